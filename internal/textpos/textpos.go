@@ -1,0 +1,50 @@
+// Package textpos turns byte offsets into lines and columns.
+package textpos
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// BOM is the byte order mark. At the start of a text it is not content.
+const BOM = "\uFEFF"
+
+// A Cursor moves forward through a text, so that any number of ascending
+// offsets costs one scan. Lines end at LF, CR or CRLF, as they do in HTML.
+// Copy a Cursor to look ahead.
+type Cursor struct {
+	src                  string
+	offset, line, column int
+}
+
+// New returns a Cursor at the start of src.
+func New(src string) Cursor {
+	return Cursor{src: src, offset: len(src) - len(strings.TrimPrefix(src, BOM)), line: 1, column: 1}
+}
+
+// Advance moves to offset and returns its line and column, both from 1.
+// It never moves back.
+func (c *Cursor) Advance(offset int) (line, column int) {
+	offset = min(offset, len(c.src))
+	if offset <= c.offset {
+		return c.line, c.column
+	}
+	s := c.src[c.offset:offset]
+	if s[0] == '\n' && c.offset > 0 && c.src[c.offset-1] == '\r' {
+		s = s[1:]
+	}
+	c.offset = offset
+	if n := strings.Count(s, "\n"); n > 0 {
+		c.line, c.column = c.line+n, 1
+		if strings.IndexByte(s, '\r') >= 0 {
+			c.line += strings.Count(s[:strings.LastIndexByte(s, '\n')+1], "\r") - strings.Count(s, "\r\n")
+		}
+		s = s[strings.LastIndexByte(s, '\n')+1:]
+	}
+	if n := strings.Count(s, "\r"); n > 0 {
+		c.line, c.column = c.line+n, 1
+		s = s[strings.LastIndexByte(s, '\r')+1:]
+	}
+	c.column += utf8.RuneCountInString(s)
+	return c.line, c.column
+}
