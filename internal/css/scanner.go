@@ -1,0 +1,157 @@
+package css
+
+import (
+	"iter"
+	"strings"
+
+	lex "github.com/tdewolff/parse/v2/css"
+)
+
+// A Scanner reads one input at a time, and keeps its buffers for the next. The
+// zero Scanner is ready for use. It is not safe for concurrent use.
+type Scanner struct {
+	in    lexer
+	value value
+}
+
+// maxKept is the largest input whose buffers are kept, so that one pasted image
+// does not stay in a pooled Scanner.
+const maxKept = 64 << 10
+
+func (s *Scanner) release() {
+	if len(s.in.src) > maxKept {
+		*s = Scanner{}
+	}
+	s.in.src = ""
+}
+
+// Declarations yields the declarations of a style attribute whose character
+// references have been decoded. The strings it yields stay valid. The loop's
+// body must not use s.
+func (s *Scanner) Declarations(style string, url URLFunc) iter.Seq[Declaration] {
+	return func(yield func(Declaration) bool) {
+		for s.in.reset(style); !s.in.done(); {
+			if s.in.kind == lex.SemicolonToken {
+				s.in.next()
+			} else if !yield(s.declaration(url)) {
+				break
+			}
+		}
+		s.release()
+	}
+}
+
+// Value returns the canonical form of a bare value, such as that of the SVG
+// attribute fill="url(#g) red", or "" and the reason to drop it. The value is
+// judged as one of the given lower-case property. Pass "" for an element inside
+// an svg element, which clips it: EscapesBox is then never reported.
+func (s *Scanner) Value(property, raw string, url URLFunc) (string, Problem) {
+	s.in.reset(raw)
+	s.value.read(&s.in)
+	if !s.in.done() || s.value.important {
+		s.value.report(Malformed)
+	}
+	text, problem := s.finish(property, url)
+	s.release()
+	return text, problem
+}
+
+func (s *Scanner) declaration(url URLFunc) Declaration {
+	d := Declaration{Start: s.in.start}
+	if s.in.isName() {
+		name := s.in.text()
+		s.in.next()
+		if s.in.kind == lex.ColonToken {
+			d.Property = s.property(name)
+			s.in.next()
+		}
+	}
+	s.value.read(&s.in)
+	switch {
+	case d.Property == "":
+		s.value.report(Malformed)
+	case len(d.Property) > MaxLength:
+		d.Property = ""
+		s.value.report(TooLong)
+	}
+	d.End, d.Important = s.in.prevEnd, s.value.important
+	d.Value, d.Problem = s.finish(d.Property, url)
+	return d
+}
+
+// property returns the canonical name, or "" if it would need an escape.
+func (s *Scanner) property(raw string) string {
+	if isLowerCase(raw) {
+		return raw
+	}
+	v := &s.value
+	v.scratch = appendUnescaped(v.scratch[:0], raw)
+	if len(v.scratch) < 2 || string(v.scratch[:2]) != "--" {
+		toLower(v.scratch)
+	}
+	if v.out = appendIdent(v.out[:0], v.scratch); string(v.out) != string(v.scratch) {
+		return ""
+	}
+	return shared(raw, v.out)
+}
+
+func isLowerCase(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; (c < 'a' || c > 'z') && c != '-' {
+			return false
+		}
+	}
+	return true
+}
+
+// finish judges the value just read as one of property, and fills in its URLs.
+func (s *Scanner) finish(property string, url URLFunc) (string, Problem) {
+	v := &s.value
+	bare := unprefixed(property)
+	if isScriptProperty(bare) {
+		v.report(Script)
+	}
+	// A custom property's URL would be fetched for a use that nobody judged.
+	if len(v.urls) > 0 && strings.HasPrefix(property, "--") {
+		v.report(FunctionNotAllowed)
+	}
+	if v.problem != None {
+		return "", v.problem
+	}
+	source := s.in.src[v.start:]
+	text := shared(source, v.out)
+	if escapesBox(bare, tokens{text, v.tokens}) {
+		return "", EscapesBox
+	}
+	if len(v.urls) == 0 {
+		return text, None
+	}
+
+	out, done := v.out[:0], 0
+	for _, u := range v.urls {
+		if url == nil {
+			return "", URLRefused
+		}
+		raw := urlBody(s.in.src[u.start:u.end])
+		if hasEscape(raw) {
+			v.scratch = appendUnescaped(v.scratch[:0], raw)
+			raw = string(v.scratch)
+		}
+		checked, ok := url(raw)
+		if !ok {
+			return "", URLRefused
+		}
+		out = appendQuoted(append(out, text[done:u.at]...), checked, '"')
+		done = u.at
+	}
+	v.out = append(out, text[done:]...)
+	return shared(source, v.out), None
+}
+
+// shared returns b as a string, without allocating if source starts with it.
+func shared(source string, b []byte) string {
+	if len(b) <= len(source) && source[:len(b)] == string(b) {
+		return source[:len(b)]
+	}
+	return string(b)
+}
