@@ -1,0 +1,117 @@
+// Package input finds the files that a command is given, and reads them as
+// UTF-8 text.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
+)
+
+// UTF8 is the name of the encoding that needs no conversion.
+const UTF8 = "utf-8"
+
+// ErrUnknownEncoding is the error for bytes that could only be read by guessing.
+var ErrUnknownEncoding = errors.New("not UTF-8, and declares no usable encoding: name one with --encoding, such as --encoding windows-1252")
+
+// A LabelError reports an encoding name that browsers do not know.
+type LabelError struct{ Label string }
+
+func (e *LabelError) Error() string {
+	return fmt.Sprintf("unknown encoding %q: --encoding takes a name that browsers know, such as utf-8, windows-1252 or shift_jis", e.Label)
+}
+
+// replacement is what the Encoding Standard calls the encodings that browsers
+// refuse to read. It decodes any input to a single U+FFFD.
+const replacement = "replacement"
+
+// A Document is decoded input, and how it was stored.
+type Document struct {
+	// Text is the input in UTF-8, with its BOM if it had one. Input that is
+	// said to be UTF-8 is unchanged, so that the linter sees its invalid bytes.
+	Text string
+	// Encoding is the standard's name, in lower case. ASCII that declares
+	// nothing is [UTF8].
+	Encoding string
+	// BOM reports whether the input starts with a byte order mark.
+	BOM bool
+}
+
+// EncodingName returns the standard's name for an encoding label, or a *LabelError.
+func EncodingName(label string) (string, error) {
+	e, name := charset.Lookup(label)
+	if e == nil || name == replacement {
+		return "", &LabelError{Label: label}
+	}
+	return name, nil
+}
+
+// Decode turns stored bytes into text. The first of these decides: a BOM; the
+// label, unless it is empty; the bytes being UTF-8 and not all ASCII; a
+// declaration in the first 1,024 bytes. Anything else but ASCII is
+// [ErrUnknownEncoding].
+func Decode(data, label string) (Document, error) {
+	nonASCII := skipASCII(data)
+	valid := utf8.ValidString(nonASCII)
+	contentType := ""
+	if label != "" {
+		name, err := EncodingName(label)
+		if err != nil {
+			return Document{}, err
+		}
+		contentType = "text/html;charset=" + name
+	} else if valid && nonASCII != "" {
+		contentType = "text/html;charset=" + UTF8
+	}
+
+	e, name, _ := charset.DetermineEncoding([]byte(data[:min(len(data), 1024)]), contentType)
+	// These two values are how DetermineEncoding says that it guessed.
+	guessed := e == charmap.Windows1252 || e == encoding.Nop
+	if guessed && !valid || name == replacement {
+		return Document{}, ErrUnknownEncoding
+	}
+	if guessed {
+		name = UTF8
+	}
+	if name != UTF8 {
+		var err error
+		if data, err = e.NewDecoder().String(data); err != nil {
+			return Document{}, fmt.Errorf("reading %s: %w", name, err)
+		}
+	}
+	return Document{Text: data, Encoding: name, BOM: strings.HasPrefix(data, textpos.BOM)}, nil
+}
+
+// Encode returns html as d was stored: in its encoding, with a BOM if it had
+// one. A character that the encoding lacks becomes a numeric reference.
+func (d Document) Encode(html string) (string, error) {
+	if d.BOM && !strings.HasPrefix(html, textpos.BOM) {
+		html = textpos.BOM + html
+	}
+	if d.Encoding == UTF8 {
+		return html, nil
+	}
+	e, _ := charset.Lookup(d.Encoding)
+	if e == nil {
+		return "", &LabelError{Label: d.Encoding}
+	}
+	return e.NewEncoder().String(html)
+}
+
+// skipASCII returns s from its first byte that is not ASCII.
+func skipASCII(s string) string {
+	for len(s) >= 8 && s[0]|s[1]|s[2]|s[3]|s[4]|s[5]|s[6]|s[7] < utf8.RuneSelf {
+		s = s[8:]
+	}
+	for s != "" && s[0] < utf8.RuneSelf {
+		s = s[1:]
+	}
+	return s
+}
