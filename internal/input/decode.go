@@ -19,7 +19,7 @@ import (
 const UTF8 = "utf-8"
 
 // ErrUnknownEncoding is the error for bytes that could only be read by guessing.
-var ErrUnknownEncoding = errors.New("not UTF-8, and declares no usable encoding: name one with --encoding, such as --encoding windows-1252")
+var ErrUnknownEncoding = errors.New("not UTF-8, and declares no usable encoding in its first 1,024 bytes: name one with --encoding, such as --encoding windows-1252")
 
 // A LabelError reports an encoding name that browsers do not know.
 type LabelError struct{ Label string }
