@@ -128,7 +128,7 @@ func cutDataHeader(s string) (header, rest string, ok bool) {
 func sameDataHeader(source, encoded string) *Error {
 	before, _, ok := cutDataHeader(source)
 	after, _, _ := cutDataHeader(encoded)
-	if ok && before != after && readDataHeader(before) != readDataHeader(after) {
+	if ok && before != after && readDataHeader(dropBreaks(before)) != readDataHeader(after) {
 		return &Error{BadDataType, URL{s: after}.FirstChange(before) + len(dataPrefix)}
 	}
 	return nil
@@ -137,7 +137,7 @@ func sameDataHeader(source, encoded string) *Error {
 // CompactData prepares a raw data: URL for [Parse] by removing what browsers
 // ignore in it and RFC 3986 forbids: the whitespace of wrapped base64, plain
 // or percent-encoded, and spaces and quotes in the media type. Any other
-// value, and one that needs no change, is returned as it is.
+// value is returned as it is. Nothing is allocated for a valid URL.
 func CompactData(raw string) string {
 	if Scheme(raw) != "data" {
 		return raw
@@ -147,11 +147,12 @@ func CompactData(raw string) string {
 	if !ok {
 		return raw
 	}
-	d := readDataHeader(header)
+	d := readDataHeader(dropBreaks(header))
 	start := len(s) - len(rest)
 	e := editor{src: s}
-	if strings.ContainsAny(header, ` "`) {
-		if compact := compactHeader(header); readDataHeader(compact) == d {
+	if strings.ContainsAny(header, "\t\n\r \"") {
+		compact := strings.ReplaceAll(strings.ReplaceAll(dropBreaks(header), " ", ""), `"`, "")
+		if readDataHeader(compact) == d {
 			e.replace(len(dataPrefix), start-1, compact)
 		}
 	}
@@ -159,12 +160,6 @@ func CompactData(raw string) string {
 		cutSpace(&e, start, start+len(body))
 	}
 	return e.finish()
-}
-
-// compactHeader drops spaces and quotes. That may change the meaning, which
-// the caller checks.
-func compactHeader(header string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(header, " ", ""), `"`, "")
 }
 
 // cutSpace removes whitespace, plain or encoded, from the base64 at

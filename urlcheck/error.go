@@ -14,7 +14,7 @@ const (
 	BadIPv6                        // brackets around something else
 	BadPort                        // not a number up to 65535
 	BadUTF8                        // bytes that are not text
-	Ambiguous                      // the meaning depends on the page or the system
+	Ambiguous                      // the meaning depends on the page, the browser or the system
 	BadDataType                    // encoding would change the type of a data: URL; see [CompactData]
 	TooLong                        // over [MaxLength] or [MaxHostLength]
 	BadCharacter                   // Validate: a character that must be encoded
@@ -39,7 +39,7 @@ var reasons = [...]struct{ name, text string }{
 	BadIPv6:        {"bad-ipv6", "invalid IPv6 address"},
 	BadPort:        {"bad-port", "invalid port"},
 	BadUTF8:        {"bad-utf8", "invalid UTF-8"},
-	Ambiguous:      {"ambiguous", "could be read as a host or as a path"},
+	Ambiguous:      {"ambiguous", "could be read in two ways"},
 	BadDataType:    {"bad-data-type", "encoding would change the media type"},
 	TooLong:        {"too-long", "URL or host name too long"},
 	BadCharacter:   {"bad-character", "character not allowed here"},

@@ -63,6 +63,8 @@ func mapDomain(s string) (string, *Error) {
 	if len(s) > utf8.UTFMax*MaxHostLength {
 		return "", &Error{Reason: TooLong}
 	}
+	// Tables before Unicode 15.1 map the capital to "ss", which is another host.
+	s = strings.ReplaceAll(s, "ẞ", "ß")
 	mapped, err := idnaProfile().ToUnicode(s)
 	if err != nil || !utf8.ValidString(s) {
 		return "", &Error{Reason: BadHost}
@@ -70,12 +72,20 @@ func mapDomain(s string) (string, *Error) {
 	if utf8.RuneCountInString(mapped) > MaxHostLength {
 		return "", &Error{Reason: TooLong}
 	}
-	// Mapping can also produce delimiters: "a／b" becomes "a/b".
-	s, err = idnaProfile().ToASCII(s)
-	if err != nil || s == "" || inLowerName.skip(s, 0) < len(s) {
+	// Mapping can also produce delimiters: "a／b" becomes "a/b". And Chromium
+	// escapes a * before it writes punycode, so it alone reaches another name.
+	s, err = idnaProfile().ToASCII(mapped) // mapped, so that the bidi rule sees "ℵ" as Hebrew
+	if err != nil || s == "" || inLowerName.skip(s, 0) < len(s) || strings.Contains(s, "*") {
 		return "", &Error{Reason: BadHost}
 	}
 	return s, nil
+}
+
+// badInOpaqueHost reports whether r is forbidden in the host of a scheme that
+// is not special. The standard forbids these ASCII characters; Chromium looks
+// for them in the low byte of each UTF-16 unit, and so refuses more.
+func badInOpaqueHost(r rune) bool {
+	return r > 0xffff || strings.IndexByte("\x00\t\n\r #/:<>?@[\\]^|", byte(r)) >= 0
 }
 
 // endsInNumber reports whether a browser reads host as an IPv4 address.

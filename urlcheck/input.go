@@ -5,7 +5,17 @@ import "strings"
 // prepare removes what a browser ignores: controls and spaces at either end,
 // and tabs and newlines anywhere.
 func prepare(raw string) string {
-	s := trimControls(raw)
+	if keepsBreaks(raw) {
+		return trimControls(raw)
+	}
+	return dropBreaks(trimControls(raw))
+}
+
+// keepsBreaks reports whether tabs and newlines are part of raw. Chromium
+// keeps them in a data: URL, where they may be all that separates two words.
+func keepsBreaks(raw string) bool { return strings.HasPrefix(raw, dataPrefix) }
+
+func dropBreaks(s string) string {
 	if strings.IndexByte(s, '\n') < 0 && strings.IndexByte(s, '\t') < 0 && strings.IndexByte(s, '\r') < 0 {
 		return s
 	}
@@ -35,6 +45,9 @@ func trimControls(s string) string {
 
 // rawOffset maps an offset in prepare(raw) back to raw.
 func rawOffset(raw string, offset int) int {
+	if keepsBreaks(raw) {
+		return offset
+	}
 	i := leadingControls(raw)
 	for ; i < len(raw) && (offset > 0 || isBreak(raw[i])); i++ {
 		if !isBreak(raw[i]) {
@@ -56,7 +69,7 @@ func Scheme(raw string) string {
 	if end == len(s) || s[end] != ':' || !isLetter(s[0]) {
 		return ""
 	}
-	return strings.ToLower(prepare(s[:end]))
+	return strings.ToLower(dropBreaks(s[:end]))
 }
 
 // schemeEnd returns the length of the scheme and colon that s starts with.
@@ -80,7 +93,7 @@ func (u URL) FirstChange(raw string) int {
 	}
 	// A stray % and its "%25" start alike.
 	for back := max(i-2, 0); back < i; back++ {
-		if raw[back] == '%' && !isEscape(raw, back) {
+		if raw[back] == '%' && !isEscape(raw, back) && strings.HasPrefix(u.s[back:], "%25") {
 			return back
 		}
 	}

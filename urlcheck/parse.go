@@ -1,6 +1,7 @@
 package urlcheck
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
@@ -18,25 +19,15 @@ const MaxLength = 512 << 20
 // [*Error].
 //
 // A URL that parses is not thereby safe: "javascript:go()" parses. See [Rules].
-func Parse(raw string) (URL, error) { return parseAs(raw, unknownScheme) }
+func Parse(raw string) (URL, error) { return parseOn("", raw) }
 
-// A baseScheme says how the scheme of the page compares with that of the URL.
-// It matters when fewer than two slashes follow: "https:a.example" is a path
-// on an https page, and a host on any other.
-type baseScheme uint8
-
-const (
-	unknownScheme baseScheme = iota // probably https
-	sameScheme
-	otherScheme
-)
-
-func parseAs(raw string, base baseScheme) (URL, error) {
+// parseOn parses raw for a page with the given scheme, or "" if that is unknown.
+func parseOn(page, raw string) (URL, error) {
 	if len(raw) > MaxLength {
 		return URL{}, &Error{TooLong, MaxLength}
 	}
 	var p parser
-	p.src, p.base = prepare(raw), base
+	p.src, p.page = prepare(raw), page
 	if err := p.parse(); err != nil {
 		err.Offset = rawOffset(raw, err.Offset)
 		return URL{}, err
@@ -48,7 +39,7 @@ func parseAs(raw string, base baseScheme) (URL, error) {
 type parser struct {
 	editor
 	url  URL
-	base baseScheme
+	page string
 	// special is the URL Standard's word for the schemes that browsers load
 	// themselves: a backslash is a slash, and the host is a domain or address.
 	special bool
@@ -58,11 +49,17 @@ func (p *parser) parse() *Error {
 	s := p.src
 	i := schemeEnd(s)
 	scheme := ""
-	if p.base == sameScheme {
-		p.cut(0, i)
-	} else if i > 0 {
+	if i > 0 {
 		scheme = strings.ToLower(s[:i-1])
-		p.replace(0, i-1, scheme)
+	}
+	effective := cmp.Or(scheme, p.page, "https")
+	p.special = effective == "file" || defaultPort(effective) != 0
+	if p.special && i > 0 && scheme == p.page {
+		// The page's own scheme is ignored: "https:a" is the path "a".
+		p.cut(0, i)
+		scheme = ""
+	} else {
+		p.replace(0, len(scheme), scheme)
 	}
 	p.url.schemeEnd = p.at(i)
 
@@ -70,8 +67,14 @@ func (p *parser) parse() *Error {
 	if err != nil {
 		return err
 	}
+	start := i
 	if i, err = p.component(i, len(s), inPath); err != nil {
 		return err
+	}
+	if !p.special {
+		if at := dotsBeforeBackslash(s[start:i]); at >= 0 {
+			return &Error{Ambiguous, start + at}
+		}
 	}
 	p.url.pathEnd = p.at(i)
 	if i < len(s) && s[i] == '?' {
@@ -101,7 +104,6 @@ func (p *parser) beforePath(scheme string, i int) (int, *Error) {
 		end++
 	}
 	slashes := end - i
-	p.special = scheme == "" || scheme == "file" || defaultPort(scheme) != 0
 
 	switch {
 	case !p.special && strings.HasPrefix(s[i:], "//"):
@@ -112,9 +114,10 @@ func (p *parser) beforePath(scheme string, i int) (int, *Error) {
 			p.replace(i, i, "./") // RFC 3986 section 4.2
 		}
 		return i, nil
-	case scheme == "file":
+	case cmp.Or(scheme, p.page) == "file":
 		return p.fileAuthority(i, slashes)
-	case scheme == "https" && slashes < 2 && p.base == unknownScheme:
+	case scheme == "https" && slashes < 2 && p.page == "":
+		// "https:a.example" is a path on an https page and a host on any other.
 		return 0, &Error{Ambiguous, i}
 	}
 	p.replace(i, end, "//")
@@ -146,127 +149,21 @@ func colonInFirstSegment(s string) bool {
 	return false
 }
 
-// segmentEnd returns where the authority or path segment at i ends.
-func (p *parser) segmentEnd(i int) int {
-	for ; i < len(p.src); i++ {
-		if c := p.src[i]; c == '/' || c == '?' || c == '#' || c == '\\' && p.special {
-			break
-		}
+// dotsBeforeBackslash finds "/.\" or "/..\" in a path where a backslash is no
+// slash. Chromium sees a dot segment there, and the standard does not.
+func dotsBeforeBackslash(path string) int {
+	if !strings.HasPrefix(path, "/") {
+		return -1
 	}
-	return i
+	at := 0
+	for segment := range strings.SplitSeq(path, "/") {
+		if before, _, ok := strings.Cut(segment, `\`); ok && dots(before) > 0 {
+			return at
+		}
+		at += len(segment) + 1
+	}
+	return -1
 }
-
-// authority reads userinfo, host and port from start, and returns their end.
-func (p *parser) authority(start int) (int, *Error) {
-	s := p.src
-	plain := inLowerName.skip(s, start)
-	end := p.segmentEnd(plain)
-
-	from, to := start, end // the host
-	if plain < end {
-		if at := strings.LastIndexByte(s[start:end], '@'); at >= 0 {
-			from = start + at + 1
-			if err := p.encodeAll(start, from-1, inUserinfo); err != nil {
-				return 0, err
-			}
-		}
-		to = from + hostLength(s[from:end])
-	}
-	if from == to && (p.special || end > start) {
-		return 0, &Error{MissingHost, from}
-	}
-	if err := p.host(from, to); err != nil {
-		return 0, err
-	}
-	if to < end && !validPort(s[to+1:end]) {
-		return 0, &Error{BadPort, to + 1}
-	}
-	p.url.pathStart = p.at(end)
-	return end, nil
-}
-
-// hostLength returns where the colon before the port is, or len(hostport).
-func hostLength(hostport string) int {
-	closing := 0
-	if strings.HasPrefix(hostport, "[") {
-		if closing = strings.IndexByte(hostport, ']'); closing < 0 {
-			return len(hostport)
-		}
-	}
-	if colon := strings.IndexByte(hostport[closing:], ':'); colon >= 0 {
-		return closing + colon
-	}
-	return len(hostport)
-}
-
-func validPort(port string) bool {
-	port = strings.TrimLeft(port, "0")
-	return port == "" || allDigits(port) && (len(port) < 5 || len(port) == 5 && port <= "65535")
-}
-
-func (p *parser) host(from, to int) *Error {
-	p.url.hostStart = p.at(from)
-	switch host := p.src[from:to]; {
-	case host == "":
-	case p.special || host[0] == '[':
-		host, err := parseHost(host)
-		if err != nil {
-			err.Offset += from
-			return err
-		}
-		p.replace(from, to, host)
-	default:
-		if i := strings.IndexAny(host, "\x00 <>[\\]^|"); i >= 0 {
-			return &Error{BadHost, from + i}
-		}
-		if err := p.encodeAll(from, to, inName); err != nil {
-			return err
-		}
-	}
-	p.url.hostEnd = p.at(to)
-	return nil
-}
-
-// fileAuthority is beforePath for file: URLs, which have no userinfo or port,
-// and where the number of slashes matters.
-func (p *parser) fileAuthority(i, slashes int) (int, *Error) {
-	from, to := i, i
-	switch slashes {
-	case 0:
-		p.replace(i, i, "///")
-	case 1:
-		p.replace(i, i, "//")
-	case 2, 3:
-		p.replace(i, i+2, "//")
-		from, to = i+2, p.segmentEnd(i+2)
-	default:
-		return 0, &Error{Ambiguous, i} // a network share on Windows, a path elsewhere
-	}
-	if isDrive(p.src[from:to]) {
-		return 0, &Error{Ambiguous, from}
-	}
-	if err := p.host(from, to); err != nil {
-		return 0, err
-	}
-	if slashes == 0 {
-		p.url.hostStart--
-		p.url.hostEnd--
-	}
-	p.url.pathStart = p.url.hostEnd
-
-	// "C|" may become the first segment, and so a drive; "C%7C" never does.
-	for i = to; ; i++ {
-		end := p.segmentEnd(i)
-		if isDrive(p.src[i:end]) && p.src[i+1] == '|' {
-			return 0, &Error{Ambiguous, i}
-		}
-		if i = end; i == len(p.src) || !isSlash(p.src[i]) {
-			return to, nil
-		}
-	}
-}
-
-func isDrive(s string) bool { return len(s) == 2 && isLetter(s[0]) && (s[1] == ':' || s[1] == '|') }
 
 // component encodes src[i:end] for the place k. It stops early at a delimiter
 // that ends the component, and returns where it stopped.

@@ -2,7 +2,6 @@ package urlcheck
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
 )
 
@@ -40,73 +39,11 @@ func (u URL) Resolve(ref URL) (URL, error) {
 // Parse reads raw as a browser does in a document at u, and resolves it.
 // Since the base is known, "https:page" is not ambiguous here.
 func (u URL) Parse(raw string) (URL, error) {
-	ref, err := u.reference(raw)
+	ref, err := parseOn(u.Scheme(), raw)
 	if err != nil {
 		return URL{}, err
 	}
 	return u.Resolve(ref)
-}
-
-// reference parses raw, in which a special scheme without two slashes is
-// ignored if it is that of u, and otherwise is followed by a host.
-func (u URL) reference(raw string) (URL, error) {
-	scheme := Scheme(raw)
-	if defaultPort(scheme) == 0 {
-		return Parse(raw)
-	}
-	if scheme == u.Scheme() {
-		return parseAs(raw, sameScheme)
-	}
-	return parseAs(raw, otherScheme)
-}
-
-// Normalize returns the form of u to compare: two URLs that differ only in
-// spelling give equal results. It applies RFC 3986 section 6.2.2 (lower-case
-// host, upper-case hex digits, unreserved characters decoded, dot segments
-// removed), and from section 6.2.3 drops a default port and writes the empty
-// path of a web URL as "/".
-//
-// Keep u itself for use: a signature over the URL does not survive this.
-func (u URL) Normalize() URL {
-	head := u.s[:u.schemeEnd]
-	standard := defaultPort(u.Scheme())
-	if u.hasAuthority() {
-		// The second pass restores the case of the hex digits.
-		host := normalizeEscapes(strings.ToLower(normalizeEscapes(u.Host())))
-		head = normalizeEscapes(u.s[:u.hostStart]) + host
-		if port, ok := u.Port(); ok && (standard == 0 || port != standard) {
-			head += ":" + strconv.Itoa(int(port))
-		}
-	}
-	path, tail := u.Path(), u.s[u.pathEnd:]
-	switch {
-	case u.Scheme() == "data":
-		return u.normalizeData()
-	case u.IsOpaque():
-		path = normalizeEscapes(path)
-	case path == "" && u.HasHost() && (standard != 0 || !u.IsAbsolute()):
-		path = "/"
-	default:
-		path = removeDots(normalizeEscapes(path))
-	}
-	return u.orElse(assemble(head, path, normalizeEscapes(tail)))
-}
-
-// normalizeData leaves the media type alone: escapes are not decoded there.
-func (u URL) normalizeData() URL {
-	_, rest, ok := cutDataHeader(u.s)
-	if !ok {
-		return u
-	}
-	return u.orElse(Parse(u.s[:len(u.s)-len(rest)] + normalizeEscapes(rest)))
-}
-
-// orElse returns normal, or u if that has no form that Parse accepts.
-func (u URL) orElse(normal URL, err error) URL {
-	if err != nil {
-		return u
-	}
-	return normal
 }
 
 // assemble joins a scheme and authority, a path, and a query and fragment,
@@ -116,20 +53,6 @@ func assemble(head, path, tail string) (URL, error) {
 		head += "/."
 	}
 	return Parse(head + path + tail)
-}
-
-func normalizeEscapes(s string) string {
-	e := editor{src: s}
-	for i := 0; i < len(s); {
-		c, width := decodeAt(s, i)
-		if width > 1 && unreserved.has(c) {
-			e.replace(i, i+width, string(rune(c)))
-		} else if width > 1 {
-			e.replace(i, i+width, strings.ToUpper(s[i:i+width]))
-		}
-		i += width
-	}
-	return e.finish()
 }
 
 // dots returns 1 for a "." segment, 2 for "..", and 0 for any other.
