@@ -7,10 +7,7 @@
 // untouched. Time is linear in the input.
 package decode
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "strings"
 
 // String returns the text that raw stands for in ctx. When that is raw itself,
 // it does not allocate.
@@ -19,15 +16,32 @@ func String(ctx Context, raw string) string {
 		return raw
 	}
 	controls := hasControls(raw)
-	if !controls && !hasReference(ctx, raw) {
+	i := skipPlain(ctx, raw, 0, controls)
+	if i == len(raw) {
 		return raw
 	}
-	var small [256]byte
-	dst := small[:0]
-	if len(raw) > len(small) {
-		dst = make([]byte, 0, len(raw))
+	var (
+		buf  chunk
+		out  strings.Builder
+		done int // raw[:done] has been decoded into out
+	)
+	for i < len(raw) {
+		n, end := buf.fill(ctx, raw, i)
+		if string(buf[:n]) != raw[i:end] {
+			if done == 0 {
+				out.Grow(i + n + len(raw) - end)
+			}
+			out.WriteString(raw[done:i])
+			out.Write(buf[:n])
+			done = end
+		}
+		i = skipPlain(ctx, raw, end, controls)
 	}
-	return string(appendDecoded(dst, ctx, raw, controls))
+	if done == 0 {
+		return raw
+	}
+	out.WriteString(raw[done:])
+	return out.String()
 }
 
 // Append appends the text that raw stands for in ctx to dst, and returns the
@@ -36,7 +50,16 @@ func Append(dst []byte, ctx Context, raw string) []byte {
 	if isShortAndPlain(raw) {
 		return append(dst, raw...)
 	}
-	return appendDecoded(dst, ctx, raw, hasControls(raw))
+	controls := hasControls(raw)
+	for done := 0; ; {
+		i := skipPlain(ctx, raw, done, controls)
+		if dst = append(dst, raw[done:i]...); i == len(raw) {
+			return dst
+		}
+		var buf chunk
+		n, end := buf.fill(ctx, raw, i)
+		dst, done = append(dst, buf[:n]...), end
+	}
 }
 
 // short is the length below which a loop is faster than strings.IndexByte.
@@ -61,87 +84,25 @@ func hasControls(s string) bool {
 	return strings.IndexByte(s, '\r') >= 0 || strings.IndexByte(s, 0) >= 0
 }
 
-// hasReference reports whether s holds a reference that ctx decodes.
-func hasReference(ctx Context, s string) bool {
-	if !ctx.hasReferences() {
-		return false
-	}
-	for i := nextAmpersand(s, 0); i < len(s); i = nextAmpersand(s, i+1) {
-		if _, _, n := match(ctx, s[i:]); n > 0 {
-			return true
+// skipPlain returns the first offset from i on where s may need decoding, or
+// len(s).
+func skipPlain(ctx Context, s string, i int, controls bool) int {
+	switch {
+	case controls:
+		for i < len(s) && !special[s[i]] {
+			i++
 		}
-	}
-	return false
-}
-
-// nextAmpersand returns the offset of the first "&" at or after i, or len(s).
-func nextAmpersand(s string, i int) int {
-	if i < len(s) && s[i] == '&' {
 		return i
-	}
-	if n := strings.IndexByte(s[i:], '&'); n >= 0 {
-		return i + n
+	case ctx.hasReferences():
+		return nextAmpersand(s, i)
 	}
 	return len(s)
 }
 
-func appendDecoded(dst []byte, ctx Context, s string, controls bool) []byte {
-	done := 0
-	if ctx.hasReferences() {
-		for i := nextAmpersand(s, 0); i < len(s); i = nextAmpersand(s, i) {
-			first, second, n := match(ctx, s[i:])
-			if n == 0 {
-				i++
-				continue
-			}
-			if controls {
-				dst = appendNormalized(dst, ctx, s[done:i])
-			} else if done < i {
-				dst = append(dst, s[done:i]...)
-			}
-			dst = appendRunes(dst, first, second)
-			i += n
-			done = i
-		}
+// nextAmpersand returns the offset of the first "&" at or after i, or len(s).
+func nextAmpersand(s string, i int) int {
+	if n := strings.IndexByte(s[i:], '&'); n >= 0 {
+		return i + n
 	}
-	if controls {
-		return appendNormalized(dst, ctx, s[done:])
-	}
-	return append(dst, s[done:]...)
-}
-
-func appendRunes(dst []byte, first, second rune) []byte {
-	dst = utf8.AppendRune(dst, first)
-	if second != 0 {
-		dst = utf8.AppendRune(dst, second)
-	}
-	return dst
-}
-
-// appendNormalized appends s, which holds no reference, with its CRs and NULs
-// replaced.
-func appendNormalized(dst []byte, ctx Context, s string) []byte {
-	done := 0
-	for i := 0; i < len(s); i++ {
-		if c := s[i]; c == '\r' || c == 0 {
-			text, n := control(ctx, s[i:])
-			dst = append(append(dst, s[done:i]...), text...)
-			done = i + n
-		}
-	}
-	return append(dst, s[done:]...)
-}
-
-// control returns what the CR or NUL that starts s becomes, and the number of
-// bytes that this replaces.
-func control(ctx Context, s string) (text string, n int) {
-	switch {
-	case strings.HasPrefix(s, "\r\n"):
-		return "\n", 2
-	case s[0] == '\r':
-		return "\n", 1
-	case ctx == BodyText:
-		return "", 1
-	}
-	return "\uFFFD", 1
+	return len(s)
 }

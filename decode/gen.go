@@ -6,6 +6,8 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -26,7 +28,7 @@ import (
 
 const (
 	slotBits       = 13
-	hashMultiplier = 0x9E3779B1
+	hashMultiplier = 0x9E3779B97F4A7C15
 )
 
 func main() {
@@ -37,11 +39,11 @@ func main() {
 	check(os.WriteFile("table.go", must(format.Source(out.Bytes())), 0o644))
 }
 
-// readEntities returns the code points of every name, with and without ";".
-func readEntities() map[string][2]rune {
+// readEntities returns the text of every name, with and without ";".
+func readEntities() map[string]string {
 	dir := must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "golang.org/x/net").Output())
 	path := filepath.Join(strings.TrimSpace(string(dir)), "html", "entity.go")
-	table := map[string][2]rune{}
+	table := map[string]string{}
 	for node := range ast.Preorder(must(parser.ParseFile(token.NewFileSet(), path, nil, 0))) {
 		pair, ok := node.(*ast.KeyValueExpr)
 		if !ok {
@@ -51,39 +53,42 @@ func readEntities() map[string][2]rune {
 		if list, ok := pair.Value.(*ast.CompositeLit); ok {
 			values = list.Elts
 		}
-		var runes [2]rune
-		for i, value := range values {
-			runes[i] = []rune(unquote(value))[0]
+		for _, value := range values {
+			table[unquote(pair.Key)] += unquote(value)
 		}
-		table[unquote(pair.Key)] = runes
 	}
 	return table
 }
 
-func writeEntities(out *bytes.Buffer, table map[string][2]rune) {
+func writeEntities(out *bytes.Buffer, table map[string]string) {
 	var (
 		names, entities        strings.Builder
 		slots                  [1 << slotBits]int
 		count                  int
 		longest, longestLegacy int
 	)
-	for _, key := range slices.Sorted(maps.Keys(table)) {
+	// The names in common use come first, to get their own slots: those that
+	// HTML has always had, and then the short ones.
+	rank := func(key string) int {
+		if _, legacy := table[strings.TrimSuffix(key, ";")]; legacy {
+			return 0
+		}
+		return len(key)
+	}
+	byRank := func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) }
+	for _, key := range slices.SortedFunc(maps.Keys(table), byRank) {
 		name, ok := strings.CutSuffix(key, ";")
 		if !ok {
 			longestLegacy = max(longestLegacy, len(name))
 			continue
 		}
 		longest = max(longest, len(name))
-		_, legacy := table[name]
-		fmt.Fprintf(&entities, "{%#x, %#x, %d, %d, %t}, // %s\n", table[key][0], table[key][1], names.Len(), len(name), legacy, name)
+		text := word(table[key]) | uint64(len(table[key]))<<56
+		fmt.Fprintf(&entities, "{%#x, %#x, %d, %d, %t}, // %s\n", word(name), text, names.Len(), len(name), rank(key) == 0, name)
 		names.WriteString(name)
 		count++
 
-		var hash uint32
-		for _, c := range name {
-			hash = hash*33 + uint32(c)
-		}
-		slot := int(hash * hashMultiplier >> (32 - slotBits))
+		slot := int(word(name) * hashMultiplier >> (64 - slotBits))
 		for slots[slot] != 0 {
 			slot = (slot + 1) % len(slots)
 		}
@@ -91,21 +96,21 @@ func writeEntities(out *bytes.Buffer, table map[string][2]rune) {
 	}
 
 	fmt.Fprintf(out, "const (\nlongestName = %d\nlongestLegacyName = %d\nslotBits = %d\nhashMultiplier = %#x\n)\n\n",
-		longest, longestLegacy, slotBits, hashMultiplier)
+		longest, longestLegacy, slotBits, uint64(hashMultiplier))
 	out.WriteString(`const names = ""`)
 	for line := range slices.Chunk([]byte(names.String()), 100) {
 		fmt.Fprintf(out, " +\n%q", line)
 	}
-	fmt.Fprintf(out, "\n\nvar entities = [...]entity{\n%s}\n\n", entities.String())
-	writeArray(out, "slots is a hash table of indexes into entities, plus one.", "slots", "uint16", slots[:])
+	fmt.Fprintf(out, "\n\nvar entities = [...]entity{\n{}, // for an empty slot\n%s}\n\n", entities.String())
+	writeArray(out, "slots is a hash table of indexes into entities.", "slots", "uint16", slots[:])
 }
 
 func writeNumbers(out *bytes.Buffer) {
-	var digits [256]int
+	digits := slices.Repeat([]int{255}, 256)
 	for i, c := range "0123456789abcdefghijklmnopqrstuvwxyz" {
-		digits[c], digits[unicode.ToUpper(c)] = i+1, i+1
+		digits[c], digits[unicode.ToUpper(c)] = i, i
 	}
-	writeArray(out, "digits holds the base-36 value of each ASCII letter and digit, plus one.", "digits", "uint8", digits[:])
+	writeArray(out, "digits holds the base-36 value of each ASCII letter and digit, and 255 for the rest.", "digits", "uint8", digits)
 
 	var remap []int
 	for code := 0x80; code <= 0x9F; code++ {
@@ -127,6 +132,12 @@ func writeArray(out *bytes.Buffer, doc, name, elem string, values []int) {
 		out.WriteString("\n")
 	}
 	out.WriteString("}\n\n")
+}
+
+func word(s string) uint64 {
+	var b [8]byte
+	copy(b[:], s)
+	return binary.LittleEndian.Uint64(b[:])
 }
 
 func unquote(e ast.Expr) string { return must(strconv.Unquote(e.(*ast.BasicLit).Value)) }

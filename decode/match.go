@@ -7,95 +7,98 @@ import (
 
 //go:generate go run gen.go
 
-// match reads the reference that starts s, whose first byte is "&". It returns
-// its one or two code points and its length, which is 0 if nothing is decoded.
-func match(ctx Context, s string) (first, second rune, n int) {
-	if len(s) < len("&lt") {
-		return 0, 0, 0
+// decodeFirst decodes the reference, newline or byte that starts s, and returns
+// its length in s. Only a reference starts with "&" and is longer than 1.
+func decodeFirst(ctx Context, s string) (text, int) {
+	switch c := s[0]; {
+	case c == '&' && ctx.hasReferences() && len(s) >= len("&lt"):
+		if s[1] == '#' {
+			if code, n := number(s); n > 0 {
+				return runeText(codePoint(code)), n
+			}
+			break
+		}
+		if e, n := named(ctx, s); e != nil {
+			return e.text, n
+		}
+	case c == '\r' && len(s) > 1 && s[1] == '\n':
+		return byteText('\n'), 2
+	case c == '\r':
+		return byteText('\n'), 1
+	case c == 0 && ctx == BodyText:
+		return 0, 1
+	case c == 0:
+		return runeText(unicode.ReplacementChar), 1
 	}
-	if s[1] == '#' {
-		code, n := number(s)
-		return codePoint(code), 0, n
-	}
+	return byteText(s[0]), 1
+}
 
-	end, hash := 1, uint32(0)
-	for limit := min(len(s), 1+longestName); end < limit && isAlphanumeric(s[end]); end++ {
-		hash = hashStep(hash, s[end])
+// named returns the longest name that ctx decodes after the "&" that starts s,
+// and the length of the reference.
+func named(ctx Context, s string) (*entity, int) {
+	end := 1
+	for limit := min(len(s), 1+longestName); end < limit && isAlphanumeric(s[end]); {
+		end++
 	}
 	var next byte
 	if end < len(s) {
 		next = s[end]
 	}
 	if next == ';' {
-		if e := lookup(s[1:end], hash); e != nil {
-			return e.first, rune(e.second), end + 1
+		if e := lookup(s[1:end]); e != nil {
+			return e, end + 1
 		}
 	}
-	e, n := legacyPrefix(s[1:end])
-	if e == nil || ctx == Attribute && (1+n < end || next == '=') {
-		return 0, 0, 0
+	e := legacyPrefix(s[1:end])
+	if e == nil || ctx == Attribute && (1+int(e.length) < end || next == '=') {
+		return nil, 0
 	}
-	return e.first, 0, 1 + n
+	return e, 1 + int(e.length)
 }
 
 // An entity is a name of the standard's table, without its "&" and ";".
 type entity struct {
-	first  rune
-	second uint16 // 0 for most
+	key    uint64 // the first word of the name
+	text   text
 	offset uint16 // of the name in names
 	length uint8
 	legacy bool // also valid without the semicolon
 }
 
-// hashStep and the probing in lookup mirror gen.go, which fills the slots.
-func hashStep(hash uint32, c byte) uint32 { return hash*33 + uint32(c) }
+func (e *entity) name() string { return names[e.offset:][:e.length] }
 
-func lookup(name string, hash uint32) *entity {
-	for slot := hash * hashMultiplier >> (32 - slotBits); ; slot++ {
-		index := slots[slot%(1<<slotBits)]
-		if index == 0 {
-			return nil
-		}
-		e := &entities[index-1]
-		if int(e.length) == len(name) && names[e.offset:int(e.offset)+len(name)] == name {
+// slotOf and the probing in lookup mirror gen.go, which fills the slots.
+func slotOf(key uint64) uint64 { return key * hashMultiplier >> (64 - slotBits) }
+
+func lookup(name string) *entity {
+	key := wordAt(name, 0)
+	for slot := slotOf(key); slots[slot] != 0; slot = (slot + 1) % (1 << slotBits) {
+		if e := &entities[slots[slot]]; e.key == key && e.name() == name {
 			return e
 		}
 	}
+	return nil
 }
 
-// legacyPrefix returns the name that starts s and needs no semicolon, and its
-// length. No such name is a prefix of another, so the first is the longest.
-func legacyPrefix(s string) (*entity, int) {
-	var hash uint32
-	for i := range min(len(s), longestLegacyName) {
-		hash = hashStep(hash, s[i])
-		if i == 0 {
-			continue
-		}
-		if e := lookup(s[:i+1], hash); e != nil && e.legacy {
-			return e, i + 1
+// legacyPrefix returns the name that starts s and needs no semicolon. No such
+// name is a prefix of another, so the first is the longest.
+func legacyPrefix(s string) *entity {
+	for n := len("lt"); n <= min(len(s), longestLegacyName); n++ {
+		if e := lookup(s[:n]); e != nil && e.legacy {
+			return e
 		}
 	}
-	return nil, 0
+	return nil
 }
 
 // number reads the numeric reference that starts s, which starts with "&#". It
-// returns the number, which stops growing once past unicode.MaxRune, and the
-// length, which is 0 if there are no digits.
+// returns the number and the length, which is 0 if there are no digits.
 func number(s string) (code rune, n int) {
-	start, base := len("&#"), rune(10)
+	start, base := len("&#"), uint8(10)
 	if hasHexMark(s) {
 		start, base = len("&#x"), 16
 	}
-	for n = start; n < len(s); n++ {
-		digit := rune(digits[s[n]]) - 1
-		if digit < 0 || digit >= base {
-			break
-		}
-		if code <= unicode.MaxRune {
-			code = code*base + digit
-		}
-	}
+	code, n = readDigits(s, start, base)
 	if n == start {
 		return 0, 0
 	}
@@ -103,6 +106,17 @@ func number(s string) (code rune, n int) {
 		n++
 	}
 	return code, n
+}
+
+// readDigits returns the number at s[i:], which stops growing once it is past
+// unicode.MaxRune, and where it ends.
+func readDigits(s string, i int, base uint8) (code rune, end int) {
+	for ; uint(i) < uint(len(s)) && digits[s[i]] < base; i++ {
+		if code <= unicode.MaxRune {
+			code = code*rune(base) + rune(digits[s[i]])
+		}
+	}
+	return code, i
 }
 
 func hasHexMark(s string) bool { return len(s) > 2 && s[2]|0x20 == 'x' }
@@ -120,4 +134,4 @@ func codePoint(code rune) rune {
 
 func isC1(code rune) bool { return 0x80 <= code && code <= 0x9F }
 
-func isAlphanumeric(c byte) bool { return digits[c] != 0 }
+func isAlphanumeric(c byte) bool { return digits[c] < 36 }

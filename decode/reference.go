@@ -25,10 +25,13 @@ func (r Reference) End() int { return r.Offset + len(r.Raw) }
 
 // Text returns what a browser shows for the reference.
 func (r Reference) Text() string {
-	if r.Runes[0] == 0 {
+	switch {
+	case r.Runes[0] == 0:
 		return r.Raw
+	case r.Runes[1] == 0:
+		return string(r.Runes[0])
 	}
-	return string(appendRunes(nil, r.Runes[0], r.Runes[1]))
+	return string(r.Runes[:])
 }
 
 // Problem is a set of faults in a reference. Each is a parse error in the HTML
@@ -90,17 +93,13 @@ func At(ctx Context, raw string, offset int) (Reference, bool) {
 		return Reference{}, false
 	}
 	s := raw[offset:]
-	first, second, n := match(ctx, s)
-	var problems Problem
-	if n > 0 {
-		problems = decodedProblems(s[:n])
-	} else {
-		first = 0
-		if problems, n = undecodedProblem(s); n == 0 {
-			return Reference{}, false
-		}
+	if t, n := decodeFirst(ctx, s); n > 1 {
+		return Reference{Offset: offset, Raw: s[:n], Runes: t.runes(), Problems: decodedProblems(s[:n])}, true
 	}
-	return Reference{Offset: offset, Raw: s[:n], Runes: [2]rune{first, second}, Problems: problems}, true
+	if problem, n := undecodedProblem(s); n > 0 {
+		return Reference{Offset: offset, Raw: s[:n], Problems: problem}, true
+	}
+	return Reference{}, false
 }
 
 // References yields, in order, every reference that [At] finds in raw. It does
@@ -157,7 +156,7 @@ func undecodedProblem(s string) (Problem, int) {
 		return 0, 0
 	}
 	// The standard finds no fault in a known prefix that an attribute leaves alone.
-	if e, _ := legacyPrefix(s[1:end]); e != nil {
+	if legacyPrefix(s[1:end]) != nil {
 		return 0, 0
 	}
 	return UnknownName, end + 1

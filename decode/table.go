@@ -6,2550 +6,2551 @@ const (
 	longestName       = 31
 	longestLegacyName = 6
 	slotBits          = 13
-	hashMultiplier    = 0x9e3779b1
+	hashMultiplier    = 0x9e3779b97f4a7c15
 )
 
 const names = "" +
-	"AEligAMPAacuteAbreveAcircAcyAfrAgraveAlphaAmacrAndAogonAopfApplyFunctionAringAscrAssignAtildeAumlBac" +
-	"kslashBarvBarwedBcyBecauseBernoullisBetaBfrBopfBreveBscrBumpeqCHcyCOPYCacuteCapCapitalDifferentialDC" +
-	"ayleysCcaronCcedilCcircCconintCdotCedillaCenterDotCfrChiCircleDotCircleMinusCirclePlusCircleTimesClo" +
-	"ckwiseContourIntegralCloseCurlyDoubleQuoteCloseCurlyQuoteColonColoneCongruentConintContourIntegralCo" +
-	"pfCoproductCounterClockwiseContourIntegralCrossCscrCupCupCapDDDDotrahdDJcyDScyDZcyDaggerDarrDashvDca" +
-	"ronDcyDelDeltaDfrDiacriticalAcuteDiacriticalDotDiacriticalDoubleAcuteDiacriticalGraveDiacriticalTild" +
-	"eDiamondDifferentialDDopfDotDotDotDotEqualDoubleContourIntegralDoubleDotDoubleDownArrowDoubleLeftArr" +
-	"owDoubleLeftRightArrowDoubleLeftTeeDoubleLongLeftArrowDoubleLongLeftRightArrowDoubleLongRightArrowDo" +
-	"ubleRightArrowDoubleRightTeeDoubleUpArrowDoubleUpDownArrowDoubleVerticalBarDownArrowDownArrowBarDown" +
-	"ArrowUpArrowDownBreveDownLeftRightVectorDownLeftTeeVectorDownLeftVectorDownLeftVectorBarDownRightTee" +
-	"VectorDownRightVectorDownRightVectorBarDownTeeDownTeeArrowDownarrowDscrDstrokENGETHEacuteEcaronEcirc" +
-	"EcyEdotEfrEgraveElementEmacrEmptySmallSquareEmptyVerySmallSquareEogonEopfEpsilonEqualEqualTildeEquil" +
-	"ibriumEscrEsimEtaEumlExistsExponentialEFcyFfrFilledSmallSquareFilledVerySmallSquareFopfForAllFourier" +
-	"trfFscrGJcyGTGammaGammadGbreveGcedilGcircGcyGdotGfrGgGopfGreaterEqualGreaterEqualLessGreaterFullEqua" +
-	"lGreaterGreaterGreaterLessGreaterSlantEqualGreaterTildeGscrGtHARDcyHacekHatHcircHfrHilbertSpaceHopfH" +
-	"orizontalLineHscrHstrokHumpDownHumpHumpEqualIEcyIJligIOcyIacuteIcircIcyIdotIfrIgraveImImacrImaginary" +
-	"IImpliesIntIntegralIntersectionInvisibleCommaInvisibleTimesIogonIopfIotaIscrItildeIukcyIumlJcircJcyJ" +
-	"frJopfJscrJsercyJukcyKHcyKJcyKappaKcedilKcyKfrKopfKscrLJcyLTLacuteLambdaLangLaplacetrfLarrLcaronLced" +
-	"ilLcyLeftAngleBracketLeftArrowLeftArrowBarLeftArrowRightArrowLeftCeilingLeftDoubleBracketLeftDownTee" +
-	"VectorLeftDownVectorLeftDownVectorBarLeftFloorLeftRightArrowLeftRightVectorLeftTeeLeftTeeArrowLeftTe" +
-	"eVectorLeftTriangleLeftTriangleBarLeftTriangleEqualLeftUpDownVectorLeftUpTeeVectorLeftUpVectorLeftUp" +
-	"VectorBarLeftVectorLeftVectorBarLeftarrowLeftrightarrowLessEqualGreaterLessFullEqualLessGreaterLessL" +
-	"essLessSlantEqualLessTildeLfrLlLleftarrowLmidotLongLeftArrowLongLeftRightArrowLongRightArrowLongleft" +
-	"arrowLongleftrightarrowLongrightarrowLopfLowerLeftArrowLowerRightArrowLscrLshLstrokLtMapMcyMediumSpa" +
-	"ceMellintrfMfrMinusPlusMopfMscrMuNJcyNacuteNcaronNcedilNcyNegativeMediumSpaceNegativeThickSpaceNegat" +
-	"iveThinSpaceNegativeVeryThinSpaceNestedGreaterGreaterNestedLessLessNewLineNfrNoBreakNonBreakingSpace" +
-	"NopfNotNotCongruentNotCupCapNotDoubleVerticalBarNotElementNotEqualNotEqualTildeNotExistsNotGreaterNo" +
-	"tGreaterEqualNotGreaterFullEqualNotGreaterGreaterNotGreaterLessNotGreaterSlantEqualNotGreaterTildeNo" +
-	"tHumpDownHumpNotHumpEqualNotLeftTriangleNotLeftTriangleBarNotLeftTriangleEqualNotLessNotLessEqualNot" +
-	"LessGreaterNotLessLessNotLessSlantEqualNotLessTildeNotNestedGreaterGreaterNotNestedLessLessNotPreced" +
-	"esNotPrecedesEqualNotPrecedesSlantEqualNotReverseElementNotRightTriangleNotRightTriangleBarNotRightT" +
-	"riangleEqualNotSquareSubsetNotSquareSubsetEqualNotSquareSupersetNotSquareSupersetEqualNotSubsetNotSu" +
-	"bsetEqualNotSucceedsNotSucceedsEqualNotSucceedsSlantEqualNotSucceedsTildeNotSupersetNotSupersetEqual" +
-	"NotTildeNotTildeEqualNotTildeFullEqualNotTildeTildeNotVerticalBarNscrNtildeNuOEligOacuteOcircOcyOdbl" +
-	"acOfrOgraveOmacrOmegaOmicronOopfOpenCurlyDoubleQuoteOpenCurlyQuoteOrOscrOslashOtildeOtimesOumlOverBa" +
-	"rOverBraceOverBracketOverParenthesisPartialDPcyPfrPhiPiPlusMinusPoincareplanePopfPrPrecedesPrecedesE" +
-	"qualPrecedesSlantEqualPrecedesTildePrimeProductProportionProportionalPscrPsiQUOTQfrQopfQscrRBarrREGR" +
-	"acuteRangRarrRarrtlRcaronRcedilRcyReReverseElementReverseEquilibriumReverseUpEquilibriumRfrRhoRightA" +
-	"ngleBracketRightArrowRightArrowBarRightArrowLeftArrowRightCeilingRightDoubleBracketRightDownTeeVecto" +
-	"rRightDownVectorRightDownVectorBarRightFloorRightTeeRightTeeArrowRightTeeVectorRightTriangleRightTri" +
-	"angleBarRightTriangleEqualRightUpDownVectorRightUpTeeVectorRightUpVectorRightUpVectorBarRightVectorR" +
-	"ightVectorBarRightarrowRopfRoundImpliesRrightarrowRscrRshRuleDelayedSHCHcySHcySOFTcySacuteScScaronSc" +
-	"edilScircScySfrShortDownArrowShortLeftArrowShortRightArrowShortUpArrowSigmaSmallCircleSopfSqrtSquare" +
-	"SquareIntersectionSquareSubsetSquareSubsetEqualSquareSupersetSquareSupersetEqualSquareUnionSscrStarS" +
-	"ubSubsetSubsetEqualSucceedsSucceedsEqualSucceedsSlantEqualSucceedsTildeSuchThatSumSupSupersetSuperse" +
-	"tEqualSupsetTHORNTRADETSHcyTScyTabTauTcaronTcedilTcyTfrThereforeThetaThickSpaceThinSpaceTildeTildeEq" +
-	"ualTildeFullEqualTildeTildeTopfTripleDotTscrTstrokUacuteUarrUarrocirUbrcyUbreveUcircUcyUdblacUfrUgra" +
-	"veUmacrUnderBarUnderBraceUnderBracketUnderParenthesisUnionUnionPlusUogonUopfUpArrowUpArrowBarUpArrow" +
-	"DownArrowUpDownArrowUpEquilibriumUpTeeUpTeeArrowUparrowUpdownarrowUpperLeftArrowUpperRightArrowUpsiU" +
-	"psilonUringUscrUtildeUumlVDashVbarVcyVdashVdashlVeeVerbarVertVerticalBarVerticalLineVerticalSeparato" +
-	"rVerticalTildeVeryThinSpaceVfrVopfVscrVvdashWcircWedgeWfrWopfWscrXfrXiXopfXscrYAcyYIcyYUcyYacuteYcir" +
-	"cYcyYfrYopfYscrYumlZHcyZacuteZcaronZcyZdotZeroWidthSpaceZetaZfrZopfZscraacuteabreveacacEacdacircacut" +
-	"eacyaeligafafragravealefsymalephalphaamacramalgampandandandanddandslopeandvangangeangleangmsdangmsda" +
-	"aangmsdabangmsdacangmsdadangmsdaeangmsdafangmsdagangmsdahangrtangrtvbangrtvbdangsphangstangzarraogon" +
-	"aopfapapEapacirapeapidaposapproxapproxeqaringascrastasympasympeqatildeaumlawconintawintbNotbackcongb" +
-	"ackepsilonbackprimebacksimbacksimeqbarveebarwedbarwedgebbrkbbrktbrkbcongbcybdquobecausbecausebemptyv" +
-	"bepsibernoubetabethbetweenbfrbigcapbigcircbigcupbigodotbigoplusbigotimesbigsqcupbigstarbigtriangledo" +
-	"wnbigtriangleupbiguplusbigveebigwedgebkarowblacklozengeblacksquareblacktriangleblacktriangledownblac" +
-	"ktriangleleftblacktrianglerightblankblk12blk14blk34blockbnebnequivbnotbopfbotbottombowtieboxDLboxDRb" +
-	"oxDlboxDrboxHboxHDboxHUboxHdboxHuboxULboxURboxUlboxUrboxVboxVHboxVLboxVRboxVhboxVlboxVrboxboxboxdLbo" +
-	"xdRboxdlboxdrboxhboxhDboxhUboxhdboxhuboxminusboxplusboxtimesboxuLboxuRboxulboxurboxvboxvHboxvLboxvRb" +
-	"oxvhboxvlboxvrbprimebrevebrvbarbscrbsemibsimbsimebsolbsolbbsolhsubbullbulletbumpbumpEbumpebumpeqcacu" +
-	"tecapcapandcapbrcupcapcapcapcupcapdotcapscaretcaronccapsccaronccedilccircccupsccupssmcdotcedilcempty" +
-	"vcentcenterdotcfrchcycheckcheckmarkchicircirEcirccirceqcirclearrowleftcirclearrowrightcircledRcircle" +
-	"dScircledastcircledcirccircleddashcirecirfnintcirmidcirscirclubsclubsuitcoloncolonecoloneqcommacomma" +
-	"tcompcompfncomplementcomplexescongcongdotconintcopfcoprodcopycopysrcrarrcrosscscrcsubcsubecsupcsupec" +
-	"tdotcudarrlcudarrrcueprcuesccularrcularrpcupcupbrcapcupcapcupcupcupdotcuporcupscurarrcurarrmcurlyeqp" +
-	"reccurlyeqsucccurlyveecurlywedgecurrencurvearrowleftcurvearrowrightcuveecuwedcwconintcwintcylctydArr" +
-	"dHardaggerdalethdarrdashdashvdbkarowdblacdcarondcyddddaggerddarrddotseqdegdeltademptyvdfishtdfrdharl" +
-	"dharrdiamdiamonddiamondsuitdiamsdiedigammadisindivdividedivideontimesdivonxdjcydlcorndlcropdollardop" +
-	"fdotdoteqdoteqdotdotminusdotplusdotsquaredoublebarwedgedownarrowdowndownarrowsdownharpoonleftdownhar" +
-	"poonrightdrbkarowdrcorndrcropdscrdscydsoldstrokdtdotdtridtrifduarrduhardwangledzcydzigrarreDDoteDote" +
-	"acuteeasterecaronecirecircecolonecyedoteeefDotefregegraveegsegsdotelelintersellelselsdotemacremptyem" +
-	"ptysetemptyvemsp13emsp14emspengenspeogoneopfepareparsleplusepsiepsilonepsiveqcirceqcoloneqsimeqslant" +
-	"gtreqslantlessequalsequestequivequivDDeqvparslerDoterarrescresdotesimetaetheumleuroexclexistexpectat" +
-	"ionexponentialefallingdotseqfcyfemaleffiligffligfflligffrfiligfjligflatflligfltnsfnoffopfforallforkf" +
-	"orkvfpartintfrac12frac13frac14frac15frac16frac18frac23frac25frac34frac35frac38frac45frac56frac58frac" +
-	"78fraslfrownfscrgEgElgacutegammagammadgapgbrevegcircgcygdotgegelgeqgeqqgeqslantgesgesccgesdotgesdoto" +
-	"gesdotolgeslgeslesgfrggggggimelgjcyglglEglagljgnEgnapgnapproxgnegneqgneqqgnsimgopfgravegscrgsimgsime" +
-	"gsimlgtgtccgtcirgtdotgtlPargtquestgtrapproxgtrarrgtrdotgtreqlessgtreqqlessgtrlessgtrsimgvertneqqgvnE" +
-	"hArrhairsphalfhamilthardcyharrharrcirharrwhbarhcircheartsheartsuithellipherconhfrhksearowhkswarowhoa" +
-	"rrhomththookleftarrowhookrightarrowhopfhorbarhscrhslashhstrokhybullhypheniacuteicicircicyiecyiexclif" +
-	"fifrigraveiiiiiintiiintiinfiniiotaijligimacrimageimaglineimagpartimathimofimpedinincareinfininfintie" +
-	"inodotintintcalintegersintercalintlarhkintprodiocyiogoniopfiotaiprodiquestiscrisinisinEisindotisinsi" +
-	"sinsvisinvititildeiukcyiumljcircjcyjfrjmathjopfjscrjsercyjukcykappakappavkcedilkcykfrkgreenkhcykjcyk" +
-	"opfkscrlAarrlArrlAtaillBarrlElEglHarlacutelaemptyvlagranlambdalanglangdlanglelaplaquolarrlarrblarrbf" +
-	"slarrfslarrhklarrlplarrpllarrsimlarrtllatlataillatelateslbarrlbbrklbracelbracklbrkelbrksldlbrkslulca" +
-	"ronlcedillceillcublcyldcaldquoldquorldrdharldrusharldshleleftarrowleftarrowtailleftharpoondownleftha" +
-	"rpoonupleftleftarrowsleftrightarrowleftrightarrowsleftrightharpoonsleftrightsquigarrowleftthreetimes" +
-	"legleqleqqleqslantleslescclesdotlesdotolesdotorlesglesgeslessapproxlessdotlesseqgtrlesseqqgtrlessgtr" +
-	"lesssimlfishtlfloorlfrlglgElhardlharulharullhblkljcyllllarrllcornerllhardlltrilmidotlmoustlmoustache" +
-	"lnElnaplnapproxlnelneqlneqqlnsimloangloarrlobrklongleftarrowlongleftrightarrowlongmapstolongrightarr" +
-	"owlooparrowleftlooparrowrightloparlopflopluslotimeslowastlowbarlozlozengelozflparlparltlrarrlrcorner" +
-	"lrharlrhardlrmlrtrilsaquolscrlshlsimlsimelsimglsqblsquolsquorlstrokltltccltcirltdotlthreeltimesltlar" +
-	"rltquestltrParltriltrieltriflurdsharluruharlvertneqqlvnEmDDotmacrmalemaltmaltesemapmapstomapstodownm" +
-	"apstoleftmapstoupmarkermcommamcymdashmeasuredanglemfrmhomicromidmidastmidcirmiddotminusminusbminusdm" +
-	"inusdumlcpmldrmnplusmodelsmopfmpmscrmstposmumultimapmumapnGgnGtnGtvnLeftarrownLeftrightarrownLlnLtnL" +
-	"tvnRightarrownVDashnVdashnablanacutenangnapnapEnapidnaposnapproxnaturnaturalnaturalsnbspnbumpnbumpen" +
-	"capncaronncedilncongncongdotncupncyndashneneArrnearhknearrnearrownedotnequivnesearnesimnexistnexists" +
-	"nfrngEngengeqngeqqngeqslantngesngsimngtngtrnhArrnharrnhparninisnisdnivnjcynlArrnlEnlarrnldrnlenlefta" +
-	"rrownleftrightarrownleqnleqqnleqslantnlesnlessnlsimnltnltrinltrienmidnopfnotnotinnotinEnotindotnotin" +
-	"vanotinvbnotinvcnotninotnivanotnivbnotnivcnparnparallelnparslnpartnpolintnprnprcuenprenprecnpreceqnr" +
-	"Arrnrarrnrarrcnrarrwnrightarrownrtrinrtrienscnsccuenscenscrnshortmidnshortparallelnsimnsimensimeqnsm" +
-	"idnsparnsqsubensqsupensubnsubEnsubensubsetnsubseteqnsubseteqqnsuccnsucceqnsupnsupEnsupensupsetnsupse" +
-	"teqnsupseteqqntglntildentlgntriangleleftntrianglelefteqntrianglerightntrianglerighteqnunumnumeronums" +
-	"pnvDashnvHarrnvapnvdashnvgenvgtnvinfinnvlArrnvlenvltnvltrienvrArrnvrtrienvsimnwArrnwarhknwarrnwarrow" +
-	"nwnearoSoacuteoastocirocircocyodashodblacodivodotodsoldoeligofcirofrogonograveogtohbarohmointolarrol" +
-	"cirolcrossolineoltomacromegaomicronomidominusoopfoparoperpoplusororarrordorderorderofordfordmorigofo" +
-	"rororslopeorvoscroslashosolotildeotimesotimesasoumlovbarparparaparallelparsimparslpartpcypercntperio" +
-	"dpermilperppertenkpfrphiphivphmmatphonepipitchforkpivplanckplanckhplankvplusplusacirplusbpluscirplus" +
-	"doplusdupluseplusmnplussimplustwopmpointintpopfpoundprprEprapprcuepreprecprecapproxpreccurlyeqpreceq" +
-	"precnapproxprecneqqprecnsimprecsimprimeprimesprnEprnapprnsimprodprofalarproflineprofsurfpropproptopr" +
-	"simprurelpscrpsipuncspqfrqintqopfqprimeqscrquaternionsquatintquestquesteqquotrAarrrArrrAtailrBarrrHa" +
-	"rraceracuteradicraemptyvrangrangdrangerangleraquorarrrarraprarrbrarrbfsrarrcrarrfsrarrhkrarrlprarrpl" +
-	"rarrsimrarrtlrarrwratailratiorationalsrbarrrbbrkrbracerbrackrbrkerbrksldrbrkslurcaronrcedilrceilrcub" +
-	"rcyrdcardldharrdquordquorrdshrealrealinerealpartrealsrectregrfishtrfloorrfrrhardrharurharulrhorhovri" +
-	"ghtarrowrightarrowtailrightharpoondownrightharpoonuprightleftarrowsrightleftharpoonsrightrightarrows" +
-	"rightsquigarrowrightthreetimesringrisingdotseqrlarrrlharrlmrmoustrmoustachernmidroangroarrrobrkropar" +
-	"ropfroplusrotimesrparrpargtrppolintrrarrrsaquorscrrshrsqbrsquorsquorrthreertimesrtrirtriertrifrtrilt" +
-	"riruluharrxsacutesbquoscscEscapscaronsccuescescedilscircscnEscnapscnsimscpolintscsimscysdotsdotbsdot" +
-	"eseArrsearhksearrsearrowsectsemiseswarsetminussetmnsextsfrsfrownsharpshchcyshcyshortmidshortparallel" +
-	"shysigmasigmafsigmavsimsimdotsimesimeqsimgsimgEsimlsimlEsimnesimplussimrarrslarrsmallsetminussmashps" +
-	"meparslsmidsmilesmtsmtesmtessoftcysolsolbsolbarsopfspadesspadesuitsparsqcapsqcapssqcupsqcupssqsubsqs" +
-	"ubesqsubsetsqsubseteqsqsupsqsupesqsupsetsqsupseteqsqusquaresquarfsqufsrarrsscrssetmnssmilesstarfstar" +
-	"starfstraightepsilonstraightphistrnssubsubEsubdotsubesubedotsubmultsubnEsubnesubplussubrarrsubsetsub" +
-	"seteqsubseteqqsubsetneqsubsetneqqsubsimsubsubsubsupsuccsuccapproxsucccurlyeqsucceqsuccnapproxsuccneq" +
-	"qsuccnsimsuccsimsumsungsup1sup2sup3supsupEsupdotsupdsubsupesupedotsuphsolsuphsubsuplarrsupmultsupnEs" +
-	"upnesupplussupsetsupseteqsupseteqqsupsetneqsupsetneqqsupsimsupsubsupsupswArrswarhkswarrswarrowswnwar" +
-	"szligtargettautbrktcarontcediltcytdottelrectfrthere4thereforethetathetasymthetavthickapproxthicksimt" +
-	"hinspthkapthksimthorntildetimestimesbtimesbartimesdtinttoeatoptopbottopcirtopftopforktosatprimetrade" +
-	"triangletriangledowntrianglelefttrianglelefteqtriangleqtrianglerighttrianglerighteqtridottrietriminu" +
-	"striplustrisbtritimetrpeziumtscrtscytshcytstroktwixttwoheadleftarrowtwoheadrightarrowuArruHaruacuteu" +
-	"arrubrcyubreveucircucyudarrudblacudharufishtufrugraveuharluharruhblkulcornulcornerulcropultriumacrum" +
-	"luogonuopfuparrowupdownarrowupharpoonleftupharpoonrightuplusupsiupsihupsilonupuparrowsurcornurcorner" +
-	"urcropuringurtriuscrutdotutildeutriutrifuuarruumluwanglevArrvBarvBarvvDashvangrtvarepsilonvarkappava" +
-	"rnothingvarphivarpivarproptovarrvarrhovarsigmavarsubsetneqvarsubsetneqqvarsupsetneqvarsupsetneqqvart" +
-	"hetavartriangleleftvartrianglerightvcyvdashveeveebarveeeqvellipverbarvertvfrvltrivnsubvnsupvopfvprop" +
-	"vrtrivscrvsubnEvsubnevsupnEvsupnevzigzagwcircwedbarwedgewedgeqweierpwfrwopfwpwrwreathwscrxcapxcircxc" +
-	"upxdtrixfrxhArrxharrxixlArrxlarrxmapxnisxodotxopfxoplusxotimexrArrxrarrxscrxsqcupxuplusxutrixveexwed" +
-	"geyacuteyacyycircycyyenyfryicyyopfyscryucyyumlzacutezcaronzcyzdotzeetrfzetazfrzhcyzigrarrzopfzscrzwj" +
-	"zwnj"
+	"AEligAMPAacuteAcircAgraveAringAtildeAumlCOPYCcedilETHEacuteEcircEgraveEumlGTIacuteIcircIgraveIumlLTN" +
+	"tildeOacuteOcircOgraveOslashOtildeOumlQUOTREGTHORNUacuteUcircUgraveUumlYacuteaacuteacircacuteaeligag" +
+	"raveamparingatildeaumlbrvbarccedilcedilcentcopycurrendegdivideeacuteecircegraveetheumlfrac12frac14fr" +
+	"ac34gtiacuteicirciexcligraveiquestiumllaquoltmacrmicromiddotnbspnotntildeoacuteocircograveordfordmos" +
+	"lashotildeoumlparaplusmnpoundquotraquoregsectshysup1sup2sup3szligthorntimesuacuteucircugraveumluumly" +
+	"acuteyenyumlDDGgGtImLlLtMuNuOrPiPrReScXiacafapddeeegelgEgegggliciiinitlElelgllmpmuneninuoSorpipmprrx" +
+	"scwpwrxiAcyAfrAndBcyBfrCapCfrChiCupDcyDelDfrDotENGEcyEfrEtaFcyFfrGcyGfrHatHfrIcyIfrIntJcyJfrKcyKfrLc" +
+	"yLfrLshMapMcyMfrNcyNfrNotOcyOfrPcyPfrPhiPsiQfrRcyRfrRhoRshScySfrSubSumSupTabTauTcyTfrUcyUfrVcyVeeVfr" +
+	"WfrXfrYcyYfrZcyZfracEacdacyafrandangapEapeastbcybfrbnebotcapcfrchicircupdcydfrdiedivdotecyefregselle" +
+	"lsengetafcyffrgElgapgcygelgeqgesgfrgggglEglagljgnEgnehfricyiffifrintjcyjfrkcykfrlEglaplatlcylegleqle" +
+	"slfrlgElnElnelozlrmlshmapmcymfrmhomidnGgnGtnLlnLtnapncynfrngEngengtnisnivnlEnlenltnprnscnumocyofrogt" +
+	"ohmoltordorvparpcypfrphipivprEprepsiqfrrcyrfrrhorlmrshscEscescysfrsimsmtsolsqusubsumsuptautcytfrtopu" +
+	"cyufrvcyveevfrwfrxfrycyyfrzcyzfrzwjAopfAscrBarvBetaBopfBscrCHcyCdotCopfCscrDJcyDScyDZcyDarrDopfDscrE" +
+	"dotEopfEscrEsimFopfFscrGJcyGdotGopfGscrHopfHscrIEcyIOcyIdotIopfIotaIscrJopfJscrKHcyKJcyKopfKscrLJcyL" +
+	"angLarrLopfLscrMopfMscrNJcyNopfNscrOopfOscrPopfPscrQopfQscrRangRarrRopfRscrSHcySopfSqrtSscrStarTScyT" +
+	"opfTscrUarrUopfUpsiUscrVbarVertVopfVscrWopfWscrXopfXscrYAcyYIcyYUcyYopfYscrYumlZHcyZdotZetaZopfZscra" +
+	"nddandvangeaopfapidaposascrbNotbbrkbetabethbnotbopfboxHboxVboxhboxvbscrbsimbsolbullbumpcapscdotchcyc" +
+	"irEcirccirecompcongcopfcscrcsubcsupcupsdArrdHardarrdashdiamdjcydopfdscrdscydsoldtridzcyeDoteciredote" +
+	"mspenspeopfeparepsiescresimeuroexclflatfnoffopfforkfscrgdotgeqqgeslgjcygnapgneqgopfgscrgsimgtccgvnEh" +
+	"ArrhalfharrhbarhopfhscriecyimofiocyiopfiotaiscrisinjopfjscrkhcykjcykopfkscrlArrlHarlanglarrlatelcubl" +
+	"dcaldshleqqlesgljcylnaplneqlopflozflparlscrlsimlsqbltccltrilvnEmalemaltmlcpmldrmopfmscrnGtvnLtvnangn" +
+	"apEncapncupngeqngesngtrnisdnjcynldrnleqnlesnmidnopfnparnprenscenscrnsimnsubnsupntglntlgnvapnvgenvgtn" +
+	"vlenvltoastocirodivodotogonointomidoopfoparororoscrosolpartperpphivpluspopfprapprecprnEprodproppscrq" +
+	"intqopfqscrrArrrHarracerangrarrrcubrdcardshrealrectrhovringropfrparrscrrsqbrtriscapscnEsdotsemisexts" +
+	"hcysimesimgsimlsmidsmtesolbsopfsparsqufsscrstarsubEsubesuccsungsupEsupetbrktdottinttoeatopftosatriet" +
+	"scrtscyuArruHaruarruopfupsiuscrutrivArrvBarvarrvertvopfvscrwopfwscrxcapxcupxmapxnisxopfxscrxveeyacyy" +
+	"icyyopfyscryucyzdotzetazhcyzopfzscrzwnjAlphaAmacrAogonBreveCcircColonCrossDashvDeltaEmacrEogonEqualG" +
+	"ammaGcircHacekHcircIJligImacrIogonIukcyJcircJukcyKappaOEligOmacrOmegaPrimeRBarrScircSigmaTRADETSHcyT" +
+	"hetaTildeUbrcyUmacrUnionUogonUpTeeUringVDashVdashWcircWedgeYcircalephalphaamacramalgangleangrtangsta" +
+	"ogonasympawintbcongbdquobepsiblankblk12blk14blk34blockboxDLboxDRboxDlboxDrboxHDboxHUboxHdboxHuboxULb" +
+	"oxURboxUlboxUrboxVHboxVLboxVRboxVhboxVlboxVrboxdLboxdRboxdlboxdrboxhDboxhUboxhdboxhuboxuLboxuRboxulb" +
+	"oxurboxvHboxvLboxvRboxvhboxvlboxvrbrevebsemibsimebsolbbumpEbumpecaretcaronccapsccircccupscheckclubsc" +
+	"oloncommacrarrcrosscsubecsupectdotcueprcuesccuporcuveecuwedcwintdashvdblacddarrdeltadharldharrdiamsd" +
+	"isindoteqdtdotdtrifduarrduhareDDotefDotemacremptyeogoneplusepsiveqsimequiverDoterarresdotexistffligf" +
+	"iligfjligflligfltnsforkvfraslfrowngammagcircgesccgimelgneqqgnsimgravegsimegsimlgtcirgtdotharrwhcirch" +
+	"oarriiintiiotaijligimacrimageimathimpedinfiniogoniprodisinEisinsisinviukcyjcircjmathjukcykappalAarrl" +
+	"Barrlangdlarrblateslbarrlbbrklbrkelceilldquolescclhardlharulhblkllarrlltrilneqqlnsimloangloarrlobrkl" +
+	"oparlrarrlrharlrtrilsimelsimglsquoltcirltdotltrieltrifmDDotmdashminusmumapnablanapidnaposnaturnbumpn" +
+	"congndashneArrnearrnedotnesimngeqqngsimnhArrnharrnhparnlArrnlarrnleqqnlessnlsimnltrinotinnotninpartn" +
+	"precnrArrnrarrnrtrinsimensmidnsparnsubEnsubensuccnsupEnsupenumspnvsimnwArrnwarrodashoeligofcirohbaro" +
+	"larrolcirolineomacromegaoperpoplusorarrorderovbarparslphoneplusbpluseprcueprimeprnapprsimquestrAarrr" +
+	"Barrradicrangdrangerarrbrarrcrarrwratiorbarrrbbrkrbrkerceilrdquorealsrhardrharurlarrrlharrnmidroangr" +
+	"oarrrobrkroparrrarrrsquortriertrifsbquosccuescircscnapscsimsdotbsdoteseArrsearrsetmnsharpsigmasimeqs" +
+	"imgEsimlEsimneslarrsmilesmtessqcapsqcupsqsubsqsupsrarrstarfstrnssubnEsubnesupnEsupneswArrswarrthetat" +
+	"hkaptildetradetrisbtshcytwixtubrcyudarrudharuharluharruhblkultriumacruogonuplusupsihuringurtriutdotu" +
+	"trifuuarrvBarvvDashvarpivdashveeeqvltrivnsubvnsupvpropvrtriwcircwedgexcircxdtrixhArrxharrxlArrxlarrx" +
+	"odotxrArrxrarrxutriycircAbreveAssignBarwedBumpeqCacuteCcaronColoneConintCupCapDaggerDcaronDotDotDstr" +
+	"okEcaronExistsForAllGammadGbreveGcedilHARDcyHstrokItildeJsercyKcedilLacuteLambdaLcaronLcedilLmidotLs" +
+	"trokNacuteNcaronNcedilOdblacOtimesRacuteRarrtlRcaronRcedilSHCHcySOFTcySacuteScaronScedilSquareSubset" +
+	"SupsetTcaronTcedilTstrokUbreveUdblacUtildeVdashlVerbarVvdashZacuteZcaronabreveandandangmsdangsphapac" +
+	"irapproxbarveebarwedbecausbernoubigcapbigcupbigveebkarowbottombowtieboxboxbprimebulletbumpeqcacuteca" +
+	"pandcapcapcapcupcapdotccaroncirceqcirmidcolonecommatcompfnconintcoprodcopysrcularrcupcapcupcupcupdot" +
+	"curarrcylctydaggerdalethdcarondfishtdivonxdlcorndlcropdollardrcorndrcropdstrokeasterecaronecolonegsd" +
+	"otelsdotemptyvemsp13emsp14eparsleqcircequalsequestfemaleffiligfflligforallfrac13frac15frac16frac18fr" +
+	"ac23frac25frac35frac38frac45frac56frac58frac78gacutegammadgbrevegesdotgeslesgtlPargtrarrgtrdotgtrsim" +
+	"hairsphamilthardcyheartshellipherconhomththorbarhslashhstrokhybullhypheniiiintiinfinincareinodotintc" +
+	"alisinsvitildejsercykappavkcedilkgreenlAtaillacutelagranlambdalanglelarrfslarrhklarrlplarrpllarrtlla" +
+	"taillbracelbracklcaronlcedilldquorlesdotlesgeslfishtlfloorlharulllhardlmidotlmoustlopluslowastlowbar" +
+	"lparltlrhardlsaquolsquorlstroklthreeltimesltlarrltrParmapstomarkermcommamidastmidcirminusbminusdmnpl" +
+	"usmodelsmstposnVDashnVdashnacutenbumpencaronncedilnearhknequivnesearnexistnltrienotinEnparslnprcuenr" +
+	"arrcnrarrwnrtriensccuensimeqnumeronvDashnvHarrnvdashnvlArrnvrArrnwarhknwnearodblacodsoldominusorigof" +
+	"otimesparsimpercntperiodpermilphmmatplanckplankvplusdoplusdupreceqprimesprnsimproptoprurelpuncspqpri" +
+	"merAtailracuteranglerarraprarrfsrarrhkrarrlprarrplrarrtlratailrbracerbrackrcaronrcedilrdquorrfishtrf" +
+	"loorrharulrmoustroplusrpargtrsaquorsquorrthreertimessacutescaronscedilscnsimsearhkseswarsfrownshchcy" +
+	"sigmafsigmavsimdotsmashpsoftcysolbarspadessqcapssqcupssqsubesqsupesquaresquarfssetmnssmilesstarfsubd" +
+	"otsubsetsubsimsubsubsubsupsucceqsupdotsupsetsupsimsupsubsupsupswarhkswnwartargettcarontcediltelrecth" +
+	"ere4thetavthinspthksimtimesbtimesdtopbottopcirtprimetridottstrokubreveudblacufishtulcornulcropurcorn" +
+	"urcroputildevangrtvarphivarrhoveebarvellipverbarvsubnEvsubnevsupnEvsupnewedbarwedgeqweierpwreathxopl" +
+	"usxotimexsqcupxuplusxwedgezacutezcaronzeetrfBecauseCayleysCconintCedillaDiamondDownTeeElementEpsilon" +
+	"ImpliesLeftTeeNewLineNoBreakNotLessOmicronOverBarProductUpArrowUparrowUpsilonalefsymangrtvbangzarras" +
+	"ympeqbacksimbecausebemptyvbetweenbigcircbigodotbigstarbnequivboxplusccupssmcemptyvcirscircoloneqcong" +
+	"dotcudarrlcudarrrcularrpcurarrmdbkarowddaggerddotseqdemptyvdiamonddigammadotplusdwangleepsiloneqcolo" +
+	"nequivDDgesdotogtquestgtrlessharrcirintprodisindotlarrbfslarrsimlbrksldlbrksluldrdharlesdotolessdotl" +
+	"essgtrlesssimlotimeslozengeltquestluruharmalteseminusdunapproxnaturalnearrownexistsnotinvanotinvbnot" +
+	"invcnotnivanotnivbnotnivcnpolintnpreceqnsqsubensqsupensubsetnsucceqnsupsetnvinfinnvltrienvrtrienwarr" +
+	"owolcrossomicronorderoforslopepertenkplanckhpluscirplussimplustwoprecsimquatintquesteqrarrbfsrarrsim" +
+	"rbrksldrbrkslurdldharrealinerotimesruluharsearrowsimplussimrarrsubedotsubmultsubplussubrarrsuccsimsu" +
+	"pdsubsupedotsuphsolsuphsubsuplarrsupmultsupplusswarrowtopforktriplustritimeuparrowupsilonuwanglevzig" +
+	"zagzigrarrDDotrahdDotEqualIntegralLessLessNotEqualNotTildePartialDPrecedesRightTeeSucceedsSuchThatSu" +
+	"persetUarrocirUnderBarandslopeangmsdaaangmsdabangmsdacangmsdadangmsdaeangmsdafangmsdagangmsdahangrtv" +
+	"bdapproxeqawconintbackcongbarwedgebbrktbrkbigoplusbigsqcupbiguplusbigwedgeboxminusboxtimesbsolhsubca" +
+	"pbrcupcircledRcircledScirfnintclubsuitcupbrcapcurlyveecwconintdoteqdotdotminusdrbkarowdzigrarrelinte" +
+	"rsemptyseteqvparslfpartintgeqslantgesdotolgnapproxhksearowhkswarowimaglineimagpartinfintieintegersin" +
+	"tercalintlarhklaemptyvldrusharleqslantlesdotorllcornerlnapproxlrcornerlurdsharmapstoupmultimapnatura" +
+	"lsncongdotnotindototimesasparallelplusacirpointintprecneqqprecnsimprofalarproflineprofsurfraemptyvre" +
+	"alpartrppolintrtriltriscpolintsetminusshortmidsmeparslsqsubsetsqsupsetsubseteqsuccneqqsuccnsimsupset" +
+	"eqthetasymthicksimtimesbartriangletriminustrpeziumulcornerurcornervarkappavarsigmavarthetaBackslashC" +
+	"enterDotCircleDotCongruentCoproductDoubleDotDownArrowDownBreveDownarrowHumpEqualLeftArrowLeftFloorLe" +
+	"ftarrowLessTildeMellintrfMinusPlusNotCupCapNotExistsNotSubsetOverBracePlusMinusThereforeThinSpaceTri" +
+	"pleDotUnionPlusbackprimebacksimeqbigotimescenterdotcheckmarkcomplexesdotsquaredownarrowgtrapproxgtre" +
+	"qlessgvertneqqheartsuitleftarrowlesseqgtrlvertneqqngeqslantnleqslantnparallelnshortmidnsubseteqnsups" +
+	"eteqpitchforkrationalsspadesuitsubseteqqsubsetneqsupseteqqsupsetneqthereforetriangleqvarproptoBernou" +
+	"llisCirclePlusEqualTildeFouriertrfImaginaryILaplacetrfLeftVectorLleftarrowNotElementNotGreaterPropor" +
+	"tionRightArrowRightFloorRightarrowThickSpaceTildeEqualTildeTildeUnderBraceUpArrowBarUpTeeArrowcircle" +
+	"dastcomplementcurlywedgeeqslantgtrgtreqqlesslessapproxlesseqqgtrlmoustachelongmapstomapstodownmapsto" +
+	"leftnLeftarrownleftarrownsubseteqqnsupseteqqprecapproxrightarrowrmoustachesqsubseteqsqsupseteqsubset" +
+	"neqqsuccapproxsupsetneqqupuparrowsvarepsilonvarnothingCircleMinusCircleTimesEquilibriumGreaterLessLe" +
+	"ftCeilingLessGreaterMediumSpaceNotLessLessNotPrecedesNotSucceedsNotSupersetOverBracketRightVectorRri" +
+	"ghtarrowRuleDelayedSmallCircleSquareUnionSubsetEqualUpDownArrowUpdownarrowVerticalBarbackepsilonblac" +
+	"ksquarecircledcirccircleddashcurlyeqpreccurlyeqsuccdiamondsuiteqslantlessexpectationnRightarrownrigh" +
+	"tarrowpreccurlyeqprecnapproxquaternionsstraightphisucccurlyeqsuccnapproxthickapproxupdownarrowDownAr" +
+	"rowBarDownTeeArrowExponentialEGreaterEqualGreaterTildeHilbertSpaceHumpDownHumpIntersectionLeftArrowB" +
+	"arLeftTeeArrowLeftTriangleLeftUpVectorNotCongruentNotHumpEqualNotLessEqualNotLessTildeProportionalRi" +
+	"ghtCeilingRoundImpliesShortUpArrowSquareSubsetUnderBracketVerticalLineblacklozengeexponentialerising" +
+	"dotseqtriangledowntriangleleftvarsubsetneqvarsupsetneqApplyFunctionDifferentialDDoubleLeftTeeDoubleU" +
+	"pArrowLeftTeeVectorLeftVectorBarLessFullEqualLongLeftArrowLongleftarrowNotEqualTildeNotTildeEqualNot" +
+	"TildeTildePoincareplanePrecedesEqualPrecedesTildeRightArrowBarRightTeeArrowRightTriangleRightUpVecto" +
+	"rSucceedsEqualSucceedsTildeSupersetEqualUpEquilibriumVerticalTildeVeryThinSpacebigtriangleupblacktri" +
+	"angledivideontimesfallingdotseqhookleftarrowleftarrowtailleftharpoonuplongleftarrowlooparrowleftmeas" +
+	"uredanglentriangleleftshortparallelsmallsetminustrianglerightupharpoonleftvarsubsetneqqvarsupsetneqq" +
+	"DiacriticalDotDoubleRightTeeDownLeftVectorGreaterGreaterHorizontalLineInvisibleCommaInvisibleTimesLe" +
+	"ftDownVectorLeftRightArrowLeftrightarrowLessSlantEqualLongRightArrowLongrightarrowLowerLeftArrowNest" +
+	"edLessLessNotGreaterLessNotLessGreaterNotSubsetEqualNotVerticalBarOpenCurlyQuoteReverseElementRightT" +
+	"eeVectorRightVectorBarShortDownArrowShortLeftArrowSquareSupersetTildeFullEqualUpperLeftArrowZeroWidt" +
+	"hSpacecurvearrowleftdoublebarwedgedowndownarrowshookrightarrowleftleftarrowsleftrightarrowleftthreet" +
+	"imeslongrightarrowlooparrowrightnshortparallelntrianglerightrightarrowtailrightharpoonuptriangleleft" +
+	"equpharpoonrightCloseCurlyQuoteContourIntegralDoubleDownArrowDoubleLeftArrowDownRightVectorLeftRight" +
+	"VectorLeftTriangleBarLeftUpTeeVectorLeftUpVectorBarLowerRightArrowNotGreaterEqualNotGreaterTildeNotH" +
+	"umpDownHumpNotLeftTriangleNotSquareSubsetOverParenthesisRightDownVectorShortRightArrowUpperRightArro" +
+	"wbigtriangledowncirclearrowleftcurvearrowrightdownharpoonleftleftharpoondownleftrightarrowsnLeftrigh" +
+	"tarrownleftrightarrowntrianglelefteqrightleftarrowsrightsquigarrowrightthreetimesstraightepsilontria" +
+	"nglerighteqvartriangleleftDiacriticalAcuteDiacriticalGraveDiacriticalTildeDoubleRightArrowDownArrowU" +
+	"pArrowEmptySmallSquareGreaterEqualLessGreaterFullEqualLeftAngleBracketLeftUpDownVectorLessEqualGreat" +
+	"erNonBreakingSpaceNotPrecedesEqualNotRightTriangleNotSucceedsEqualNotSucceedsTildeNotSupersetEqualRi" +
+	"ghtTriangleBarRightUpTeeVectorRightUpVectorBarUnderParenthesisUpArrowDownArrowcirclearrowrightdownha" +
+	"rpoonrightntrianglerighteqrightharpoondownrightrightarrowstwoheadleftarrowvartrianglerightDoubleUpDo" +
+	"wnArrowDoubleVerticalBarDownLeftTeeVectorDownLeftVectorBarFilledSmallSquareGreaterSlantEqualLeftDoub" +
+	"leBracketLeftDownTeeVectorLeftDownVectorBarLeftTriangleEqualNegativeThinSpaceNotGreaterGreaterNotLes" +
+	"sSlantEqualNotNestedLessLessNotReverseElementNotSquareSupersetNotTildeFullEqualRightAngleBracketRigh" +
+	"tUpDownVectorSquareSubsetEqualVerticalSeparatorblacktriangledownblacktriangleleftleftrightharpoonsri" +
+	"ghtleftharpoonstwoheadrightarrowDownRightTeeVectorDownRightVectorBarLongLeftRightArrowLongleftrighta" +
+	"rrowNegativeThickSpaceNotLeftTriangleBarPrecedesSlantEqualReverseEquilibriumRightDoubleBracketRightD" +
+	"ownTeeVectorRightDownVectorBarRightTriangleEqualSquareIntersectionSucceedsSlantEqualblacktrianglerig" +
+	"htlongleftrightarrowDoubleLongLeftArrowDownLeftRightVectorLeftArrowRightArrowNegativeMediumSpaceNotG" +
+	"reaterFullEqualNotRightTriangleBarRightArrowLeftArrowSquareSupersetEqualleftrightsquigarrowCapitalDi" +
+	"fferentialDDoubleLeftRightArrowDoubleLongRightArrowEmptyVerySmallSquareNestedGreaterGreaterNotDouble" +
+	"VerticalBarNotGreaterSlantEqualNotLeftTriangleEqualNotSquareSubsetEqualOpenCurlyDoubleQuoteReverseUp" +
+	"EquilibriumCloseCurlyDoubleQuoteDoubleContourIntegralFilledVerySmallSquareNegativeVeryThinSpaceNotPr" +
+	"ecedesSlantEqualNotRightTriangleEqualNotSucceedsSlantEqualDiacriticalDoubleAcuteNotSquareSupersetEqu" +
+	"alNotNestedGreaterGreaterClockwiseContourIntegralDoubleLongLeftRightArrowCounterClockwiseContourInte" +
+	"gral"
 
 var entities = [...]entity{
-	{0xc6, 0x0, 0, 5, true},            // AElig
-	{0x26, 0x0, 5, 3, true},            // AMP
-	{0xc1, 0x0, 8, 6, true},            // Aacute
-	{0x102, 0x0, 14, 6, false},         // Abreve
-	{0xc2, 0x0, 20, 5, true},           // Acirc
-	{0x410, 0x0, 25, 3, false},         // Acy
-	{0x1d504, 0x0, 28, 3, false},       // Afr
-	{0xc0, 0x0, 31, 6, true},           // Agrave
-	{0x391, 0x0, 37, 5, false},         // Alpha
-	{0x100, 0x0, 42, 5, false},         // Amacr
-	{0x2a53, 0x0, 47, 3, false},        // And
-	{0x104, 0x0, 50, 5, false},         // Aogon
-	{0x1d538, 0x0, 55, 4, false},       // Aopf
-	{0x2061, 0x0, 59, 13, false},       // ApplyFunction
-	{0xc5, 0x0, 72, 5, true},           // Aring
-	{0x1d49c, 0x0, 77, 4, false},       // Ascr
-	{0x2254, 0x0, 81, 6, false},        // Assign
-	{0xc3, 0x0, 87, 6, true},           // Atilde
-	{0xc4, 0x0, 93, 4, true},           // Auml
-	{0x2216, 0x0, 97, 9, false},        // Backslash
-	{0x2ae7, 0x0, 106, 4, false},       // Barv
-	{0x2306, 0x0, 110, 6, false},       // Barwed
-	{0x411, 0x0, 116, 3, false},        // Bcy
-	{0x2235, 0x0, 119, 7, false},       // Because
-	{0x212c, 0x0, 126, 10, false},      // Bernoullis
-	{0x392, 0x0, 136, 4, false},        // Beta
-	{0x1d505, 0x0, 140, 3, false},      // Bfr
-	{0x1d539, 0x0, 143, 4, false},      // Bopf
-	{0x2d8, 0x0, 147, 5, false},        // Breve
-	{0x212c, 0x0, 152, 4, false},       // Bscr
-	{0x224e, 0x0, 156, 6, false},       // Bumpeq
-	{0x427, 0x0, 162, 4, false},        // CHcy
-	{0xa9, 0x0, 166, 4, true},          // COPY
-	{0x106, 0x0, 170, 6, false},        // Cacute
-	{0x22d2, 0x0, 176, 3, false},       // Cap
-	{0x2145, 0x0, 179, 20, false},      // CapitalDifferentialD
-	{0x212d, 0x0, 199, 7, false},       // Cayleys
-	{0x10c, 0x0, 206, 6, false},        // Ccaron
-	{0xc7, 0x0, 212, 6, true},          // Ccedil
-	{0x108, 0x0, 218, 5, false},        // Ccirc
-	{0x2230, 0x0, 223, 7, false},       // Cconint
-	{0x10a, 0x0, 230, 4, false},        // Cdot
-	{0xb8, 0x0, 234, 7, false},         // Cedilla
-	{0xb7, 0x0, 241, 9, false},         // CenterDot
-	{0x212d, 0x0, 250, 3, false},       // Cfr
-	{0x3a7, 0x0, 253, 3, false},        // Chi
-	{0x2299, 0x0, 256, 9, false},       // CircleDot
-	{0x2296, 0x0, 265, 11, false},      // CircleMinus
-	{0x2295, 0x0, 276, 10, false},      // CirclePlus
-	{0x2297, 0x0, 286, 11, false},      // CircleTimes
-	{0x2232, 0x0, 297, 24, false},      // ClockwiseContourIntegral
-	{0x201d, 0x0, 321, 21, false},      // CloseCurlyDoubleQuote
-	{0x2019, 0x0, 342, 15, false},      // CloseCurlyQuote
-	{0x2237, 0x0, 357, 5, false},       // Colon
-	{0x2a74, 0x0, 362, 6, false},       // Colone
-	{0x2261, 0x0, 368, 9, false},       // Congruent
-	{0x222f, 0x0, 377, 6, false},       // Conint
-	{0x222e, 0x0, 383, 15, false},      // ContourIntegral
-	{0x2102, 0x0, 398, 4, false},       // Copf
-	{0x2210, 0x0, 402, 9, false},       // Coproduct
-	{0x2233, 0x0, 411, 31, false},      // CounterClockwiseContourIntegral
-	{0x2a2f, 0x0, 442, 5, false},       // Cross
-	{0x1d49e, 0x0, 447, 4, false},      // Cscr
-	{0x22d3, 0x0, 451, 3, false},       // Cup
-	{0x224d, 0x0, 454, 6, false},       // CupCap
-	{0x2145, 0x0, 460, 2, false},       // DD
-	{0x2911, 0x0, 462, 8, false},       // DDotrahd
-	{0x402, 0x0, 470, 4, false},        // DJcy
-	{0x405, 0x0, 474, 4, false},        // DScy
-	{0x40f, 0x0, 478, 4, false},        // DZcy
-	{0x2021, 0x0, 482, 6, false},       // Dagger
-	{0x21a1, 0x0, 488, 4, false},       // Darr
-	{0x2ae4, 0x0, 492, 5, false},       // Dashv
-	{0x10e, 0x0, 497, 6, false},        // Dcaron
-	{0x414, 0x0, 503, 3, false},        // Dcy
-	{0x2207, 0x0, 506, 3, false},       // Del
-	{0x394, 0x0, 509, 5, false},        // Delta
-	{0x1d507, 0x0, 514, 3, false},      // Dfr
-	{0xb4, 0x0, 517, 16, false},        // DiacriticalAcute
-	{0x2d9, 0x0, 533, 14, false},       // DiacriticalDot
-	{0x2dd, 0x0, 547, 22, false},       // DiacriticalDoubleAcute
-	{0x60, 0x0, 569, 16, false},        // DiacriticalGrave
-	{0x2dc, 0x0, 585, 16, false},       // DiacriticalTilde
-	{0x22c4, 0x0, 601, 7, false},       // Diamond
-	{0x2146, 0x0, 608, 13, false},      // DifferentialD
-	{0x1d53b, 0x0, 621, 4, false},      // Dopf
-	{0xa8, 0x0, 625, 3, false},         // Dot
-	{0x20dc, 0x0, 628, 6, false},       // DotDot
-	{0x2250, 0x0, 634, 8, false},       // DotEqual
-	{0x222f, 0x0, 642, 21, false},      // DoubleContourIntegral
-	{0xa8, 0x0, 663, 9, false},         // DoubleDot
-	{0x21d3, 0x0, 672, 15, false},      // DoubleDownArrow
-	{0x21d0, 0x0, 687, 15, false},      // DoubleLeftArrow
-	{0x21d4, 0x0, 702, 20, false},      // DoubleLeftRightArrow
-	{0x2ae4, 0x0, 722, 13, false},      // DoubleLeftTee
-	{0x27f8, 0x0, 735, 19, false},      // DoubleLongLeftArrow
-	{0x27fa, 0x0, 754, 24, false},      // DoubleLongLeftRightArrow
-	{0x27f9, 0x0, 778, 20, false},      // DoubleLongRightArrow
-	{0x21d2, 0x0, 798, 16, false},      // DoubleRightArrow
-	{0x22a8, 0x0, 814, 14, false},      // DoubleRightTee
-	{0x21d1, 0x0, 828, 13, false},      // DoubleUpArrow
-	{0x21d5, 0x0, 841, 17, false},      // DoubleUpDownArrow
-	{0x2225, 0x0, 858, 17, false},      // DoubleVerticalBar
-	{0x2193, 0x0, 875, 9, false},       // DownArrow
-	{0x2913, 0x0, 884, 12, false},      // DownArrowBar
-	{0x21f5, 0x0, 896, 16, false},      // DownArrowUpArrow
-	{0x311, 0x0, 912, 9, false},        // DownBreve
-	{0x2950, 0x0, 921, 19, false},      // DownLeftRightVector
-	{0x295e, 0x0, 940, 17, false},      // DownLeftTeeVector
-	{0x21bd, 0x0, 957, 14, false},      // DownLeftVector
-	{0x2956, 0x0, 971, 17, false},      // DownLeftVectorBar
-	{0x295f, 0x0, 988, 18, false},      // DownRightTeeVector
-	{0x21c1, 0x0, 1006, 15, false},     // DownRightVector
-	{0x2957, 0x0, 1021, 18, false},     // DownRightVectorBar
-	{0x22a4, 0x0, 1039, 7, false},      // DownTee
-	{0x21a7, 0x0, 1046, 12, false},     // DownTeeArrow
-	{0x21d3, 0x0, 1058, 9, false},      // Downarrow
-	{0x1d49f, 0x0, 1067, 4, false},     // Dscr
-	{0x110, 0x0, 1071, 6, false},       // Dstrok
-	{0x14a, 0x0, 1077, 3, false},       // ENG
-	{0xd0, 0x0, 1080, 3, true},         // ETH
-	{0xc9, 0x0, 1083, 6, true},         // Eacute
-	{0x11a, 0x0, 1089, 6, false},       // Ecaron
-	{0xca, 0x0, 1095, 5, true},         // Ecirc
-	{0x42d, 0x0, 1100, 3, false},       // Ecy
-	{0x116, 0x0, 1103, 4, false},       // Edot
-	{0x1d508, 0x0, 1107, 3, false},     // Efr
-	{0xc8, 0x0, 1110, 6, true},         // Egrave
-	{0x2208, 0x0, 1116, 7, false},      // Element
-	{0x112, 0x0, 1123, 5, false},       // Emacr
-	{0x25fb, 0x0, 1128, 16, false},     // EmptySmallSquare
-	{0x25ab, 0x0, 1144, 20, false},     // EmptyVerySmallSquare
-	{0x118, 0x0, 1164, 5, false},       // Eogon
-	{0x1d53c, 0x0, 1169, 4, false},     // Eopf
-	{0x395, 0x0, 1173, 7, false},       // Epsilon
-	{0x2a75, 0x0, 1180, 5, false},      // Equal
-	{0x2242, 0x0, 1185, 10, false},     // EqualTilde
-	{0x21cc, 0x0, 1195, 11, false},     // Equilibrium
-	{0x2130, 0x0, 1206, 4, false},      // Escr
-	{0x2a73, 0x0, 1210, 4, false},      // Esim
-	{0x397, 0x0, 1214, 3, false},       // Eta
-	{0xcb, 0x0, 1217, 4, true},         // Euml
-	{0x2203, 0x0, 1221, 6, false},      // Exists
-	{0x2147, 0x0, 1227, 12, false},     // ExponentialE
-	{0x424, 0x0, 1239, 3, false},       // Fcy
-	{0x1d509, 0x0, 1242, 3, false},     // Ffr
-	{0x25fc, 0x0, 1245, 17, false},     // FilledSmallSquare
-	{0x25aa, 0x0, 1262, 21, false},     // FilledVerySmallSquare
-	{0x1d53d, 0x0, 1283, 4, false},     // Fopf
-	{0x2200, 0x0, 1287, 6, false},      // ForAll
-	{0x2131, 0x0, 1293, 10, false},     // Fouriertrf
-	{0x2131, 0x0, 1303, 4, false},      // Fscr
-	{0x403, 0x0, 1307, 4, false},       // GJcy
-	{0x3e, 0x0, 1311, 2, true},         // GT
-	{0x393, 0x0, 1313, 5, false},       // Gamma
-	{0x3dc, 0x0, 1318, 6, false},       // Gammad
-	{0x11e, 0x0, 1324, 6, false},       // Gbreve
-	{0x122, 0x0, 1330, 6, false},       // Gcedil
-	{0x11c, 0x0, 1336, 5, false},       // Gcirc
-	{0x413, 0x0, 1341, 3, false},       // Gcy
-	{0x120, 0x0, 1344, 4, false},       // Gdot
-	{0x1d50a, 0x0, 1348, 3, false},     // Gfr
-	{0x22d9, 0x0, 1351, 2, false},      // Gg
-	{0x1d53e, 0x0, 1353, 4, false},     // Gopf
-	{0x2265, 0x0, 1357, 12, false},     // GreaterEqual
-	{0x22db, 0x0, 1369, 16, false},     // GreaterEqualLess
-	{0x2267, 0x0, 1385, 16, false},     // GreaterFullEqual
-	{0x2aa2, 0x0, 1401, 14, false},     // GreaterGreater
-	{0x2277, 0x0, 1415, 11, false},     // GreaterLess
-	{0x2a7e, 0x0, 1426, 17, false},     // GreaterSlantEqual
-	{0x2273, 0x0, 1443, 12, false},     // GreaterTilde
-	{0x1d4a2, 0x0, 1455, 4, false},     // Gscr
-	{0x226b, 0x0, 1459, 2, false},      // Gt
-	{0x42a, 0x0, 1461, 6, false},       // HARDcy
-	{0x2c7, 0x0, 1467, 5, false},       // Hacek
-	{0x5e, 0x0, 1472, 3, false},        // Hat
-	{0x124, 0x0, 1475, 5, false},       // Hcirc
-	{0x210c, 0x0, 1480, 3, false},      // Hfr
-	{0x210b, 0x0, 1483, 12, false},     // HilbertSpace
-	{0x210d, 0x0, 1495, 4, false},      // Hopf
-	{0x2500, 0x0, 1499, 14, false},     // HorizontalLine
-	{0x210b, 0x0, 1513, 4, false},      // Hscr
-	{0x126, 0x0, 1517, 6, false},       // Hstrok
-	{0x224e, 0x0, 1523, 12, false},     // HumpDownHump
-	{0x224f, 0x0, 1535, 9, false},      // HumpEqual
-	{0x415, 0x0, 1544, 4, false},       // IEcy
-	{0x132, 0x0, 1548, 5, false},       // IJlig
-	{0x401, 0x0, 1553, 4, false},       // IOcy
-	{0xcd, 0x0, 1557, 6, true},         // Iacute
-	{0xce, 0x0, 1563, 5, true},         // Icirc
-	{0x418, 0x0, 1568, 3, false},       // Icy
-	{0x130, 0x0, 1571, 4, false},       // Idot
-	{0x2111, 0x0, 1575, 3, false},      // Ifr
-	{0xcc, 0x0, 1578, 6, true},         // Igrave
-	{0x2111, 0x0, 1584, 2, false},      // Im
-	{0x12a, 0x0, 1586, 5, false},       // Imacr
-	{0x2148, 0x0, 1591, 10, false},     // ImaginaryI
-	{0x21d2, 0x0, 1601, 7, false},      // Implies
-	{0x222c, 0x0, 1608, 3, false},      // Int
-	{0x222b, 0x0, 1611, 8, false},      // Integral
-	{0x22c2, 0x0, 1619, 12, false},     // Intersection
-	{0x2063, 0x0, 1631, 14, false},     // InvisibleComma
-	{0x2062, 0x0, 1645, 14, false},     // InvisibleTimes
-	{0x12e, 0x0, 1659, 5, false},       // Iogon
-	{0x1d540, 0x0, 1664, 4, false},     // Iopf
-	{0x399, 0x0, 1668, 4, false},       // Iota
-	{0x2110, 0x0, 1672, 4, false},      // Iscr
-	{0x128, 0x0, 1676, 6, false},       // Itilde
-	{0x406, 0x0, 1682, 5, false},       // Iukcy
-	{0xcf, 0x0, 1687, 4, true},         // Iuml
-	{0x134, 0x0, 1691, 5, false},       // Jcirc
-	{0x419, 0x0, 1696, 3, false},       // Jcy
-	{0x1d50d, 0x0, 1699, 3, false},     // Jfr
-	{0x1d541, 0x0, 1702, 4, false},     // Jopf
-	{0x1d4a5, 0x0, 1706, 4, false},     // Jscr
-	{0x408, 0x0, 1710, 6, false},       // Jsercy
-	{0x404, 0x0, 1716, 5, false},       // Jukcy
-	{0x425, 0x0, 1721, 4, false},       // KHcy
-	{0x40c, 0x0, 1725, 4, false},       // KJcy
-	{0x39a, 0x0, 1729, 5, false},       // Kappa
-	{0x136, 0x0, 1734, 6, false},       // Kcedil
-	{0x41a, 0x0, 1740, 3, false},       // Kcy
-	{0x1d50e, 0x0, 1743, 3, false},     // Kfr
-	{0x1d542, 0x0, 1746, 4, false},     // Kopf
-	{0x1d4a6, 0x0, 1750, 4, false},     // Kscr
-	{0x409, 0x0, 1754, 4, false},       // LJcy
-	{0x3c, 0x0, 1758, 2, true},         // LT
-	{0x139, 0x0, 1760, 6, false},       // Lacute
-	{0x39b, 0x0, 1766, 6, false},       // Lambda
-	{0x27ea, 0x0, 1772, 4, false},      // Lang
-	{0x2112, 0x0, 1776, 10, false},     // Laplacetrf
-	{0x219e, 0x0, 1786, 4, false},      // Larr
-	{0x13d, 0x0, 1790, 6, false},       // Lcaron
-	{0x13b, 0x0, 1796, 6, false},       // Lcedil
-	{0x41b, 0x0, 1802, 3, false},       // Lcy
-	{0x27e8, 0x0, 1805, 16, false},     // LeftAngleBracket
-	{0x2190, 0x0, 1821, 9, false},      // LeftArrow
-	{0x21e4, 0x0, 1830, 12, false},     // LeftArrowBar
-	{0x21c6, 0x0, 1842, 19, false},     // LeftArrowRightArrow
-	{0x2308, 0x0, 1861, 11, false},     // LeftCeiling
-	{0x27e6, 0x0, 1872, 17, false},     // LeftDoubleBracket
-	{0x2961, 0x0, 1889, 17, false},     // LeftDownTeeVector
-	{0x21c3, 0x0, 1906, 14, false},     // LeftDownVector
-	{0x2959, 0x0, 1920, 17, false},     // LeftDownVectorBar
-	{0x230a, 0x0, 1937, 9, false},      // LeftFloor
-	{0x2194, 0x0, 1946, 14, false},     // LeftRightArrow
-	{0x294e, 0x0, 1960, 15, false},     // LeftRightVector
-	{0x22a3, 0x0, 1975, 7, false},      // LeftTee
-	{0x21a4, 0x0, 1982, 12, false},     // LeftTeeArrow
-	{0x295a, 0x0, 1994, 13, false},     // LeftTeeVector
-	{0x22b2, 0x0, 2007, 12, false},     // LeftTriangle
-	{0x29cf, 0x0, 2019, 15, false},     // LeftTriangleBar
-	{0x22b4, 0x0, 2034, 17, false},     // LeftTriangleEqual
-	{0x2951, 0x0, 2051, 16, false},     // LeftUpDownVector
-	{0x2960, 0x0, 2067, 15, false},     // LeftUpTeeVector
-	{0x21bf, 0x0, 2082, 12, false},     // LeftUpVector
-	{0x2958, 0x0, 2094, 15, false},     // LeftUpVectorBar
-	{0x21bc, 0x0, 2109, 10, false},     // LeftVector
-	{0x2952, 0x0, 2119, 13, false},     // LeftVectorBar
-	{0x21d0, 0x0, 2132, 9, false},      // Leftarrow
-	{0x21d4, 0x0, 2141, 14, false},     // Leftrightarrow
-	{0x22da, 0x0, 2155, 16, false},     // LessEqualGreater
-	{0x2266, 0x0, 2171, 13, false},     // LessFullEqual
-	{0x2276, 0x0, 2184, 11, false},     // LessGreater
-	{0x2aa1, 0x0, 2195, 8, false},      // LessLess
-	{0x2a7d, 0x0, 2203, 14, false},     // LessSlantEqual
-	{0x2272, 0x0, 2217, 9, false},      // LessTilde
-	{0x1d50f, 0x0, 2226, 3, false},     // Lfr
-	{0x22d8, 0x0, 2229, 2, false},      // Ll
-	{0x21da, 0x0, 2231, 10, false},     // Lleftarrow
-	{0x13f, 0x0, 2241, 6, false},       // Lmidot
-	{0x27f5, 0x0, 2247, 13, false},     // LongLeftArrow
-	{0x27f7, 0x0, 2260, 18, false},     // LongLeftRightArrow
-	{0x27f6, 0x0, 2278, 14, false},     // LongRightArrow
-	{0x27f8, 0x0, 2292, 13, false},     // Longleftarrow
-	{0x27fa, 0x0, 2305, 18, false},     // Longleftrightarrow
-	{0x27f9, 0x0, 2323, 14, false},     // Longrightarrow
-	{0x1d543, 0x0, 2337, 4, false},     // Lopf
-	{0x2199, 0x0, 2341, 14, false},     // LowerLeftArrow
-	{0x2198, 0x0, 2355, 15, false},     // LowerRightArrow
-	{0x2112, 0x0, 2370, 4, false},      // Lscr
-	{0x21b0, 0x0, 2374, 3, false},      // Lsh
-	{0x141, 0x0, 2377, 6, false},       // Lstrok
-	{0x226a, 0x0, 2383, 2, false},      // Lt
-	{0x2905, 0x0, 2385, 3, false},      // Map
-	{0x41c, 0x0, 2388, 3, false},       // Mcy
-	{0x205f, 0x0, 2391, 11, false},     // MediumSpace
-	{0x2133, 0x0, 2402, 9, false},      // Mellintrf
-	{0x1d510, 0x0, 2411, 3, false},     // Mfr
-	{0x2213, 0x0, 2414, 9, false},      // MinusPlus
-	{0x1d544, 0x0, 2423, 4, false},     // Mopf
-	{0x2133, 0x0, 2427, 4, false},      // Mscr
-	{0x39c, 0x0, 2431, 2, false},       // Mu
-	{0x40a, 0x0, 2433, 4, false},       // NJcy
-	{0x143, 0x0, 2437, 6, false},       // Nacute
-	{0x147, 0x0, 2443, 6, false},       // Ncaron
-	{0x145, 0x0, 2449, 6, false},       // Ncedil
-	{0x41d, 0x0, 2455, 3, false},       // Ncy
-	{0x200b, 0x0, 2458, 19, false},     // NegativeMediumSpace
-	{0x200b, 0x0, 2477, 18, false},     // NegativeThickSpace
-	{0x200b, 0x0, 2495, 17, false},     // NegativeThinSpace
-	{0x200b, 0x0, 2512, 21, false},     // NegativeVeryThinSpace
-	{0x226b, 0x0, 2533, 20, false},     // NestedGreaterGreater
-	{0x226a, 0x0, 2553, 14, false},     // NestedLessLess
-	{0xa, 0x0, 2567, 7, false},         // NewLine
-	{0x1d511, 0x0, 2574, 3, false},     // Nfr
-	{0x2060, 0x0, 2577, 7, false},      // NoBreak
-	{0xa0, 0x0, 2584, 16, false},       // NonBreakingSpace
-	{0x2115, 0x0, 2600, 4, false},      // Nopf
-	{0x2aec, 0x0, 2604, 3, false},      // Not
-	{0x2262, 0x0, 2607, 12, false},     // NotCongruent
-	{0x226d, 0x0, 2619, 9, false},      // NotCupCap
-	{0x2226, 0x0, 2628, 20, false},     // NotDoubleVerticalBar
-	{0x2209, 0x0, 2648, 10, false},     // NotElement
-	{0x2260, 0x0, 2658, 8, false},      // NotEqual
-	{0x2242, 0x338, 2666, 13, false},   // NotEqualTilde
-	{0x2204, 0x0, 2679, 9, false},      // NotExists
-	{0x226f, 0x0, 2688, 10, false},     // NotGreater
-	{0x2271, 0x0, 2698, 15, false},     // NotGreaterEqual
-	{0x2267, 0x338, 2713, 19, false},   // NotGreaterFullEqual
-	{0x226b, 0x338, 2732, 17, false},   // NotGreaterGreater
-	{0x2279, 0x0, 2749, 14, false},     // NotGreaterLess
-	{0x2a7e, 0x338, 2763, 20, false},   // NotGreaterSlantEqual
-	{0x2275, 0x0, 2783, 15, false},     // NotGreaterTilde
-	{0x224e, 0x338, 2798, 15, false},   // NotHumpDownHump
-	{0x224f, 0x338, 2813, 12, false},   // NotHumpEqual
-	{0x22ea, 0x0, 2825, 15, false},     // NotLeftTriangle
-	{0x29cf, 0x338, 2840, 18, false},   // NotLeftTriangleBar
-	{0x22ec, 0x0, 2858, 20, false},     // NotLeftTriangleEqual
-	{0x226e, 0x0, 2878, 7, false},      // NotLess
-	{0x2270, 0x0, 2885, 12, false},     // NotLessEqual
-	{0x2278, 0x0, 2897, 14, false},     // NotLessGreater
-	{0x226a, 0x338, 2911, 11, false},   // NotLessLess
-	{0x2a7d, 0x338, 2922, 17, false},   // NotLessSlantEqual
-	{0x2274, 0x0, 2939, 12, false},     // NotLessTilde
-	{0x2aa2, 0x338, 2951, 23, false},   // NotNestedGreaterGreater
-	{0x2aa1, 0x338, 2974, 17, false},   // NotNestedLessLess
-	{0x2280, 0x0, 2991, 11, false},     // NotPrecedes
-	{0x2aaf, 0x338, 3002, 16, false},   // NotPrecedesEqual
-	{0x22e0, 0x0, 3018, 21, false},     // NotPrecedesSlantEqual
-	{0x220c, 0x0, 3039, 17, false},     // NotReverseElement
-	{0x22eb, 0x0, 3056, 16, false},     // NotRightTriangle
-	{0x29d0, 0x338, 3072, 19, false},   // NotRightTriangleBar
-	{0x22ed, 0x0, 3091, 21, false},     // NotRightTriangleEqual
-	{0x228f, 0x338, 3112, 15, false},   // NotSquareSubset
-	{0x22e2, 0x0, 3127, 20, false},     // NotSquareSubsetEqual
-	{0x2290, 0x338, 3147, 17, false},   // NotSquareSuperset
-	{0x22e3, 0x0, 3164, 22, false},     // NotSquareSupersetEqual
-	{0x2282, 0x20d2, 3186, 9, false},   // NotSubset
-	{0x2288, 0x0, 3195, 14, false},     // NotSubsetEqual
-	{0x2281, 0x0, 3209, 11, false},     // NotSucceeds
-	{0x2ab0, 0x338, 3220, 16, false},   // NotSucceedsEqual
-	{0x22e1, 0x0, 3236, 21, false},     // NotSucceedsSlantEqual
-	{0x227f, 0x338, 3257, 16, false},   // NotSucceedsTilde
-	{0x2283, 0x20d2, 3273, 11, false},  // NotSuperset
-	{0x2289, 0x0, 3284, 16, false},     // NotSupersetEqual
-	{0x2241, 0x0, 3300, 8, false},      // NotTilde
-	{0x2244, 0x0, 3308, 13, false},     // NotTildeEqual
-	{0x2247, 0x0, 3321, 17, false},     // NotTildeFullEqual
-	{0x2249, 0x0, 3338, 13, false},     // NotTildeTilde
-	{0x2224, 0x0, 3351, 14, false},     // NotVerticalBar
-	{0x1d4a9, 0x0, 3365, 4, false},     // Nscr
-	{0xd1, 0x0, 3369, 6, true},         // Ntilde
-	{0x39d, 0x0, 3375, 2, false},       // Nu
-	{0x152, 0x0, 3377, 5, false},       // OElig
-	{0xd3, 0x0, 3382, 6, true},         // Oacute
-	{0xd4, 0x0, 3388, 5, true},         // Ocirc
-	{0x41e, 0x0, 3393, 3, false},       // Ocy
-	{0x150, 0x0, 3396, 6, false},       // Odblac
-	{0x1d512, 0x0, 3402, 3, false},     // Ofr
-	{0xd2, 0x0, 3405, 6, true},         // Ograve
-	{0x14c, 0x0, 3411, 5, false},       // Omacr
-	{0x3a9, 0x0, 3416, 5, false},       // Omega
-	{0x39f, 0x0, 3421, 7, false},       // Omicron
-	{0x1d546, 0x0, 3428, 4, false},     // Oopf
-	{0x201c, 0x0, 3432, 20, false},     // OpenCurlyDoubleQuote
-	{0x2018, 0x0, 3452, 14, false},     // OpenCurlyQuote
-	{0x2a54, 0x0, 3466, 2, false},      // Or
-	{0x1d4aa, 0x0, 3468, 4, false},     // Oscr
-	{0xd8, 0x0, 3472, 6, true},         // Oslash
-	{0xd5, 0x0, 3478, 6, true},         // Otilde
-	{0x2a37, 0x0, 3484, 6, false},      // Otimes
-	{0xd6, 0x0, 3490, 4, true},         // Ouml
-	{0x203e, 0x0, 3494, 7, false},      // OverBar
-	{0x23de, 0x0, 3501, 9, false},      // OverBrace
-	{0x23b4, 0x0, 3510, 11, false},     // OverBracket
-	{0x23dc, 0x0, 3521, 15, false},     // OverParenthesis
-	{0x2202, 0x0, 3536, 8, false},      // PartialD
-	{0x41f, 0x0, 3544, 3, false},       // Pcy
-	{0x1d513, 0x0, 3547, 3, false},     // Pfr
-	{0x3a6, 0x0, 3550, 3, false},       // Phi
-	{0x3a0, 0x0, 3553, 2, false},       // Pi
-	{0xb1, 0x0, 3555, 9, false},        // PlusMinus
-	{0x210c, 0x0, 3564, 13, false},     // Poincareplane
-	{0x2119, 0x0, 3577, 4, false},      // Popf
-	{0x2abb, 0x0, 3581, 2, false},      // Pr
-	{0x227a, 0x0, 3583, 8, false},      // Precedes
-	{0x2aaf, 0x0, 3591, 13, false},     // PrecedesEqual
-	{0x227c, 0x0, 3604, 18, false},     // PrecedesSlantEqual
-	{0x227e, 0x0, 3622, 13, false},     // PrecedesTilde
-	{0x2033, 0x0, 3635, 5, false},      // Prime
-	{0x220f, 0x0, 3640, 7, false},      // Product
-	{0x2237, 0x0, 3647, 10, false},     // Proportion
-	{0x221d, 0x0, 3657, 12, false},     // Proportional
-	{0x1d4ab, 0x0, 3669, 4, false},     // Pscr
-	{0x3a8, 0x0, 3673, 3, false},       // Psi
-	{0x22, 0x0, 3676, 4, true},         // QUOT
-	{0x1d514, 0x0, 3680, 3, false},     // Qfr
-	{0x211a, 0x0, 3683, 4, false},      // Qopf
-	{0x1d4ac, 0x0, 3687, 4, false},     // Qscr
-	{0x2910, 0x0, 3691, 5, false},      // RBarr
-	{0xae, 0x0, 3696, 3, true},         // REG
-	{0x154, 0x0, 3699, 6, false},       // Racute
-	{0x27eb, 0x0, 3705, 4, false},      // Rang
-	{0x21a0, 0x0, 3709, 4, false},      // Rarr
-	{0x2916, 0x0, 3713, 6, false},      // Rarrtl
-	{0x158, 0x0, 3719, 6, false},       // Rcaron
-	{0x156, 0x0, 3725, 6, false},       // Rcedil
-	{0x420, 0x0, 3731, 3, false},       // Rcy
-	{0x211c, 0x0, 3734, 2, false},      // Re
-	{0x220b, 0x0, 3736, 14, false},     // ReverseElement
-	{0x21cb, 0x0, 3750, 18, false},     // ReverseEquilibrium
-	{0x296f, 0x0, 3768, 20, false},     // ReverseUpEquilibrium
-	{0x211c, 0x0, 3788, 3, false},      // Rfr
-	{0x3a1, 0x0, 3791, 3, false},       // Rho
-	{0x27e9, 0x0, 3794, 17, false},     // RightAngleBracket
-	{0x2192, 0x0, 3811, 10, false},     // RightArrow
-	{0x21e5, 0x0, 3821, 13, false},     // RightArrowBar
-	{0x21c4, 0x0, 3834, 19, false},     // RightArrowLeftArrow
-	{0x2309, 0x0, 3853, 12, false},     // RightCeiling
-	{0x27e7, 0x0, 3865, 18, false},     // RightDoubleBracket
-	{0x295d, 0x0, 3883, 18, false},     // RightDownTeeVector
-	{0x21c2, 0x0, 3901, 15, false},     // RightDownVector
-	{0x2955, 0x0, 3916, 18, false},     // RightDownVectorBar
-	{0x230b, 0x0, 3934, 10, false},     // RightFloor
-	{0x22a2, 0x0, 3944, 8, false},      // RightTee
-	{0x21a6, 0x0, 3952, 13, false},     // RightTeeArrow
-	{0x295b, 0x0, 3965, 14, false},     // RightTeeVector
-	{0x22b3, 0x0, 3979, 13, false},     // RightTriangle
-	{0x29d0, 0x0, 3992, 16, false},     // RightTriangleBar
-	{0x22b5, 0x0, 4008, 18, false},     // RightTriangleEqual
-	{0x294f, 0x0, 4026, 17, false},     // RightUpDownVector
-	{0x295c, 0x0, 4043, 16, false},     // RightUpTeeVector
-	{0x21be, 0x0, 4059, 13, false},     // RightUpVector
-	{0x2954, 0x0, 4072, 16, false},     // RightUpVectorBar
-	{0x21c0, 0x0, 4088, 11, false},     // RightVector
-	{0x2953, 0x0, 4099, 14, false},     // RightVectorBar
-	{0x21d2, 0x0, 4113, 10, false},     // Rightarrow
-	{0x211d, 0x0, 4123, 4, false},      // Ropf
-	{0x2970, 0x0, 4127, 12, false},     // RoundImplies
-	{0x21db, 0x0, 4139, 11, false},     // Rrightarrow
-	{0x211b, 0x0, 4150, 4, false},      // Rscr
-	{0x21b1, 0x0, 4154, 3, false},      // Rsh
-	{0x29f4, 0x0, 4157, 11, false},     // RuleDelayed
-	{0x429, 0x0, 4168, 6, false},       // SHCHcy
-	{0x428, 0x0, 4174, 4, false},       // SHcy
-	{0x42c, 0x0, 4178, 6, false},       // SOFTcy
-	{0x15a, 0x0, 4184, 6, false},       // Sacute
-	{0x2abc, 0x0, 4190, 2, false},      // Sc
-	{0x160, 0x0, 4192, 6, false},       // Scaron
-	{0x15e, 0x0, 4198, 6, false},       // Scedil
-	{0x15c, 0x0, 4204, 5, false},       // Scirc
-	{0x421, 0x0, 4209, 3, false},       // Scy
-	{0x1d516, 0x0, 4212, 3, false},     // Sfr
-	{0x2193, 0x0, 4215, 14, false},     // ShortDownArrow
-	{0x2190, 0x0, 4229, 14, false},     // ShortLeftArrow
-	{0x2192, 0x0, 4243, 15, false},     // ShortRightArrow
-	{0x2191, 0x0, 4258, 12, false},     // ShortUpArrow
-	{0x3a3, 0x0, 4270, 5, false},       // Sigma
-	{0x2218, 0x0, 4275, 11, false},     // SmallCircle
-	{0x1d54a, 0x0, 4286, 4, false},     // Sopf
-	{0x221a, 0x0, 4290, 4, false},      // Sqrt
-	{0x25a1, 0x0, 4294, 6, false},      // Square
-	{0x2293, 0x0, 4300, 18, false},     // SquareIntersection
-	{0x228f, 0x0, 4318, 12, false},     // SquareSubset
-	{0x2291, 0x0, 4330, 17, false},     // SquareSubsetEqual
-	{0x2290, 0x0, 4347, 14, false},     // SquareSuperset
-	{0x2292, 0x0, 4361, 19, false},     // SquareSupersetEqual
-	{0x2294, 0x0, 4380, 11, false},     // SquareUnion
-	{0x1d4ae, 0x0, 4391, 4, false},     // Sscr
-	{0x22c6, 0x0, 4395, 4, false},      // Star
-	{0x22d0, 0x0, 4399, 3, false},      // Sub
-	{0x22d0, 0x0, 4402, 6, false},      // Subset
-	{0x2286, 0x0, 4408, 11, false},     // SubsetEqual
-	{0x227b, 0x0, 4419, 8, false},      // Succeeds
-	{0x2ab0, 0x0, 4427, 13, false},     // SucceedsEqual
-	{0x227d, 0x0, 4440, 18, false},     // SucceedsSlantEqual
-	{0x227f, 0x0, 4458, 13, false},     // SucceedsTilde
-	{0x220b, 0x0, 4471, 8, false},      // SuchThat
-	{0x2211, 0x0, 4479, 3, false},      // Sum
-	{0x22d1, 0x0, 4482, 3, false},      // Sup
-	{0x2283, 0x0, 4485, 8, false},      // Superset
-	{0x2287, 0x0, 4493, 13, false},     // SupersetEqual
-	{0x22d1, 0x0, 4506, 6, false},      // Supset
-	{0xde, 0x0, 4512, 5, true},         // THORN
-	{0x2122, 0x0, 4517, 5, false},      // TRADE
-	{0x40b, 0x0, 4522, 5, false},       // TSHcy
-	{0x426, 0x0, 4527, 4, false},       // TScy
-	{0x9, 0x0, 4531, 3, false},         // Tab
-	{0x3a4, 0x0, 4534, 3, false},       // Tau
-	{0x164, 0x0, 4537, 6, false},       // Tcaron
-	{0x162, 0x0, 4543, 6, false},       // Tcedil
-	{0x422, 0x0, 4549, 3, false},       // Tcy
-	{0x1d517, 0x0, 4552, 3, false},     // Tfr
-	{0x2234, 0x0, 4555, 9, false},      // Therefore
-	{0x398, 0x0, 4564, 5, false},       // Theta
-	{0x205f, 0x200a, 4569, 10, false},  // ThickSpace
-	{0x2009, 0x0, 4579, 9, false},      // ThinSpace
-	{0x223c, 0x0, 4588, 5, false},      // Tilde
-	{0x2243, 0x0, 4593, 10, false},     // TildeEqual
-	{0x2245, 0x0, 4603, 14, false},     // TildeFullEqual
-	{0x2248, 0x0, 4617, 10, false},     // TildeTilde
-	{0x1d54b, 0x0, 4627, 4, false},     // Topf
-	{0x20db, 0x0, 4631, 9, false},      // TripleDot
-	{0x1d4af, 0x0, 4640, 4, false},     // Tscr
-	{0x166, 0x0, 4644, 6, false},       // Tstrok
-	{0xda, 0x0, 4650, 6, true},         // Uacute
-	{0x219f, 0x0, 4656, 4, false},      // Uarr
-	{0x2949, 0x0, 4660, 8, false},      // Uarrocir
-	{0x40e, 0x0, 4668, 5, false},       // Ubrcy
-	{0x16c, 0x0, 4673, 6, false},       // Ubreve
-	{0xdb, 0x0, 4679, 5, true},         // Ucirc
-	{0x423, 0x0, 4684, 3, false},       // Ucy
-	{0x170, 0x0, 4687, 6, false},       // Udblac
-	{0x1d518, 0x0, 4693, 3, false},     // Ufr
-	{0xd9, 0x0, 4696, 6, true},         // Ugrave
-	{0x16a, 0x0, 4702, 5, false},       // Umacr
-	{0x5f, 0x0, 4707, 8, false},        // UnderBar
-	{0x23df, 0x0, 4715, 10, false},     // UnderBrace
-	{0x23b5, 0x0, 4725, 12, false},     // UnderBracket
-	{0x23dd, 0x0, 4737, 16, false},     // UnderParenthesis
-	{0x22c3, 0x0, 4753, 5, false},      // Union
-	{0x228e, 0x0, 4758, 9, false},      // UnionPlus
-	{0x172, 0x0, 4767, 5, false},       // Uogon
-	{0x1d54c, 0x0, 4772, 4, false},     // Uopf
-	{0x2191, 0x0, 4776, 7, false},      // UpArrow
-	{0x2912, 0x0, 4783, 10, false},     // UpArrowBar
-	{0x21c5, 0x0, 4793, 16, false},     // UpArrowDownArrow
-	{0x2195, 0x0, 4809, 11, false},     // UpDownArrow
-	{0x296e, 0x0, 4820, 13, false},     // UpEquilibrium
-	{0x22a5, 0x0, 4833, 5, false},      // UpTee
-	{0x21a5, 0x0, 4838, 10, false},     // UpTeeArrow
-	{0x21d1, 0x0, 4848, 7, false},      // Uparrow
-	{0x21d5, 0x0, 4855, 11, false},     // Updownarrow
-	{0x2196, 0x0, 4866, 14, false},     // UpperLeftArrow
-	{0x2197, 0x0, 4880, 15, false},     // UpperRightArrow
-	{0x3d2, 0x0, 4895, 4, false},       // Upsi
-	{0x3a5, 0x0, 4899, 7, false},       // Upsilon
-	{0x16e, 0x0, 4906, 5, false},       // Uring
-	{0x1d4b0, 0x0, 4911, 4, false},     // Uscr
-	{0x168, 0x0, 4915, 6, false},       // Utilde
-	{0xdc, 0x0, 4921, 4, true},         // Uuml
-	{0x22ab, 0x0, 4925, 5, false},      // VDash
-	{0x2aeb, 0x0, 4930, 4, false},      // Vbar
-	{0x412, 0x0, 4934, 3, false},       // Vcy
-	{0x22a9, 0x0, 4937, 5, false},      // Vdash
-	{0x2ae6, 0x0, 4942, 6, false},      // Vdashl
-	{0x22c1, 0x0, 4948, 3, false},      // Vee
-	{0x2016, 0x0, 4951, 6, false},      // Verbar
-	{0x2016, 0x0, 4957, 4, false},      // Vert
-	{0x2223, 0x0, 4961, 11, false},     // VerticalBar
-	{0x7c, 0x0, 4972, 12, false},       // VerticalLine
-	{0x2758, 0x0, 4984, 17, false},     // VerticalSeparator
-	{0x2240, 0x0, 5001, 13, false},     // VerticalTilde
-	{0x200a, 0x0, 5014, 13, false},     // VeryThinSpace
-	{0x1d519, 0x0, 5027, 3, false},     // Vfr
-	{0x1d54d, 0x0, 5030, 4, false},     // Vopf
-	{0x1d4b1, 0x0, 5034, 4, false},     // Vscr
-	{0x22aa, 0x0, 5038, 6, false},      // Vvdash
-	{0x174, 0x0, 5044, 5, false},       // Wcirc
-	{0x22c0, 0x0, 5049, 5, false},      // Wedge
-	{0x1d51a, 0x0, 5054, 3, false},     // Wfr
-	{0x1d54e, 0x0, 5057, 4, false},     // Wopf
-	{0x1d4b2, 0x0, 5061, 4, false},     // Wscr
-	{0x1d51b, 0x0, 5065, 3, false},     // Xfr
-	{0x39e, 0x0, 5068, 2, false},       // Xi
-	{0x1d54f, 0x0, 5070, 4, false},     // Xopf
-	{0x1d4b3, 0x0, 5074, 4, false},     // Xscr
-	{0x42f, 0x0, 5078, 4, false},       // YAcy
-	{0x407, 0x0, 5082, 4, false},       // YIcy
-	{0x42e, 0x0, 5086, 4, false},       // YUcy
-	{0xdd, 0x0, 5090, 6, true},         // Yacute
-	{0x176, 0x0, 5096, 5, false},       // Ycirc
-	{0x42b, 0x0, 5101, 3, false},       // Ycy
-	{0x1d51c, 0x0, 5104, 3, false},     // Yfr
-	{0x1d550, 0x0, 5107, 4, false},     // Yopf
-	{0x1d4b4, 0x0, 5111, 4, false},     // Yscr
-	{0x178, 0x0, 5115, 4, false},       // Yuml
-	{0x416, 0x0, 5119, 4, false},       // ZHcy
-	{0x179, 0x0, 5123, 6, false},       // Zacute
-	{0x17d, 0x0, 5129, 6, false},       // Zcaron
-	{0x417, 0x0, 5135, 3, false},       // Zcy
-	{0x17b, 0x0, 5138, 4, false},       // Zdot
-	{0x200b, 0x0, 5142, 14, false},     // ZeroWidthSpace
-	{0x396, 0x0, 5156, 4, false},       // Zeta
-	{0x2128, 0x0, 5160, 3, false},      // Zfr
-	{0x2124, 0x0, 5163, 4, false},      // Zopf
-	{0x1d4b5, 0x0, 5167, 4, false},     // Zscr
-	{0xe1, 0x0, 5171, 6, true},         // aacute
-	{0x103, 0x0, 5177, 6, false},       // abreve
-	{0x223e, 0x0, 5183, 2, false},      // ac
-	{0x223e, 0x333, 5185, 3, false},    // acE
-	{0x223f, 0x0, 5188, 3, false},      // acd
-	{0xe2, 0x0, 5191, 5, true},         // acirc
-	{0xb4, 0x0, 5196, 5, true},         // acute
-	{0x430, 0x0, 5201, 3, false},       // acy
-	{0xe6, 0x0, 5204, 5, true},         // aelig
-	{0x2061, 0x0, 5209, 2, false},      // af
-	{0x1d51e, 0x0, 5211, 3, false},     // afr
-	{0xe0, 0x0, 5214, 6, true},         // agrave
-	{0x2135, 0x0, 5220, 7, false},      // alefsym
-	{0x2135, 0x0, 5227, 5, false},      // aleph
-	{0x3b1, 0x0, 5232, 5, false},       // alpha
-	{0x101, 0x0, 5237, 5, false},       // amacr
-	{0x2a3f, 0x0, 5242, 5, false},      // amalg
-	{0x26, 0x0, 5247, 3, true},         // amp
-	{0x2227, 0x0, 5250, 3, false},      // and
-	{0x2a55, 0x0, 5253, 6, false},      // andand
-	{0x2a5c, 0x0, 5259, 4, false},      // andd
-	{0x2a58, 0x0, 5263, 8, false},      // andslope
-	{0x2a5a, 0x0, 5271, 4, false},      // andv
-	{0x2220, 0x0, 5275, 3, false},      // ang
-	{0x29a4, 0x0, 5278, 4, false},      // ange
-	{0x2220, 0x0, 5282, 5, false},      // angle
-	{0x2221, 0x0, 5287, 6, false},      // angmsd
-	{0x29a8, 0x0, 5293, 8, false},      // angmsdaa
-	{0x29a9, 0x0, 5301, 8, false},      // angmsdab
-	{0x29aa, 0x0, 5309, 8, false},      // angmsdac
-	{0x29ab, 0x0, 5317, 8, false},      // angmsdad
-	{0x29ac, 0x0, 5325, 8, false},      // angmsdae
-	{0x29ad, 0x0, 5333, 8, false},      // angmsdaf
-	{0x29ae, 0x0, 5341, 8, false},      // angmsdag
-	{0x29af, 0x0, 5349, 8, false},      // angmsdah
-	{0x221f, 0x0, 5357, 5, false},      // angrt
-	{0x22be, 0x0, 5362, 7, false},      // angrtvb
-	{0x299d, 0x0, 5369, 8, false},      // angrtvbd
-	{0x2222, 0x0, 5377, 6, false},      // angsph
-	{0xc5, 0x0, 5383, 5, false},        // angst
-	{0x237c, 0x0, 5388, 7, false},      // angzarr
-	{0x105, 0x0, 5395, 5, false},       // aogon
-	{0x1d552, 0x0, 5400, 4, false},     // aopf
-	{0x2248, 0x0, 5404, 2, false},      // ap
-	{0x2a70, 0x0, 5406, 3, false},      // apE
-	{0x2a6f, 0x0, 5409, 6, false},      // apacir
-	{0x224a, 0x0, 5415, 3, false},      // ape
-	{0x224b, 0x0, 5418, 4, false},      // apid
-	{0x27, 0x0, 5422, 4, false},        // apos
-	{0x2248, 0x0, 5426, 6, false},      // approx
-	{0x224a, 0x0, 5432, 8, false},      // approxeq
-	{0xe5, 0x0, 5440, 5, true},         // aring
-	{0x1d4b6, 0x0, 5445, 4, false},     // ascr
-	{0x2a, 0x0, 5449, 3, false},        // ast
-	{0x2248, 0x0, 5452, 5, false},      // asymp
-	{0x224d, 0x0, 5457, 7, false},      // asympeq
-	{0xe3, 0x0, 5464, 6, true},         // atilde
-	{0xe4, 0x0, 5470, 4, true},         // auml
-	{0x2233, 0x0, 5474, 8, false},      // awconint
-	{0x2a11, 0x0, 5482, 5, false},      // awint
-	{0x2aed, 0x0, 5487, 4, false},      // bNot
-	{0x224c, 0x0, 5491, 8, false},      // backcong
-	{0x3f6, 0x0, 5499, 11, false},      // backepsilon
-	{0x2035, 0x0, 5510, 9, false},      // backprime
-	{0x223d, 0x0, 5519, 7, false},      // backsim
-	{0x22cd, 0x0, 5526, 9, false},      // backsimeq
-	{0x22bd, 0x0, 5535, 6, false},      // barvee
-	{0x2305, 0x0, 5541, 6, false},      // barwed
-	{0x2305, 0x0, 5547, 8, false},      // barwedge
-	{0x23b5, 0x0, 5555, 4, false},      // bbrk
-	{0x23b6, 0x0, 5559, 8, false},      // bbrktbrk
-	{0x224c, 0x0, 5567, 5, false},      // bcong
-	{0x431, 0x0, 5572, 3, false},       // bcy
-	{0x201e, 0x0, 5575, 5, false},      // bdquo
-	{0x2235, 0x0, 5580, 6, false},      // becaus
-	{0x2235, 0x0, 5586, 7, false},      // because
-	{0x29b0, 0x0, 5593, 7, false},      // bemptyv
-	{0x3f6, 0x0, 5600, 5, false},       // bepsi
-	{0x212c, 0x0, 5605, 6, false},      // bernou
-	{0x3b2, 0x0, 5611, 4, false},       // beta
-	{0x2136, 0x0, 5615, 4, false},      // beth
-	{0x226c, 0x0, 5619, 7, false},      // between
-	{0x1d51f, 0x0, 5626, 3, false},     // bfr
-	{0x22c2, 0x0, 5629, 6, false},      // bigcap
-	{0x25ef, 0x0, 5635, 7, false},      // bigcirc
-	{0x22c3, 0x0, 5642, 6, false},      // bigcup
-	{0x2a00, 0x0, 5648, 7, false},      // bigodot
-	{0x2a01, 0x0, 5655, 8, false},      // bigoplus
-	{0x2a02, 0x0, 5663, 9, false},      // bigotimes
-	{0x2a06, 0x0, 5672, 8, false},      // bigsqcup
-	{0x2605, 0x0, 5680, 7, false},      // bigstar
-	{0x25bd, 0x0, 5687, 15, false},     // bigtriangledown
-	{0x25b3, 0x0, 5702, 13, false},     // bigtriangleup
-	{0x2a04, 0x0, 5715, 8, false},      // biguplus
-	{0x22c1, 0x0, 5723, 6, false},      // bigvee
-	{0x22c0, 0x0, 5729, 8, false},      // bigwedge
-	{0x290d, 0x0, 5737, 6, false},      // bkarow
-	{0x29eb, 0x0, 5743, 12, false},     // blacklozenge
-	{0x25aa, 0x0, 5755, 11, false},     // blacksquare
-	{0x25b4, 0x0, 5766, 13, false},     // blacktriangle
-	{0x25be, 0x0, 5779, 17, false},     // blacktriangledown
-	{0x25c2, 0x0, 5796, 17, false},     // blacktriangleleft
-	{0x25b8, 0x0, 5813, 18, false},     // blacktriangleright
-	{0x2423, 0x0, 5831, 5, false},      // blank
-	{0x2592, 0x0, 5836, 5, false},      // blk12
-	{0x2591, 0x0, 5841, 5, false},      // blk14
-	{0x2593, 0x0, 5846, 5, false},      // blk34
-	{0x2588, 0x0, 5851, 5, false},      // block
-	{0x3d, 0x20e5, 5856, 3, false},     // bne
-	{0x2261, 0x20e5, 5859, 7, false},   // bnequiv
-	{0x2310, 0x0, 5866, 4, false},      // bnot
-	{0x1d553, 0x0, 5870, 4, false},     // bopf
-	{0x22a5, 0x0, 5874, 3, false},      // bot
-	{0x22a5, 0x0, 5877, 6, false},      // bottom
-	{0x22c8, 0x0, 5883, 6, false},      // bowtie
-	{0x2557, 0x0, 5889, 5, false},      // boxDL
-	{0x2554, 0x0, 5894, 5, false},      // boxDR
-	{0x2556, 0x0, 5899, 5, false},      // boxDl
-	{0x2553, 0x0, 5904, 5, false},      // boxDr
-	{0x2550, 0x0, 5909, 4, false},      // boxH
-	{0x2566, 0x0, 5913, 5, false},      // boxHD
-	{0x2569, 0x0, 5918, 5, false},      // boxHU
-	{0x2564, 0x0, 5923, 5, false},      // boxHd
-	{0x2567, 0x0, 5928, 5, false},      // boxHu
-	{0x255d, 0x0, 5933, 5, false},      // boxUL
-	{0x255a, 0x0, 5938, 5, false},      // boxUR
-	{0x255c, 0x0, 5943, 5, false},      // boxUl
-	{0x2559, 0x0, 5948, 5, false},      // boxUr
-	{0x2551, 0x0, 5953, 4, false},      // boxV
-	{0x256c, 0x0, 5957, 5, false},      // boxVH
-	{0x2563, 0x0, 5962, 5, false},      // boxVL
-	{0x2560, 0x0, 5967, 5, false},      // boxVR
-	{0x256b, 0x0, 5972, 5, false},      // boxVh
-	{0x2562, 0x0, 5977, 5, false},      // boxVl
-	{0x255f, 0x0, 5982, 5, false},      // boxVr
-	{0x29c9, 0x0, 5987, 6, false},      // boxbox
-	{0x2555, 0x0, 5993, 5, false},      // boxdL
-	{0x2552, 0x0, 5998, 5, false},      // boxdR
-	{0x2510, 0x0, 6003, 5, false},      // boxdl
-	{0x250c, 0x0, 6008, 5, false},      // boxdr
-	{0x2500, 0x0, 6013, 4, false},      // boxh
-	{0x2565, 0x0, 6017, 5, false},      // boxhD
-	{0x2568, 0x0, 6022, 5, false},      // boxhU
-	{0x252c, 0x0, 6027, 5, false},      // boxhd
-	{0x2534, 0x0, 6032, 5, false},      // boxhu
-	{0x229f, 0x0, 6037, 8, false},      // boxminus
-	{0x229e, 0x0, 6045, 7, false},      // boxplus
-	{0x22a0, 0x0, 6052, 8, false},      // boxtimes
-	{0x255b, 0x0, 6060, 5, false},      // boxuL
-	{0x2558, 0x0, 6065, 5, false},      // boxuR
-	{0x2518, 0x0, 6070, 5, false},      // boxul
-	{0x2514, 0x0, 6075, 5, false},      // boxur
-	{0x2502, 0x0, 6080, 4, false},      // boxv
-	{0x256a, 0x0, 6084, 5, false},      // boxvH
-	{0x2561, 0x0, 6089, 5, false},      // boxvL
-	{0x255e, 0x0, 6094, 5, false},      // boxvR
-	{0x253c, 0x0, 6099, 5, false},      // boxvh
-	{0x2524, 0x0, 6104, 5, false},      // boxvl
-	{0x251c, 0x0, 6109, 5, false},      // boxvr
-	{0x2035, 0x0, 6114, 6, false},      // bprime
-	{0x2d8, 0x0, 6120, 5, false},       // breve
-	{0xa6, 0x0, 6125, 6, true},         // brvbar
-	{0x1d4b7, 0x0, 6131, 4, false},     // bscr
-	{0x204f, 0x0, 6135, 5, false},      // bsemi
-	{0x223d, 0x0, 6140, 4, false},      // bsim
-	{0x22cd, 0x0, 6144, 5, false},      // bsime
-	{0x5c, 0x0, 6149, 4, false},        // bsol
-	{0x29c5, 0x0, 6153, 5, false},      // bsolb
-	{0x27c8, 0x0, 6158, 8, false},      // bsolhsub
-	{0x2022, 0x0, 6166, 4, false},      // bull
-	{0x2022, 0x0, 6170, 6, false},      // bullet
-	{0x224e, 0x0, 6176, 4, false},      // bump
-	{0x2aae, 0x0, 6180, 5, false},      // bumpE
-	{0x224f, 0x0, 6185, 5, false},      // bumpe
-	{0x224f, 0x0, 6190, 6, false},      // bumpeq
-	{0x107, 0x0, 6196, 6, false},       // cacute
-	{0x2229, 0x0, 6202, 3, false},      // cap
-	{0x2a44, 0x0, 6205, 6, false},      // capand
-	{0x2a49, 0x0, 6211, 8, false},      // capbrcup
-	{0x2a4b, 0x0, 6219, 6, false},      // capcap
-	{0x2a47, 0x0, 6225, 6, false},      // capcup
-	{0x2a40, 0x0, 6231, 6, false},      // capdot
-	{0x2229, 0xfe00, 6237, 4, false},   // caps
-	{0x2041, 0x0, 6241, 5, false},      // caret
-	{0x2c7, 0x0, 6246, 5, false},       // caron
-	{0x2a4d, 0x0, 6251, 5, false},      // ccaps
-	{0x10d, 0x0, 6256, 6, false},       // ccaron
-	{0xe7, 0x0, 6262, 6, true},         // ccedil
-	{0x109, 0x0, 6268, 5, false},       // ccirc
-	{0x2a4c, 0x0, 6273, 5, false},      // ccups
-	{0x2a50, 0x0, 6278, 7, false},      // ccupssm
-	{0x10b, 0x0, 6285, 4, false},       // cdot
-	{0xb8, 0x0, 6289, 5, true},         // cedil
-	{0x29b2, 0x0, 6294, 7, false},      // cemptyv
-	{0xa2, 0x0, 6301, 4, true},         // cent
-	{0xb7, 0x0, 6305, 9, false},        // centerdot
-	{0x1d520, 0x0, 6314, 3, false},     // cfr
-	{0x447, 0x0, 6317, 4, false},       // chcy
-	{0x2713, 0x0, 6321, 5, false},      // check
-	{0x2713, 0x0, 6326, 9, false},      // checkmark
-	{0x3c7, 0x0, 6335, 3, false},       // chi
-	{0x25cb, 0x0, 6338, 3, false},      // cir
-	{0x29c3, 0x0, 6341, 4, false},      // cirE
-	{0x2c6, 0x0, 6345, 4, false},       // circ
-	{0x2257, 0x0, 6349, 6, false},      // circeq
-	{0x21ba, 0x0, 6355, 15, false},     // circlearrowleft
-	{0x21bb, 0x0, 6370, 16, false},     // circlearrowright
-	{0xae, 0x0, 6386, 8, false},        // circledR
-	{0x24c8, 0x0, 6394, 8, false},      // circledS
-	{0x229b, 0x0, 6402, 10, false},     // circledast
-	{0x229a, 0x0, 6412, 11, false},     // circledcirc
-	{0x229d, 0x0, 6423, 11, false},     // circleddash
-	{0x2257, 0x0, 6434, 4, false},      // cire
-	{0x2a10, 0x0, 6438, 8, false},      // cirfnint
-	{0x2aef, 0x0, 6446, 6, false},      // cirmid
-	{0x29c2, 0x0, 6452, 7, false},      // cirscir
-	{0x2663, 0x0, 6459, 5, false},      // clubs
-	{0x2663, 0x0, 6464, 8, false},      // clubsuit
-	{0x3a, 0x0, 6472, 5, false},        // colon
-	{0x2254, 0x0, 6477, 6, false},      // colone
-	{0x2254, 0x0, 6483, 7, false},      // coloneq
-	{0x2c, 0x0, 6490, 5, false},        // comma
-	{0x40, 0x0, 6495, 6, false},        // commat
-	{0x2201, 0x0, 6501, 4, false},      // comp
-	{0x2218, 0x0, 6505, 6, false},      // compfn
-	{0x2201, 0x0, 6511, 10, false},     // complement
-	{0x2102, 0x0, 6521, 9, false},      // complexes
-	{0x2245, 0x0, 6530, 4, false},      // cong
-	{0x2a6d, 0x0, 6534, 7, false},      // congdot
-	{0x222e, 0x0, 6541, 6, false},      // conint
-	{0x1d554, 0x0, 6547, 4, false},     // copf
-	{0x2210, 0x0, 6551, 6, false},      // coprod
-	{0xa9, 0x0, 6557, 4, true},         // copy
-	{0x2117, 0x0, 6561, 6, false},      // copysr
-	{0x21b5, 0x0, 6567, 5, false},      // crarr
-	{0x2717, 0x0, 6572, 5, false},      // cross
-	{0x1d4b8, 0x0, 6577, 4, false},     // cscr
-	{0x2acf, 0x0, 6581, 4, false},      // csub
-	{0x2ad1, 0x0, 6585, 5, false},      // csube
-	{0x2ad0, 0x0, 6590, 4, false},      // csup
-	{0x2ad2, 0x0, 6594, 5, false},      // csupe
-	{0x22ef, 0x0, 6599, 5, false},      // ctdot
-	{0x2938, 0x0, 6604, 7, false},      // cudarrl
-	{0x2935, 0x0, 6611, 7, false},      // cudarrr
-	{0x22de, 0x0, 6618, 5, false},      // cuepr
-	{0x22df, 0x0, 6623, 5, false},      // cuesc
-	{0x21b6, 0x0, 6628, 6, false},      // cularr
-	{0x293d, 0x0, 6634, 7, false},      // cularrp
-	{0x222a, 0x0, 6641, 3, false},      // cup
-	{0x2a48, 0x0, 6644, 8, false},      // cupbrcap
-	{0x2a46, 0x0, 6652, 6, false},      // cupcap
-	{0x2a4a, 0x0, 6658, 6, false},      // cupcup
-	{0x228d, 0x0, 6664, 6, false},      // cupdot
-	{0x2a45, 0x0, 6670, 5, false},      // cupor
-	{0x222a, 0xfe00, 6675, 4, false},   // cups
-	{0x21b7, 0x0, 6679, 6, false},      // curarr
-	{0x293c, 0x0, 6685, 7, false},      // curarrm
-	{0x22de, 0x0, 6692, 11, false},     // curlyeqprec
-	{0x22df, 0x0, 6703, 11, false},     // curlyeqsucc
-	{0x22ce, 0x0, 6714, 8, false},      // curlyvee
-	{0x22cf, 0x0, 6722, 10, false},     // curlywedge
-	{0xa4, 0x0, 6732, 6, true},         // curren
-	{0x21b6, 0x0, 6738, 14, false},     // curvearrowleft
-	{0x21b7, 0x0, 6752, 15, false},     // curvearrowright
-	{0x22ce, 0x0, 6767, 5, false},      // cuvee
-	{0x22cf, 0x0, 6772, 5, false},      // cuwed
-	{0x2232, 0x0, 6777, 8, false},      // cwconint
-	{0x2231, 0x0, 6785, 5, false},      // cwint
-	{0x232d, 0x0, 6790, 6, false},      // cylcty
-	{0x21d3, 0x0, 6796, 4, false},      // dArr
-	{0x2965, 0x0, 6800, 4, false},      // dHar
-	{0x2020, 0x0, 6804, 6, false},      // dagger
-	{0x2138, 0x0, 6810, 6, false},      // daleth
-	{0x2193, 0x0, 6816, 4, false},      // darr
-	{0x2010, 0x0, 6820, 4, false},      // dash
-	{0x22a3, 0x0, 6824, 5, false},      // dashv
-	{0x290f, 0x0, 6829, 7, false},      // dbkarow
-	{0x2dd, 0x0, 6836, 5, false},       // dblac
-	{0x10f, 0x0, 6841, 6, false},       // dcaron
-	{0x434, 0x0, 6847, 3, false},       // dcy
-	{0x2146, 0x0, 6850, 2, false},      // dd
-	{0x2021, 0x0, 6852, 7, false},      // ddagger
-	{0x21ca, 0x0, 6859, 5, false},      // ddarr
-	{0x2a77, 0x0, 6864, 7, false},      // ddotseq
-	{0xb0, 0x0, 6871, 3, true},         // deg
-	{0x3b4, 0x0, 6874, 5, false},       // delta
-	{0x29b1, 0x0, 6879, 7, false},      // demptyv
-	{0x297f, 0x0, 6886, 6, false},      // dfisht
-	{0x1d521, 0x0, 6892, 3, false},     // dfr
-	{0x21c3, 0x0, 6895, 5, false},      // dharl
-	{0x21c2, 0x0, 6900, 5, false},      // dharr
-	{0x22c4, 0x0, 6905, 4, false},      // diam
-	{0x22c4, 0x0, 6909, 7, false},      // diamond
-	{0x2666, 0x0, 6916, 11, false},     // diamondsuit
-	{0x2666, 0x0, 6927, 5, false},      // diams
-	{0xa8, 0x0, 6932, 3, false},        // die
-	{0x3dd, 0x0, 6935, 7, false},       // digamma
-	{0x22f2, 0x0, 6942, 5, false},      // disin
-	{0xf7, 0x0, 6947, 3, false},        // div
-	{0xf7, 0x0, 6950, 6, true},         // divide
-	{0x22c7, 0x0, 6956, 13, false},     // divideontimes
-	{0x22c7, 0x0, 6969, 6, false},      // divonx
-	{0x452, 0x0, 6975, 4, false},       // djcy
-	{0x231e, 0x0, 6979, 6, false},      // dlcorn
-	{0x230d, 0x0, 6985, 6, false},      // dlcrop
-	{0x24, 0x0, 6991, 6, false},        // dollar
-	{0x1d555, 0x0, 6997, 4, false},     // dopf
-	{0x2d9, 0x0, 7001, 3, false},       // dot
-	{0x2250, 0x0, 7004, 5, false},      // doteq
-	{0x2251, 0x0, 7009, 8, false},      // doteqdot
-	{0x2238, 0x0, 7017, 8, false},      // dotminus
-	{0x2214, 0x0, 7025, 7, false},      // dotplus
-	{0x22a1, 0x0, 7032, 9, false},      // dotsquare
-	{0x2306, 0x0, 7041, 14, false},     // doublebarwedge
-	{0x2193, 0x0, 7055, 9, false},      // downarrow
-	{0x21ca, 0x0, 7064, 14, false},     // downdownarrows
-	{0x21c3, 0x0, 7078, 15, false},     // downharpoonleft
-	{0x21c2, 0x0, 7093, 16, false},     // downharpoonright
-	{0x2910, 0x0, 7109, 8, false},      // drbkarow
-	{0x231f, 0x0, 7117, 6, false},      // drcorn
-	{0x230c, 0x0, 7123, 6, false},      // drcrop
-	{0x1d4b9, 0x0, 7129, 4, false},     // dscr
-	{0x455, 0x0, 7133, 4, false},       // dscy
-	{0x29f6, 0x0, 7137, 4, false},      // dsol
-	{0x111, 0x0, 7141, 6, false},       // dstrok
-	{0x22f1, 0x0, 7147, 5, false},      // dtdot
-	{0x25bf, 0x0, 7152, 4, false},      // dtri
-	{0x25be, 0x0, 7156, 5, false},      // dtrif
-	{0x21f5, 0x0, 7161, 5, false},      // duarr
-	{0x296f, 0x0, 7166, 5, false},      // duhar
-	{0x29a6, 0x0, 7171, 7, false},      // dwangle
-	{0x45f, 0x0, 7178, 4, false},       // dzcy
-	{0x27ff, 0x0, 7182, 8, false},      // dzigrarr
-	{0x2a77, 0x0, 7190, 5, false},      // eDDot
-	{0x2251, 0x0, 7195, 4, false},      // eDot
-	{0xe9, 0x0, 7199, 6, true},         // eacute
-	{0x2a6e, 0x0, 7205, 6, false},      // easter
-	{0x11b, 0x0, 7211, 6, false},       // ecaron
-	{0x2256, 0x0, 7217, 4, false},      // ecir
-	{0xea, 0x0, 7221, 5, true},         // ecirc
-	{0x2255, 0x0, 7226, 6, false},      // ecolon
-	{0x44d, 0x0, 7232, 3, false},       // ecy
-	{0x117, 0x0, 7235, 4, false},       // edot
-	{0x2147, 0x0, 7239, 2, false},      // ee
-	{0x2252, 0x0, 7241, 5, false},      // efDot
-	{0x1d522, 0x0, 7246, 3, false},     // efr
-	{0x2a9a, 0x0, 7249, 2, false},      // eg
-	{0xe8, 0x0, 7251, 6, true},         // egrave
-	{0x2a96, 0x0, 7257, 3, false},      // egs
-	{0x2a98, 0x0, 7260, 6, false},      // egsdot
-	{0x2a99, 0x0, 7266, 2, false},      // el
-	{0x23e7, 0x0, 7268, 8, false},      // elinters
-	{0x2113, 0x0, 7276, 3, false},      // ell
-	{0x2a95, 0x0, 7279, 3, false},      // els
-	{0x2a97, 0x0, 7282, 6, false},      // elsdot
-	{0x113, 0x0, 7288, 5, false},       // emacr
-	{0x2205, 0x0, 7293, 5, false},      // empty
-	{0x2205, 0x0, 7298, 8, false},      // emptyset
-	{0x2205, 0x0, 7306, 6, false},      // emptyv
-	{0x2004, 0x0, 7312, 6, false},      // emsp13
-	{0x2005, 0x0, 7318, 6, false},      // emsp14
-	{0x2003, 0x0, 7324, 4, false},      // emsp
-	{0x14b, 0x0, 7328, 3, false},       // eng
-	{0x2002, 0x0, 7331, 4, false},      // ensp
-	{0x119, 0x0, 7335, 5, false},       // eogon
-	{0x1d556, 0x0, 7340, 4, false},     // eopf
-	{0x22d5, 0x0, 7344, 4, false},      // epar
-	{0x29e3, 0x0, 7348, 6, false},      // eparsl
-	{0x2a71, 0x0, 7354, 5, false},      // eplus
-	{0x3b5, 0x0, 7359, 4, false},       // epsi
-	{0x3b5, 0x0, 7363, 7, false},       // epsilon
-	{0x3f5, 0x0, 7370, 5, false},       // epsiv
-	{0x2256, 0x0, 7375, 6, false},      // eqcirc
-	{0x2255, 0x0, 7381, 7, false},      // eqcolon
-	{0x2242, 0x0, 7388, 5, false},      // eqsim
-	{0x2a96, 0x0, 7393, 10, false},     // eqslantgtr
-	{0x2a95, 0x0, 7403, 11, false},     // eqslantless
-	{0x3d, 0x0, 7414, 6, false},        // equals
-	{0x225f, 0x0, 7420, 6, false},      // equest
-	{0x2261, 0x0, 7426, 5, false},      // equiv
-	{0x2a78, 0x0, 7431, 7, false},      // equivDD
-	{0x29e5, 0x0, 7438, 8, false},      // eqvparsl
-	{0x2253, 0x0, 7446, 5, false},      // erDot
-	{0x2971, 0x0, 7451, 5, false},      // erarr
-	{0x212f, 0x0, 7456, 4, false},      // escr
-	{0x2250, 0x0, 7460, 5, false},      // esdot
-	{0x2242, 0x0, 7465, 4, false},      // esim
-	{0x3b7, 0x0, 7469, 3, false},       // eta
-	{0xf0, 0x0, 7472, 3, true},         // eth
-	{0xeb, 0x0, 7475, 4, true},         // euml
-	{0x20ac, 0x0, 7479, 4, false},      // euro
-	{0x21, 0x0, 7483, 4, false},        // excl
-	{0x2203, 0x0, 7487, 5, false},      // exist
-	{0x2130, 0x0, 7492, 11, false},     // expectation
-	{0x2147, 0x0, 7503, 12, false},     // exponentiale
-	{0x2252, 0x0, 7515, 13, false},     // fallingdotseq
-	{0x444, 0x0, 7528, 3, false},       // fcy
-	{0x2640, 0x0, 7531, 6, false},      // female
-	{0xfb03, 0x0, 7537, 6, false},      // ffilig
-	{0xfb00, 0x0, 7543, 5, false},      // fflig
-	{0xfb04, 0x0, 7548, 6, false},      // ffllig
-	{0x1d523, 0x0, 7554, 3, false},     // ffr
-	{0xfb01, 0x0, 7557, 5, false},      // filig
-	{0x66, 0x6a, 7562, 5, false},       // fjlig
-	{0x266d, 0x0, 7567, 4, false},      // flat
-	{0xfb02, 0x0, 7571, 5, false},      // fllig
-	{0x25b1, 0x0, 7576, 5, false},      // fltns
-	{0x192, 0x0, 7581, 4, false},       // fnof
-	{0x1d557, 0x0, 7585, 4, false},     // fopf
-	{0x2200, 0x0, 7589, 6, false},      // forall
-	{0x22d4, 0x0, 7595, 4, false},      // fork
-	{0x2ad9, 0x0, 7599, 5, false},      // forkv
-	{0x2a0d, 0x0, 7604, 8, false},      // fpartint
-	{0xbd, 0x0, 7612, 6, true},         // frac12
-	{0x2153, 0x0, 7618, 6, false},      // frac13
-	{0xbc, 0x0, 7624, 6, true},         // frac14
-	{0x2155, 0x0, 7630, 6, false},      // frac15
-	{0x2159, 0x0, 7636, 6, false},      // frac16
-	{0x215b, 0x0, 7642, 6, false},      // frac18
-	{0x2154, 0x0, 7648, 6, false},      // frac23
-	{0x2156, 0x0, 7654, 6, false},      // frac25
-	{0xbe, 0x0, 7660, 6, true},         // frac34
-	{0x2157, 0x0, 7666, 6, false},      // frac35
-	{0x215c, 0x0, 7672, 6, false},      // frac38
-	{0x2158, 0x0, 7678, 6, false},      // frac45
-	{0x215a, 0x0, 7684, 6, false},      // frac56
-	{0x215d, 0x0, 7690, 6, false},      // frac58
-	{0x215e, 0x0, 7696, 6, false},      // frac78
-	{0x2044, 0x0, 7702, 5, false},      // frasl
-	{0x2322, 0x0, 7707, 5, false},      // frown
-	{0x1d4bb, 0x0, 7712, 4, false},     // fscr
-	{0x2267, 0x0, 7716, 2, false},      // gE
-	{0x2a8c, 0x0, 7718, 3, false},      // gEl
-	{0x1f5, 0x0, 7721, 6, false},       // gacute
-	{0x3b3, 0x0, 7727, 5, false},       // gamma
-	{0x3dd, 0x0, 7732, 6, false},       // gammad
-	{0x2a86, 0x0, 7738, 3, false},      // gap
-	{0x11f, 0x0, 7741, 6, false},       // gbreve
-	{0x11d, 0x0, 7747, 5, false},       // gcirc
-	{0x433, 0x0, 7752, 3, false},       // gcy
-	{0x121, 0x0, 7755, 4, false},       // gdot
-	{0x2265, 0x0, 7759, 2, false},      // ge
-	{0x22db, 0x0, 7761, 3, false},      // gel
-	{0x2265, 0x0, 7764, 3, false},      // geq
-	{0x2267, 0x0, 7767, 4, false},      // geqq
-	{0x2a7e, 0x0, 7771, 8, false},      // geqslant
-	{0x2a7e, 0x0, 7779, 3, false},      // ges
-	{0x2aa9, 0x0, 7782, 5, false},      // gescc
-	{0x2a80, 0x0, 7787, 6, false},      // gesdot
-	{0x2a82, 0x0, 7793, 7, false},      // gesdoto
-	{0x2a84, 0x0, 7800, 8, false},      // gesdotol
-	{0x22db, 0xfe00, 7808, 4, false},   // gesl
-	{0x2a94, 0x0, 7812, 6, false},      // gesles
-	{0x1d524, 0x0, 7818, 3, false},     // gfr
-	{0x226b, 0x0, 7821, 2, false},      // gg
-	{0x22d9, 0x0, 7823, 3, false},      // ggg
-	{0x2137, 0x0, 7826, 5, false},      // gimel
-	{0x453, 0x0, 7831, 4, false},       // gjcy
-	{0x2277, 0x0, 7835, 2, false},      // gl
-	{0x2a92, 0x0, 7837, 3, false},      // glE
-	{0x2aa5, 0x0, 7840, 3, false},      // gla
-	{0x2aa4, 0x0, 7843, 3, false},      // glj
-	{0x2269, 0x0, 7846, 3, false},      // gnE
-	{0x2a8a, 0x0, 7849, 4, false},      // gnap
-	{0x2a8a, 0x0, 7853, 8, false},      // gnapprox
-	{0x2a88, 0x0, 7861, 3, false},      // gne
-	{0x2a88, 0x0, 7864, 4, false},      // gneq
-	{0x2269, 0x0, 7868, 5, false},      // gneqq
-	{0x22e7, 0x0, 7873, 5, false},      // gnsim
-	{0x1d558, 0x0, 7878, 4, false},     // gopf
-	{0x60, 0x0, 7882, 5, false},        // grave
-	{0x210a, 0x0, 7887, 4, false},      // gscr
-	{0x2273, 0x0, 7891, 4, false},      // gsim
-	{0x2a8e, 0x0, 7895, 5, false},      // gsime
-	{0x2a90, 0x0, 7900, 5, false},      // gsiml
-	{0x3e, 0x0, 7905, 2, true},         // gt
-	{0x2aa7, 0x0, 7907, 4, false},      // gtcc
-	{0x2a7a, 0x0, 7911, 5, false},      // gtcir
-	{0x22d7, 0x0, 7916, 5, false},      // gtdot
-	{0x2995, 0x0, 7921, 6, false},      // gtlPar
-	{0x2a7c, 0x0, 7927, 7, false},      // gtquest
-	{0x2a86, 0x0, 7934, 9, false},      // gtrapprox
-	{0x2978, 0x0, 7943, 6, false},      // gtrarr
-	{0x22d7, 0x0, 7949, 6, false},      // gtrdot
-	{0x22db, 0x0, 7955, 9, false},      // gtreqless
-	{0x2a8c, 0x0, 7964, 10, false},     // gtreqqless
-	{0x2277, 0x0, 7974, 7, false},      // gtrless
-	{0x2273, 0x0, 7981, 6, false},      // gtrsim
-	{0x2269, 0xfe00, 7987, 9, false},   // gvertneqq
-	{0x2269, 0xfe00, 7996, 4, false},   // gvnE
-	{0x21d4, 0x0, 8000, 4, false},      // hArr
-	{0x200a, 0x0, 8004, 6, false},      // hairsp
-	{0xbd, 0x0, 8010, 4, false},        // half
-	{0x210b, 0x0, 8014, 6, false},      // hamilt
-	{0x44a, 0x0, 8020, 6, false},       // hardcy
-	{0x2194, 0x0, 8026, 4, false},      // harr
-	{0x2948, 0x0, 8030, 7, false},      // harrcir
-	{0x21ad, 0x0, 8037, 5, false},      // harrw
-	{0x210f, 0x0, 8042, 4, false},      // hbar
-	{0x125, 0x0, 8046, 5, false},       // hcirc
-	{0x2665, 0x0, 8051, 6, false},      // hearts
-	{0x2665, 0x0, 8057, 9, false},      // heartsuit
-	{0x2026, 0x0, 8066, 6, false},      // hellip
-	{0x22b9, 0x0, 8072, 6, false},      // hercon
-	{0x1d525, 0x0, 8078, 3, false},     // hfr
-	{0x2925, 0x0, 8081, 8, false},      // hksearow
-	{0x2926, 0x0, 8089, 8, false},      // hkswarow
-	{0x21ff, 0x0, 8097, 5, false},      // hoarr
-	{0x223b, 0x0, 8102, 6, false},      // homtht
-	{0x21a9, 0x0, 8108, 13, false},     // hookleftarrow
-	{0x21aa, 0x0, 8121, 14, false},     // hookrightarrow
-	{0x1d559, 0x0, 8135, 4, false},     // hopf
-	{0x2015, 0x0, 8139, 6, false},      // horbar
-	{0x1d4bd, 0x0, 8145, 4, false},     // hscr
-	{0x210f, 0x0, 8149, 6, false},      // hslash
-	{0x127, 0x0, 8155, 6, false},       // hstrok
-	{0x2043, 0x0, 8161, 6, false},      // hybull
-	{0x2010, 0x0, 8167, 6, false},      // hyphen
-	{0xed, 0x0, 8173, 6, true},         // iacute
-	{0x2063, 0x0, 8179, 2, false},      // ic
-	{0xee, 0x0, 8181, 5, true},         // icirc
-	{0x438, 0x0, 8186, 3, false},       // icy
-	{0x435, 0x0, 8189, 4, false},       // iecy
-	{0xa1, 0x0, 8193, 5, true},         // iexcl
-	{0x21d4, 0x0, 8198, 3, false},      // iff
-	{0x1d526, 0x0, 8201, 3, false},     // ifr
-	{0xec, 0x0, 8204, 6, true},         // igrave
-	{0x2148, 0x0, 8210, 2, false},      // ii
-	{0x2a0c, 0x0, 8212, 6, false},      // iiiint
-	{0x222d, 0x0, 8218, 5, false},      // iiint
-	{0x29dc, 0x0, 8223, 6, false},      // iinfin
-	{0x2129, 0x0, 8229, 5, false},      // iiota
-	{0x133, 0x0, 8234, 5, false},       // ijlig
-	{0x12b, 0x0, 8239, 5, false},       // imacr
-	{0x2111, 0x0, 8244, 5, false},      // image
-	{0x2110, 0x0, 8249, 8, false},      // imagline
-	{0x2111, 0x0, 8257, 8, false},      // imagpart
-	{0x131, 0x0, 8265, 5, false},       // imath
-	{0x22b7, 0x0, 8270, 4, false},      // imof
-	{0x1b5, 0x0, 8274, 5, false},       // imped
-	{0x2208, 0x0, 8279, 2, false},      // in
-	{0x2105, 0x0, 8281, 6, false},      // incare
-	{0x221e, 0x0, 8287, 5, false},      // infin
-	{0x29dd, 0x0, 8292, 8, false},      // infintie
-	{0x131, 0x0, 8300, 6, false},       // inodot
-	{0x222b, 0x0, 8306, 3, false},      // int
-	{0x22ba, 0x0, 8309, 6, false},      // intcal
-	{0x2124, 0x0, 8315, 8, false},      // integers
-	{0x22ba, 0x0, 8323, 8, false},      // intercal
-	{0x2a17, 0x0, 8331, 8, false},      // intlarhk
-	{0x2a3c, 0x0, 8339, 7, false},      // intprod
-	{0x451, 0x0, 8346, 4, false},       // iocy
-	{0x12f, 0x0, 8350, 5, false},       // iogon
-	{0x1d55a, 0x0, 8355, 4, false},     // iopf
-	{0x3b9, 0x0, 8359, 4, false},       // iota
-	{0x2a3c, 0x0, 8363, 5, false},      // iprod
-	{0xbf, 0x0, 8368, 6, true},         // iquest
-	{0x1d4be, 0x0, 8374, 4, false},     // iscr
-	{0x2208, 0x0, 8378, 4, false},      // isin
-	{0x22f9, 0x0, 8382, 5, false},      // isinE
-	{0x22f5, 0x0, 8387, 7, false},      // isindot
-	{0x22f4, 0x0, 8394, 5, false},      // isins
-	{0x22f3, 0x0, 8399, 6, false},      // isinsv
-	{0x2208, 0x0, 8405, 5, false},      // isinv
-	{0x2062, 0x0, 8410, 2, false},      // it
-	{0x129, 0x0, 8412, 6, false},       // itilde
-	{0x456, 0x0, 8418, 5, false},       // iukcy
-	{0xef, 0x0, 8423, 4, true},         // iuml
-	{0x135, 0x0, 8427, 5, false},       // jcirc
-	{0x439, 0x0, 8432, 3, false},       // jcy
-	{0x1d527, 0x0, 8435, 3, false},     // jfr
-	{0x237, 0x0, 8438, 5, false},       // jmath
-	{0x1d55b, 0x0, 8443, 4, false},     // jopf
-	{0x1d4bf, 0x0, 8447, 4, false},     // jscr
-	{0x458, 0x0, 8451, 6, false},       // jsercy
-	{0x454, 0x0, 8457, 5, false},       // jukcy
-	{0x3ba, 0x0, 8462, 5, false},       // kappa
-	{0x3f0, 0x0, 8467, 6, false},       // kappav
-	{0x137, 0x0, 8473, 6, false},       // kcedil
-	{0x43a, 0x0, 8479, 3, false},       // kcy
-	{0x1d528, 0x0, 8482, 3, false},     // kfr
-	{0x138, 0x0, 8485, 6, false},       // kgreen
-	{0x445, 0x0, 8491, 4, false},       // khcy
-	{0x45c, 0x0, 8495, 4, false},       // kjcy
-	{0x1d55c, 0x0, 8499, 4, false},     // kopf
-	{0x1d4c0, 0x0, 8503, 4, false},     // kscr
-	{0x21da, 0x0, 8507, 5, false},      // lAarr
-	{0x21d0, 0x0, 8512, 4, false},      // lArr
-	{0x291b, 0x0, 8516, 6, false},      // lAtail
-	{0x290e, 0x0, 8522, 5, false},      // lBarr
-	{0x2266, 0x0, 8527, 2, false},      // lE
-	{0x2a8b, 0x0, 8529, 3, false},      // lEg
-	{0x2962, 0x0, 8532, 4, false},      // lHar
-	{0x13a, 0x0, 8536, 6, false},       // lacute
-	{0x29b4, 0x0, 8542, 8, false},      // laemptyv
-	{0x2112, 0x0, 8550, 6, false},      // lagran
-	{0x3bb, 0x0, 8556, 6, false},       // lambda
-	{0x27e8, 0x0, 8562, 4, false},      // lang
-	{0x2991, 0x0, 8566, 5, false},      // langd
-	{0x27e8, 0x0, 8571, 6, false},      // langle
-	{0x2a85, 0x0, 8577, 3, false},      // lap
-	{0xab, 0x0, 8580, 5, true},         // laquo
-	{0x2190, 0x0, 8585, 4, false},      // larr
-	{0x21e4, 0x0, 8589, 5, false},      // larrb
-	{0x291f, 0x0, 8594, 7, false},      // larrbfs
-	{0x291d, 0x0, 8601, 6, false},      // larrfs
-	{0x21a9, 0x0, 8607, 6, false},      // larrhk
-	{0x21ab, 0x0, 8613, 6, false},      // larrlp
-	{0x2939, 0x0, 8619, 6, false},      // larrpl
-	{0x2973, 0x0, 8625, 7, false},      // larrsim
-	{0x21a2, 0x0, 8632, 6, false},      // larrtl
-	{0x2aab, 0x0, 8638, 3, false},      // lat
-	{0x2919, 0x0, 8641, 6, false},      // latail
-	{0x2aad, 0x0, 8647, 4, false},      // late
-	{0x2aad, 0xfe00, 8651, 5, false},   // lates
-	{0x290c, 0x0, 8656, 5, false},      // lbarr
-	{0x2772, 0x0, 8661, 5, false},      // lbbrk
-	{0x7b, 0x0, 8666, 6, false},        // lbrace
-	{0x5b, 0x0, 8672, 6, false},        // lbrack
-	{0x298b, 0x0, 8678, 5, false},      // lbrke
-	{0x298f, 0x0, 8683, 7, false},      // lbrksld
-	{0x298d, 0x0, 8690, 7, false},      // lbrkslu
-	{0x13e, 0x0, 8697, 6, false},       // lcaron
-	{0x13c, 0x0, 8703, 6, false},       // lcedil
-	{0x2308, 0x0, 8709, 5, false},      // lceil
-	{0x7b, 0x0, 8714, 4, false},        // lcub
-	{0x43b, 0x0, 8718, 3, false},       // lcy
-	{0x2936, 0x0, 8721, 4, false},      // ldca
-	{0x201c, 0x0, 8725, 5, false},      // ldquo
-	{0x201e, 0x0, 8730, 6, false},      // ldquor
-	{0x2967, 0x0, 8736, 7, false},      // ldrdhar
-	{0x294b, 0x0, 8743, 8, false},      // ldrushar
-	{0x21b2, 0x0, 8751, 4, false},      // ldsh
-	{0x2264, 0x0, 8755, 2, false},      // le
-	{0x2190, 0x0, 8757, 9, false},      // leftarrow
-	{0x21a2, 0x0, 8766, 13, false},     // leftarrowtail
-	{0x21bd, 0x0, 8779, 15, false},     // leftharpoondown
-	{0x21bc, 0x0, 8794, 13, false},     // leftharpoonup
-	{0x21c7, 0x0, 8807, 14, false},     // leftleftarrows
-	{0x2194, 0x0, 8821, 14, false},     // leftrightarrow
-	{0x21c6, 0x0, 8835, 15, false},     // leftrightarrows
-	{0x21cb, 0x0, 8850, 17, false},     // leftrightharpoons
-	{0x21ad, 0x0, 8867, 19, false},     // leftrightsquigarrow
-	{0x22cb, 0x0, 8886, 14, false},     // leftthreetimes
-	{0x22da, 0x0, 8900, 3, false},      // leg
-	{0x2264, 0x0, 8903, 3, false},      // leq
-	{0x2266, 0x0, 8906, 4, false},      // leqq
-	{0x2a7d, 0x0, 8910, 8, false},      // leqslant
-	{0x2a7d, 0x0, 8918, 3, false},      // les
-	{0x2aa8, 0x0, 8921, 5, false},      // lescc
-	{0x2a7f, 0x0, 8926, 6, false},      // lesdot
-	{0x2a81, 0x0, 8932, 7, false},      // lesdoto
-	{0x2a83, 0x0, 8939, 8, false},      // lesdotor
-	{0x22da, 0xfe00, 8947, 4, false},   // lesg
-	{0x2a93, 0x0, 8951, 6, false},      // lesges
-	{0x2a85, 0x0, 8957, 10, false},     // lessapprox
-	{0x22d6, 0x0, 8967, 7, false},      // lessdot
-	{0x22da, 0x0, 8974, 9, false},      // lesseqgtr
-	{0x2a8b, 0x0, 8983, 10, false},     // lesseqqgtr
-	{0x2276, 0x0, 8993, 7, false},      // lessgtr
-	{0x2272, 0x0, 9000, 7, false},      // lesssim
-	{0x297c, 0x0, 9007, 6, false},      // lfisht
-	{0x230a, 0x0, 9013, 6, false},      // lfloor
-	{0x1d529, 0x0, 9019, 3, false},     // lfr
-	{0x2276, 0x0, 9022, 2, false},      // lg
-	{0x2a91, 0x0, 9024, 3, false},      // lgE
-	{0x21bd, 0x0, 9027, 5, false},      // lhard
-	{0x21bc, 0x0, 9032, 5, false},      // lharu
-	{0x296a, 0x0, 9037, 6, false},      // lharul
-	{0x2584, 0x0, 9043, 5, false},      // lhblk
-	{0x459, 0x0, 9048, 4, false},       // ljcy
-	{0x226a, 0x0, 9052, 2, false},      // ll
-	{0x21c7, 0x0, 9054, 5, false},      // llarr
-	{0x231e, 0x0, 9059, 8, false},      // llcorner
-	{0x296b, 0x0, 9067, 6, false},      // llhard
-	{0x25fa, 0x0, 9073, 5, false},      // lltri
-	{0x140, 0x0, 9078, 6, false},       // lmidot
-	{0x23b0, 0x0, 9084, 6, false},      // lmoust
-	{0x23b0, 0x0, 9090, 10, false},     // lmoustache
-	{0x2268, 0x0, 9100, 3, false},      // lnE
-	{0x2a89, 0x0, 9103, 4, false},      // lnap
-	{0x2a89, 0x0, 9107, 8, false},      // lnapprox
-	{0x2a87, 0x0, 9115, 3, false},      // lne
-	{0x2a87, 0x0, 9118, 4, false},      // lneq
-	{0x2268, 0x0, 9122, 5, false},      // lneqq
-	{0x22e6, 0x0, 9127, 5, false},      // lnsim
-	{0x27ec, 0x0, 9132, 5, false},      // loang
-	{0x21fd, 0x0, 9137, 5, false},      // loarr
-	{0x27e6, 0x0, 9142, 5, false},      // lobrk
-	{0x27f5, 0x0, 9147, 13, false},     // longleftarrow
-	{0x27f7, 0x0, 9160, 18, false},     // longleftrightarrow
-	{0x27fc, 0x0, 9178, 10, false},     // longmapsto
-	{0x27f6, 0x0, 9188, 14, false},     // longrightarrow
-	{0x21ab, 0x0, 9202, 13, false},     // looparrowleft
-	{0x21ac, 0x0, 9215, 14, false},     // looparrowright
-	{0x2985, 0x0, 9229, 5, false},      // lopar
-	{0x1d55d, 0x0, 9234, 4, false},     // lopf
-	{0x2a2d, 0x0, 9238, 6, false},      // loplus
-	{0x2a34, 0x0, 9244, 7, false},      // lotimes
-	{0x2217, 0x0, 9251, 6, false},      // lowast
-	{0x5f, 0x0, 9257, 6, false},        // lowbar
-	{0x25ca, 0x0, 9263, 3, false},      // loz
-	{0x25ca, 0x0, 9266, 7, false},      // lozenge
-	{0x29eb, 0x0, 9273, 4, false},      // lozf
-	{0x28, 0x0, 9277, 4, false},        // lpar
-	{0x2993, 0x0, 9281, 6, false},      // lparlt
-	{0x21c6, 0x0, 9287, 5, false},      // lrarr
-	{0x231f, 0x0, 9292, 8, false},      // lrcorner
-	{0x21cb, 0x0, 9300, 5, false},      // lrhar
-	{0x296d, 0x0, 9305, 6, false},      // lrhard
-	{0x200e, 0x0, 9311, 3, false},      // lrm
-	{0x22bf, 0x0, 9314, 5, false},      // lrtri
-	{0x2039, 0x0, 9319, 6, false},      // lsaquo
-	{0x1d4c1, 0x0, 9325, 4, false},     // lscr
-	{0x21b0, 0x0, 9329, 3, false},      // lsh
-	{0x2272, 0x0, 9332, 4, false},      // lsim
-	{0x2a8d, 0x0, 9336, 5, false},      // lsime
-	{0x2a8f, 0x0, 9341, 5, false},      // lsimg
-	{0x5b, 0x0, 9346, 4, false},        // lsqb
-	{0x2018, 0x0, 9350, 5, false},      // lsquo
-	{0x201a, 0x0, 9355, 6, false},      // lsquor
-	{0x142, 0x0, 9361, 6, false},       // lstrok
-	{0x3c, 0x0, 9367, 2, true},         // lt
-	{0x2aa6, 0x0, 9369, 4, false},      // ltcc
-	{0x2a79, 0x0, 9373, 5, false},      // ltcir
-	{0x22d6, 0x0, 9378, 5, false},      // ltdot
-	{0x22cb, 0x0, 9383, 6, false},      // lthree
-	{0x22c9, 0x0, 9389, 6, false},      // ltimes
-	{0x2976, 0x0, 9395, 6, false},      // ltlarr
-	{0x2a7b, 0x0, 9401, 7, false},      // ltquest
-	{0x2996, 0x0, 9408, 6, false},      // ltrPar
-	{0x25c3, 0x0, 9414, 4, false},      // ltri
-	{0x22b4, 0x0, 9418, 5, false},      // ltrie
-	{0x25c2, 0x0, 9423, 5, false},      // ltrif
-	{0x294a, 0x0, 9428, 8, false},      // lurdshar
-	{0x2966, 0x0, 9436, 7, false},      // luruhar
-	{0x2268, 0xfe00, 9443, 9, false},   // lvertneqq
-	{0x2268, 0xfe00, 9452, 4, false},   // lvnE
-	{0x223a, 0x0, 9456, 5, false},      // mDDot
-	{0xaf, 0x0, 9461, 4, true},         // macr
-	{0x2642, 0x0, 9465, 4, false},      // male
-	{0x2720, 0x0, 9469, 4, false},      // malt
-	{0x2720, 0x0, 9473, 7, false},      // maltese
-	{0x21a6, 0x0, 9480, 3, false},      // map
-	{0x21a6, 0x0, 9483, 6, false},      // mapsto
-	{0x21a7, 0x0, 9489, 10, false},     // mapstodown
-	{0x21a4, 0x0, 9499, 10, false},     // mapstoleft
-	{0x21a5, 0x0, 9509, 8, false},      // mapstoup
-	{0x25ae, 0x0, 9517, 6, false},      // marker
-	{0x2a29, 0x0, 9523, 6, false},      // mcomma
-	{0x43c, 0x0, 9529, 3, false},       // mcy
-	{0x2014, 0x0, 9532, 5, false},      // mdash
-	{0x2221, 0x0, 9537, 13, false},     // measuredangle
-	{0x1d52a, 0x0, 9550, 3, false},     // mfr
-	{0x2127, 0x0, 9553, 3, false},      // mho
-	{0xb5, 0x0, 9556, 5, true},         // micro
-	{0x2223, 0x0, 9561, 3, false},      // mid
-	{0x2a, 0x0, 9564, 6, false},        // midast
-	{0x2af0, 0x0, 9570, 6, false},      // midcir
-	{0xb7, 0x0, 9576, 6, true},         // middot
-	{0x2212, 0x0, 9582, 5, false},      // minus
-	{0x229f, 0x0, 9587, 6, false},      // minusb
-	{0x2238, 0x0, 9593, 6, false},      // minusd
-	{0x2a2a, 0x0, 9599, 7, false},      // minusdu
-	{0x2adb, 0x0, 9606, 4, false},      // mlcp
-	{0x2026, 0x0, 9610, 4, false},      // mldr
-	{0x2213, 0x0, 9614, 6, false},      // mnplus
-	{0x22a7, 0x0, 9620, 6, false},      // models
-	{0x1d55e, 0x0, 9626, 4, false},     // mopf
-	{0x2213, 0x0, 9630, 2, false},      // mp
-	{0x1d4c2, 0x0, 9632, 4, false},     // mscr
-	{0x223e, 0x0, 9636, 6, false},      // mstpos
-	{0x3bc, 0x0, 9642, 2, false},       // mu
-	{0x22b8, 0x0, 9644, 8, false},      // multimap
-	{0x22b8, 0x0, 9652, 5, false},      // mumap
-	{0x22d9, 0x338, 9657, 3, false},    // nGg
-	{0x226b, 0x20d2, 9660, 3, false},   // nGt
-	{0x226b, 0x338, 9663, 4, false},    // nGtv
-	{0x21cd, 0x0, 9667, 10, false},     // nLeftarrow
-	{0x21ce, 0x0, 9677, 15, false},     // nLeftrightarrow
-	{0x22d8, 0x338, 9692, 3, false},    // nLl
-	{0x226a, 0x20d2, 9695, 3, false},   // nLt
-	{0x226a, 0x338, 9698, 4, false},    // nLtv
-	{0x21cf, 0x0, 9702, 11, false},     // nRightarrow
-	{0x22af, 0x0, 9713, 6, false},      // nVDash
-	{0x22ae, 0x0, 9719, 6, false},      // nVdash
-	{0x2207, 0x0, 9725, 5, false},      // nabla
-	{0x144, 0x0, 9730, 6, false},       // nacute
-	{0x2220, 0x20d2, 9736, 4, false},   // nang
-	{0x2249, 0x0, 9740, 3, false},      // nap
-	{0x2a70, 0x338, 9743, 4, false},    // napE
-	{0x224b, 0x338, 9747, 5, false},    // napid
-	{0x149, 0x0, 9752, 5, false},       // napos
-	{0x2249, 0x0, 9757, 7, false},      // napprox
-	{0x266e, 0x0, 9764, 5, false},      // natur
-	{0x266e, 0x0, 9769, 7, false},      // natural
-	{0x2115, 0x0, 9776, 8, false},      // naturals
-	{0xa0, 0x0, 9784, 4, true},         // nbsp
-	{0x224e, 0x338, 9788, 5, false},    // nbump
-	{0x224f, 0x338, 9793, 6, false},    // nbumpe
-	{0x2a43, 0x0, 9799, 4, false},      // ncap
-	{0x148, 0x0, 9803, 6, false},       // ncaron
-	{0x146, 0x0, 9809, 6, false},       // ncedil
-	{0x2247, 0x0, 9815, 5, false},      // ncong
-	{0x2a6d, 0x338, 9820, 8, false},    // ncongdot
-	{0x2a42, 0x0, 9828, 4, false},      // ncup
-	{0x43d, 0x0, 9832, 3, false},       // ncy
-	{0x2013, 0x0, 9835, 5, false},      // ndash
-	{0x2260, 0x0, 9840, 2, false},      // ne
-	{0x21d7, 0x0, 9842, 5, false},      // neArr
-	{0x2924, 0x0, 9847, 6, false},      // nearhk
-	{0x2197, 0x0, 9853, 5, false},      // nearr
-	{0x2197, 0x0, 9858, 7, false},      // nearrow
-	{0x2250, 0x338, 9865, 5, false},    // nedot
-	{0x2262, 0x0, 9870, 6, false},      // nequiv
-	{0x2928, 0x0, 9876, 6, false},      // nesear
-	{0x2242, 0x338, 9882, 5, false},    // nesim
-	{0x2204, 0x0, 9887, 6, false},      // nexist
-	{0x2204, 0x0, 9893, 7, false},      // nexists
-	{0x1d52b, 0x0, 9900, 3, false},     // nfr
-	{0x2267, 0x338, 9903, 3, false},    // ngE
-	{0x2271, 0x0, 9906, 3, false},      // nge
-	{0x2271, 0x0, 9909, 4, false},      // ngeq
-	{0x2267, 0x338, 9913, 5, false},    // ngeqq
-	{0x2a7e, 0x338, 9918, 9, false},    // ngeqslant
-	{0x2a7e, 0x338, 9927, 4, false},    // nges
-	{0x2275, 0x0, 9931, 5, false},      // ngsim
-	{0x226f, 0x0, 9936, 3, false},      // ngt
-	{0x226f, 0x0, 9939, 4, false},      // ngtr
-	{0x21ce, 0x0, 9943, 5, false},      // nhArr
-	{0x21ae, 0x0, 9948, 5, false},      // nharr
-	{0x2af2, 0x0, 9953, 5, false},      // nhpar
-	{0x220b, 0x0, 9958, 2, false},      // ni
-	{0x22fc, 0x0, 9960, 3, false},      // nis
-	{0x22fa, 0x0, 9963, 4, false},      // nisd
-	{0x220b, 0x0, 9967, 3, false},      // niv
-	{0x45a, 0x0, 9970, 4, false},       // njcy
-	{0x21cd, 0x0, 9974, 5, false},      // nlArr
-	{0x2266, 0x338, 9979, 3, false},    // nlE
-	{0x219a, 0x0, 9982, 5, false},      // nlarr
-	{0x2025, 0x0, 9987, 4, false},      // nldr
-	{0x2270, 0x0, 9991, 3, false},      // nle
-	{0x219a, 0x0, 9994, 10, false},     // nleftarrow
-	{0x21ae, 0x0, 10004, 15, false},    // nleftrightarrow
-	{0x2270, 0x0, 10019, 4, false},     // nleq
-	{0x2266, 0x338, 10023, 5, false},   // nleqq
-	{0x2a7d, 0x338, 10028, 9, false},   // nleqslant
-	{0x2a7d, 0x338, 10037, 4, false},   // nles
-	{0x226e, 0x0, 10041, 5, false},     // nless
-	{0x2274, 0x0, 10046, 5, false},     // nlsim
-	{0x226e, 0x0, 10051, 3, false},     // nlt
-	{0x22ea, 0x0, 10054, 5, false},     // nltri
-	{0x22ec, 0x0, 10059, 6, false},     // nltrie
-	{0x2224, 0x0, 10065, 4, false},     // nmid
-	{0x1d55f, 0x0, 10069, 4, false},    // nopf
-	{0xac, 0x0, 10073, 3, true},        // not
-	{0x2209, 0x0, 10076, 5, false},     // notin
-	{0x22f9, 0x338, 10081, 6, false},   // notinE
-	{0x22f5, 0x338, 10087, 8, false},   // notindot
-	{0x2209, 0x0, 10095, 7, false},     // notinva
-	{0x22f7, 0x0, 10102, 7, false},     // notinvb
-	{0x22f6, 0x0, 10109, 7, false},     // notinvc
-	{0x220c, 0x0, 10116, 5, false},     // notni
-	{0x220c, 0x0, 10121, 7, false},     // notniva
-	{0x22fe, 0x0, 10128, 7, false},     // notnivb
-	{0x22fd, 0x0, 10135, 7, false},     // notnivc
-	{0x2226, 0x0, 10142, 4, false},     // npar
-	{0x2226, 0x0, 10146, 9, false},     // nparallel
-	{0x2afd, 0x20e5, 10155, 6, false},  // nparsl
-	{0x2202, 0x338, 10161, 5, false},   // npart
-	{0x2a14, 0x0, 10166, 7, false},     // npolint
-	{0x2280, 0x0, 10173, 3, false},     // npr
-	{0x22e0, 0x0, 10176, 6, false},     // nprcue
-	{0x2aaf, 0x338, 10182, 4, false},   // npre
-	{0x2280, 0x0, 10186, 5, false},     // nprec
-	{0x2aaf, 0x338, 10191, 7, false},   // npreceq
-	{0x21cf, 0x0, 10198, 5, false},     // nrArr
-	{0x219b, 0x0, 10203, 5, false},     // nrarr
-	{0x2933, 0x338, 10208, 6, false},   // nrarrc
-	{0x219d, 0x338, 10214, 6, false},   // nrarrw
-	{0x219b, 0x0, 10220, 11, false},    // nrightarrow
-	{0x22eb, 0x0, 10231, 5, false},     // nrtri
-	{0x22ed, 0x0, 10236, 6, false},     // nrtrie
-	{0x2281, 0x0, 10242, 3, false},     // nsc
-	{0x22e1, 0x0, 10245, 6, false},     // nsccue
-	{0x2ab0, 0x338, 10251, 4, false},   // nsce
-	{0x1d4c3, 0x0, 10255, 4, false},    // nscr
-	{0x2224, 0x0, 10259, 9, false},     // nshortmid
-	{0x2226, 0x0, 10268, 14, false},    // nshortparallel
-	{0x2241, 0x0, 10282, 4, false},     // nsim
-	{0x2244, 0x0, 10286, 5, false},     // nsime
-	{0x2244, 0x0, 10291, 6, false},     // nsimeq
-	{0x2224, 0x0, 10297, 5, false},     // nsmid
-	{0x2226, 0x0, 10302, 5, false},     // nspar
-	{0x22e2, 0x0, 10307, 7, false},     // nsqsube
-	{0x22e3, 0x0, 10314, 7, false},     // nsqsupe
-	{0x2284, 0x0, 10321, 4, false},     // nsub
-	{0x2ac5, 0x338, 10325, 5, false},   // nsubE
-	{0x2288, 0x0, 10330, 5, false},     // nsube
-	{0x2282, 0x20d2, 10335, 7, false},  // nsubset
-	{0x2288, 0x0, 10342, 9, false},     // nsubseteq
-	{0x2ac5, 0x338, 10351, 10, false},  // nsubseteqq
-	{0x2281, 0x0, 10361, 5, false},     // nsucc
-	{0x2ab0, 0x338, 10366, 7, false},   // nsucceq
-	{0x2285, 0x0, 10373, 4, false},     // nsup
-	{0x2ac6, 0x338, 10377, 5, false},   // nsupE
-	{0x2289, 0x0, 10382, 5, false},     // nsupe
-	{0x2283, 0x20d2, 10387, 7, false},  // nsupset
-	{0x2289, 0x0, 10394, 9, false},     // nsupseteq
-	{0x2ac6, 0x338, 10403, 10, false},  // nsupseteqq
-	{0x2279, 0x0, 10413, 4, false},     // ntgl
-	{0xf1, 0x0, 10417, 6, true},        // ntilde
-	{0x2278, 0x0, 10423, 4, false},     // ntlg
-	{0x22ea, 0x0, 10427, 13, false},    // ntriangleleft
-	{0x22ec, 0x0, 10440, 15, false},    // ntrianglelefteq
-	{0x22eb, 0x0, 10455, 14, false},    // ntriangleright
-	{0x22ed, 0x0, 10469, 16, false},    // ntrianglerighteq
-	{0x3bd, 0x0, 10485, 2, false},      // nu
-	{0x23, 0x0, 10487, 3, false},       // num
-	{0x2116, 0x0, 10490, 6, false},     // numero
-	{0x2007, 0x0, 10496, 5, false},     // numsp
-	{0x22ad, 0x0, 10501, 6, false},     // nvDash
-	{0x2904, 0x0, 10507, 6, false},     // nvHarr
-	{0x224d, 0x20d2, 10513, 4, false},  // nvap
-	{0x22ac, 0x0, 10517, 6, false},     // nvdash
-	{0x2265, 0x20d2, 10523, 4, false},  // nvge
-	{0x3e, 0x20d2, 10527, 4, false},    // nvgt
-	{0x29de, 0x0, 10531, 7, false},     // nvinfin
-	{0x2902, 0x0, 10538, 6, false},     // nvlArr
-	{0x2264, 0x20d2, 10544, 4, false},  // nvle
-	{0x3c, 0x20d2, 10548, 4, false},    // nvlt
-	{0x22b4, 0x20d2, 10552, 7, false},  // nvltrie
-	{0x2903, 0x0, 10559, 6, false},     // nvrArr
-	{0x22b5, 0x20d2, 10565, 7, false},  // nvrtrie
-	{0x223c, 0x20d2, 10572, 5, false},  // nvsim
-	{0x21d6, 0x0, 10577, 5, false},     // nwArr
-	{0x2923, 0x0, 10582, 6, false},     // nwarhk
-	{0x2196, 0x0, 10588, 5, false},     // nwarr
-	{0x2196, 0x0, 10593, 7, false},     // nwarrow
-	{0x2927, 0x0, 10600, 6, false},     // nwnear
-	{0x24c8, 0x0, 10606, 2, false},     // oS
-	{0xf3, 0x0, 10608, 6, true},        // oacute
-	{0x229b, 0x0, 10614, 4, false},     // oast
-	{0x229a, 0x0, 10618, 4, false},     // ocir
-	{0xf4, 0x0, 10622, 5, true},        // ocirc
-	{0x43e, 0x0, 10627, 3, false},      // ocy
-	{0x229d, 0x0, 10630, 5, false},     // odash
-	{0x151, 0x0, 10635, 6, false},      // odblac
-	{0x2a38, 0x0, 10641, 4, false},     // odiv
-	{0x2299, 0x0, 10645, 4, false},     // odot
-	{0x29bc, 0x0, 10649, 6, false},     // odsold
-	{0x153, 0x0, 10655, 5, false},      // oelig
-	{0x29bf, 0x0, 10660, 5, false},     // ofcir
-	{0x1d52c, 0x0, 10665, 3, false},    // ofr
-	{0x2db, 0x0, 10668, 4, false},      // ogon
-	{0xf2, 0x0, 10672, 6, true},        // ograve
-	{0x29c1, 0x0, 10678, 3, false},     // ogt
-	{0x29b5, 0x0, 10681, 5, false},     // ohbar
-	{0x3a9, 0x0, 10686, 3, false},      // ohm
-	{0x222e, 0x0, 10689, 4, false},     // oint
-	{0x21ba, 0x0, 10693, 5, false},     // olarr
-	{0x29be, 0x0, 10698, 5, false},     // olcir
-	{0x29bb, 0x0, 10703, 7, false},     // olcross
-	{0x203e, 0x0, 10710, 5, false},     // oline
-	{0x29c0, 0x0, 10715, 3, false},     // olt
-	{0x14d, 0x0, 10718, 5, false},      // omacr
-	{0x3c9, 0x0, 10723, 5, false},      // omega
-	{0x3bf, 0x0, 10728, 7, false},      // omicron
-	{0x29b6, 0x0, 10735, 4, false},     // omid
-	{0x2296, 0x0, 10739, 6, false},     // ominus
-	{0x1d560, 0x0, 10745, 4, false},    // oopf
-	{0x29b7, 0x0, 10749, 4, false},     // opar
-	{0x29b9, 0x0, 10753, 5, false},     // operp
-	{0x2295, 0x0, 10758, 5, false},     // oplus
-	{0x2228, 0x0, 10763, 2, false},     // or
-	{0x21bb, 0x0, 10765, 5, false},     // orarr
-	{0x2a5d, 0x0, 10770, 3, false},     // ord
-	{0x2134, 0x0, 10773, 5, false},     // order
-	{0x2134, 0x0, 10778, 7, false},     // orderof
-	{0xaa, 0x0, 10785, 4, true},        // ordf
-	{0xba, 0x0, 10789, 4, true},        // ordm
-	{0x22b6, 0x0, 10793, 6, false},     // origof
-	{0x2a56, 0x0, 10799, 4, false},     // oror
-	{0x2a57, 0x0, 10803, 7, false},     // orslope
-	{0x2a5b, 0x0, 10810, 3, false},     // orv
-	{0x2134, 0x0, 10813, 4, false},     // oscr
-	{0xf8, 0x0, 10817, 6, true},        // oslash
-	{0x2298, 0x0, 10823, 4, false},     // osol
-	{0xf5, 0x0, 10827, 6, true},        // otilde
-	{0x2297, 0x0, 10833, 6, false},     // otimes
-	{0x2a36, 0x0, 10839, 8, false},     // otimesas
-	{0xf6, 0x0, 10847, 4, true},        // ouml
-	{0x233d, 0x0, 10851, 5, false},     // ovbar
-	{0x2225, 0x0, 10856, 3, false},     // par
-	{0xb6, 0x0, 10859, 4, true},        // para
-	{0x2225, 0x0, 10863, 8, false},     // parallel
-	{0x2af3, 0x0, 10871, 6, false},     // parsim
-	{0x2afd, 0x0, 10877, 5, false},     // parsl
-	{0x2202, 0x0, 10882, 4, false},     // part
-	{0x43f, 0x0, 10886, 3, false},      // pcy
-	{0x25, 0x0, 10889, 6, false},       // percnt
-	{0x2e, 0x0, 10895, 6, false},       // period
-	{0x2030, 0x0, 10901, 6, false},     // permil
-	{0x22a5, 0x0, 10907, 4, false},     // perp
-	{0x2031, 0x0, 10911, 7, false},     // pertenk
-	{0x1d52d, 0x0, 10918, 3, false},    // pfr
-	{0x3c6, 0x0, 10921, 3, false},      // phi
-	{0x3d5, 0x0, 10924, 4, false},      // phiv
-	{0x2133, 0x0, 10928, 6, false},     // phmmat
-	{0x260e, 0x0, 10934, 5, false},     // phone
-	{0x3c0, 0x0, 10939, 2, false},      // pi
-	{0x22d4, 0x0, 10941, 9, false},     // pitchfork
-	{0x3d6, 0x0, 10950, 3, false},      // piv
-	{0x210f, 0x0, 10953, 6, false},     // planck
-	{0x210e, 0x0, 10959, 7, false},     // planckh
-	{0x210f, 0x0, 10966, 6, false},     // plankv
-	{0x2b, 0x0, 10972, 4, false},       // plus
-	{0x2a23, 0x0, 10976, 8, false},     // plusacir
-	{0x229e, 0x0, 10984, 5, false},     // plusb
-	{0x2a22, 0x0, 10989, 7, false},     // pluscir
-	{0x2214, 0x0, 10996, 6, false},     // plusdo
-	{0x2a25, 0x0, 11002, 6, false},     // plusdu
-	{0x2a72, 0x0, 11008, 5, false},     // pluse
-	{0xb1, 0x0, 11013, 6, true},        // plusmn
-	{0x2a26, 0x0, 11019, 7, false},     // plussim
-	{0x2a27, 0x0, 11026, 7, false},     // plustwo
-	{0xb1, 0x0, 11033, 2, false},       // pm
-	{0x2a15, 0x0, 11035, 8, false},     // pointint
-	{0x1d561, 0x0, 11043, 4, false},    // popf
-	{0xa3, 0x0, 11047, 5, true},        // pound
-	{0x227a, 0x0, 11052, 2, false},     // pr
-	{0x2ab3, 0x0, 11054, 3, false},     // prE
-	{0x2ab7, 0x0, 11057, 4, false},     // prap
-	{0x227c, 0x0, 11061, 5, false},     // prcue
-	{0x2aaf, 0x0, 11066, 3, false},     // pre
-	{0x227a, 0x0, 11069, 4, false},     // prec
-	{0x2ab7, 0x0, 11073, 10, false},    // precapprox
-	{0x227c, 0x0, 11083, 11, false},    // preccurlyeq
-	{0x2aaf, 0x0, 11094, 6, false},     // preceq
-	{0x2ab9, 0x0, 11100, 11, false},    // precnapprox
-	{0x2ab5, 0x0, 11111, 8, false},     // precneqq
-	{0x22e8, 0x0, 11119, 8, false},     // precnsim
-	{0x227e, 0x0, 11127, 7, false},     // precsim
-	{0x2032, 0x0, 11134, 5, false},     // prime
-	{0x2119, 0x0, 11139, 6, false},     // primes
-	{0x2ab5, 0x0, 11145, 4, false},     // prnE
-	{0x2ab9, 0x0, 11149, 5, false},     // prnap
-	{0x22e8, 0x0, 11154, 6, false},     // prnsim
-	{0x220f, 0x0, 11160, 4, false},     // prod
-	{0x232e, 0x0, 11164, 8, false},     // profalar
-	{0x2312, 0x0, 11172, 8, false},     // profline
-	{0x2313, 0x0, 11180, 8, false},     // profsurf
-	{0x221d, 0x0, 11188, 4, false},     // prop
-	{0x221d, 0x0, 11192, 6, false},     // propto
-	{0x227e, 0x0, 11198, 5, false},     // prsim
-	{0x22b0, 0x0, 11203, 6, false},     // prurel
-	{0x1d4c5, 0x0, 11209, 4, false},    // pscr
-	{0x3c8, 0x0, 11213, 3, false},      // psi
-	{0x2008, 0x0, 11216, 6, false},     // puncsp
-	{0x1d52e, 0x0, 11222, 3, false},    // qfr
-	{0x2a0c, 0x0, 11225, 4, false},     // qint
-	{0x1d562, 0x0, 11229, 4, false},    // qopf
-	{0x2057, 0x0, 11233, 6, false},     // qprime
-	{0x1d4c6, 0x0, 11239, 4, false},    // qscr
-	{0x210d, 0x0, 11243, 11, false},    // quaternions
-	{0x2a16, 0x0, 11254, 7, false},     // quatint
-	{0x3f, 0x0, 11261, 5, false},       // quest
-	{0x225f, 0x0, 11266, 7, false},     // questeq
-	{0x22, 0x0, 11273, 4, true},        // quot
-	{0x21db, 0x0, 11277, 5, false},     // rAarr
-	{0x21d2, 0x0, 11282, 4, false},     // rArr
-	{0x291c, 0x0, 11286, 6, false},     // rAtail
-	{0x290f, 0x0, 11292, 5, false},     // rBarr
-	{0x2964, 0x0, 11297, 4, false},     // rHar
-	{0x223d, 0x331, 11301, 4, false},   // race
-	{0x155, 0x0, 11305, 6, false},      // racute
-	{0x221a, 0x0, 11311, 5, false},     // radic
-	{0x29b3, 0x0, 11316, 8, false},     // raemptyv
-	{0x27e9, 0x0, 11324, 4, false},     // rang
-	{0x2992, 0x0, 11328, 5, false},     // rangd
-	{0x29a5, 0x0, 11333, 5, false},     // range
-	{0x27e9, 0x0, 11338, 6, false},     // rangle
-	{0xbb, 0x0, 11344, 5, true},        // raquo
-	{0x2192, 0x0, 11349, 4, false},     // rarr
-	{0x2975, 0x0, 11353, 6, false},     // rarrap
-	{0x21e5, 0x0, 11359, 5, false},     // rarrb
-	{0x2920, 0x0, 11364, 7, false},     // rarrbfs
-	{0x2933, 0x0, 11371, 5, false},     // rarrc
-	{0x291e, 0x0, 11376, 6, false},     // rarrfs
-	{0x21aa, 0x0, 11382, 6, false},     // rarrhk
-	{0x21ac, 0x0, 11388, 6, false},     // rarrlp
-	{0x2945, 0x0, 11394, 6, false},     // rarrpl
-	{0x2974, 0x0, 11400, 7, false},     // rarrsim
-	{0x21a3, 0x0, 11407, 6, false},     // rarrtl
-	{0x219d, 0x0, 11413, 5, false},     // rarrw
-	{0x291a, 0x0, 11418, 6, false},     // ratail
-	{0x2236, 0x0, 11424, 5, false},     // ratio
-	{0x211a, 0x0, 11429, 9, false},     // rationals
-	{0x290d, 0x0, 11438, 5, false},     // rbarr
-	{0x2773, 0x0, 11443, 5, false},     // rbbrk
-	{0x7d, 0x0, 11448, 6, false},       // rbrace
-	{0x5d, 0x0, 11454, 6, false},       // rbrack
-	{0x298c, 0x0, 11460, 5, false},     // rbrke
-	{0x298e, 0x0, 11465, 7, false},     // rbrksld
-	{0x2990, 0x0, 11472, 7, false},     // rbrkslu
-	{0x159, 0x0, 11479, 6, false},      // rcaron
-	{0x157, 0x0, 11485, 6, false},      // rcedil
-	{0x2309, 0x0, 11491, 5, false},     // rceil
-	{0x7d, 0x0, 11496, 4, false},       // rcub
-	{0x440, 0x0, 11500, 3, false},      // rcy
-	{0x2937, 0x0, 11503, 4, false},     // rdca
-	{0x2969, 0x0, 11507, 7, false},     // rdldhar
-	{0x201d, 0x0, 11514, 5, false},     // rdquo
-	{0x201d, 0x0, 11519, 6, false},     // rdquor
-	{0x21b3, 0x0, 11525, 4, false},     // rdsh
-	{0x211c, 0x0, 11529, 4, false},     // real
-	{0x211b, 0x0, 11533, 7, false},     // realine
-	{0x211c, 0x0, 11540, 8, false},     // realpart
-	{0x211d, 0x0, 11548, 5, false},     // reals
-	{0x25ad, 0x0, 11553, 4, false},     // rect
-	{0xae, 0x0, 11557, 3, true},        // reg
-	{0x297d, 0x0, 11560, 6, false},     // rfisht
-	{0x230b, 0x0, 11566, 6, false},     // rfloor
-	{0x1d52f, 0x0, 11572, 3, false},    // rfr
-	{0x21c1, 0x0, 11575, 5, false},     // rhard
-	{0x21c0, 0x0, 11580, 5, false},     // rharu
-	{0x296c, 0x0, 11585, 6, false},     // rharul
-	{0x3c1, 0x0, 11591, 3, false},      // rho
-	{0x3f1, 0x0, 11594, 4, false},      // rhov
-	{0x2192, 0x0, 11598, 10, false},    // rightarrow
-	{0x21a3, 0x0, 11608, 14, false},    // rightarrowtail
-	{0x21c1, 0x0, 11622, 16, false},    // rightharpoondown
-	{0x21c0, 0x0, 11638, 14, false},    // rightharpoonup
-	{0x21c4, 0x0, 11652, 15, false},    // rightleftarrows
-	{0x21cc, 0x0, 11667, 17, false},    // rightleftharpoons
-	{0x21c9, 0x0, 11684, 16, false},    // rightrightarrows
-	{0x219d, 0x0, 11700, 15, false},    // rightsquigarrow
-	{0x22cc, 0x0, 11715, 15, false},    // rightthreetimes
-	{0x2da, 0x0, 11730, 4, false},      // ring
-	{0x2253, 0x0, 11734, 12, false},    // risingdotseq
-	{0x21c4, 0x0, 11746, 5, false},     // rlarr
-	{0x21cc, 0x0, 11751, 5, false},     // rlhar
-	{0x200f, 0x0, 11756, 3, false},     // rlm
-	{0x23b1, 0x0, 11759, 6, false},     // rmoust
-	{0x23b1, 0x0, 11765, 10, false},    // rmoustache
-	{0x2aee, 0x0, 11775, 5, false},     // rnmid
-	{0x27ed, 0x0, 11780, 5, false},     // roang
-	{0x21fe, 0x0, 11785, 5, false},     // roarr
-	{0x27e7, 0x0, 11790, 5, false},     // robrk
-	{0x2986, 0x0, 11795, 5, false},     // ropar
-	{0x1d563, 0x0, 11800, 4, false},    // ropf
-	{0x2a2e, 0x0, 11804, 6, false},     // roplus
-	{0x2a35, 0x0, 11810, 7, false},     // rotimes
-	{0x29, 0x0, 11817, 4, false},       // rpar
-	{0x2994, 0x0, 11821, 6, false},     // rpargt
-	{0x2a12, 0x0, 11827, 8, false},     // rppolint
-	{0x21c9, 0x0, 11835, 5, false},     // rrarr
-	{0x203a, 0x0, 11840, 6, false},     // rsaquo
-	{0x1d4c7, 0x0, 11846, 4, false},    // rscr
-	{0x21b1, 0x0, 11850, 3, false},     // rsh
-	{0x5d, 0x0, 11853, 4, false},       // rsqb
-	{0x2019, 0x0, 11857, 5, false},     // rsquo
-	{0x2019, 0x0, 11862, 6, false},     // rsquor
-	{0x22cc, 0x0, 11868, 6, false},     // rthree
-	{0x22ca, 0x0, 11874, 6, false},     // rtimes
-	{0x25b9, 0x0, 11880, 4, false},     // rtri
-	{0x22b5, 0x0, 11884, 5, false},     // rtrie
-	{0x25b8, 0x0, 11889, 5, false},     // rtrif
-	{0x29ce, 0x0, 11894, 8, false},     // rtriltri
-	{0x2968, 0x0, 11902, 7, false},     // ruluhar
-	{0x211e, 0x0, 11909, 2, false},     // rx
-	{0x15b, 0x0, 11911, 6, false},      // sacute
-	{0x201a, 0x0, 11917, 5, false},     // sbquo
-	{0x227b, 0x0, 11922, 2, false},     // sc
-	{0x2ab4, 0x0, 11924, 3, false},     // scE
-	{0x2ab8, 0x0, 11927, 4, false},     // scap
-	{0x161, 0x0, 11931, 6, false},      // scaron
-	{0x227d, 0x0, 11937, 5, false},     // sccue
-	{0x2ab0, 0x0, 11942, 3, false},     // sce
-	{0x15f, 0x0, 11945, 6, false},      // scedil
-	{0x15d, 0x0, 11951, 5, false},      // scirc
-	{0x2ab6, 0x0, 11956, 4, false},     // scnE
-	{0x2aba, 0x0, 11960, 5, false},     // scnap
-	{0x22e9, 0x0, 11965, 6, false},     // scnsim
-	{0x2a13, 0x0, 11971, 8, false},     // scpolint
-	{0x227f, 0x0, 11979, 5, false},     // scsim
-	{0x441, 0x0, 11984, 3, false},      // scy
-	{0x22c5, 0x0, 11987, 4, false},     // sdot
-	{0x22a1, 0x0, 11991, 5, false},     // sdotb
-	{0x2a66, 0x0, 11996, 5, false},     // sdote
-	{0x21d8, 0x0, 12001, 5, false},     // seArr
-	{0x2925, 0x0, 12006, 6, false},     // searhk
-	{0x2198, 0x0, 12012, 5, false},     // searr
-	{0x2198, 0x0, 12017, 7, false},     // searrow
-	{0xa7, 0x0, 12024, 4, true},        // sect
-	{0x3b, 0x0, 12028, 4, false},       // semi
-	{0x2929, 0x0, 12032, 6, false},     // seswar
-	{0x2216, 0x0, 12038, 8, false},     // setminus
-	{0x2216, 0x0, 12046, 5, false},     // setmn
-	{0x2736, 0x0, 12051, 4, false},     // sext
-	{0x1d530, 0x0, 12055, 3, false},    // sfr
-	{0x2322, 0x0, 12058, 6, false},     // sfrown
-	{0x266f, 0x0, 12064, 5, false},     // sharp
-	{0x449, 0x0, 12069, 6, false},      // shchcy
-	{0x448, 0x0, 12075, 4, false},      // shcy
-	{0x2223, 0x0, 12079, 8, false},     // shortmid
-	{0x2225, 0x0, 12087, 13, false},    // shortparallel
-	{0xad, 0x0, 12100, 3, true},        // shy
-	{0x3c3, 0x0, 12103, 5, false},      // sigma
-	{0x3c2, 0x0, 12108, 6, false},      // sigmaf
-	{0x3c2, 0x0, 12114, 6, false},      // sigmav
-	{0x223c, 0x0, 12120, 3, false},     // sim
-	{0x2a6a, 0x0, 12123, 6, false},     // simdot
-	{0x2243, 0x0, 12129, 4, false},     // sime
-	{0x2243, 0x0, 12133, 5, false},     // simeq
-	{0x2a9e, 0x0, 12138, 4, false},     // simg
-	{0x2aa0, 0x0, 12142, 5, false},     // simgE
-	{0x2a9d, 0x0, 12147, 4, false},     // siml
-	{0x2a9f, 0x0, 12151, 5, false},     // simlE
-	{0x2246, 0x0, 12156, 5, false},     // simne
-	{0x2a24, 0x0, 12161, 7, false},     // simplus
-	{0x2972, 0x0, 12168, 7, false},     // simrarr
-	{0x2190, 0x0, 12175, 5, false},     // slarr
-	{0x2216, 0x0, 12180, 13, false},    // smallsetminus
-	{0x2a33, 0x0, 12193, 6, false},     // smashp
-	{0x29e4, 0x0, 12199, 8, false},     // smeparsl
-	{0x2223, 0x0, 12207, 4, false},     // smid
-	{0x2323, 0x0, 12211, 5, false},     // smile
-	{0x2aaa, 0x0, 12216, 3, false},     // smt
-	{0x2aac, 0x0, 12219, 4, false},     // smte
-	{0x2aac, 0xfe00, 12223, 5, false},  // smtes
-	{0x44c, 0x0, 12228, 6, false},      // softcy
-	{0x2f, 0x0, 12234, 3, false},       // sol
-	{0x29c4, 0x0, 12237, 4, false},     // solb
-	{0x233f, 0x0, 12241, 6, false},     // solbar
-	{0x1d564, 0x0, 12247, 4, false},    // sopf
-	{0x2660, 0x0, 12251, 6, false},     // spades
-	{0x2660, 0x0, 12257, 9, false},     // spadesuit
-	{0x2225, 0x0, 12266, 4, false},     // spar
-	{0x2293, 0x0, 12270, 5, false},     // sqcap
-	{0x2293, 0xfe00, 12275, 6, false},  // sqcaps
-	{0x2294, 0x0, 12281, 5, false},     // sqcup
-	{0x2294, 0xfe00, 12286, 6, false},  // sqcups
-	{0x228f, 0x0, 12292, 5, false},     // sqsub
-	{0x2291, 0x0, 12297, 6, false},     // sqsube
-	{0x228f, 0x0, 12303, 8, false},     // sqsubset
-	{0x2291, 0x0, 12311, 10, false},    // sqsubseteq
-	{0x2290, 0x0, 12321, 5, false},     // sqsup
-	{0x2292, 0x0, 12326, 6, false},     // sqsupe
-	{0x2290, 0x0, 12332, 8, false},     // sqsupset
-	{0x2292, 0x0, 12340, 10, false},    // sqsupseteq
-	{0x25a1, 0x0, 12350, 3, false},     // squ
-	{0x25a1, 0x0, 12353, 6, false},     // square
-	{0x25aa, 0x0, 12359, 6, false},     // squarf
-	{0x25aa, 0x0, 12365, 4, false},     // squf
-	{0x2192, 0x0, 12369, 5, false},     // srarr
-	{0x1d4c8, 0x0, 12374, 4, false},    // sscr
-	{0x2216, 0x0, 12378, 6, false},     // ssetmn
-	{0x2323, 0x0, 12384, 6, false},     // ssmile
-	{0x22c6, 0x0, 12390, 6, false},     // sstarf
-	{0x2606, 0x0, 12396, 4, false},     // star
-	{0x2605, 0x0, 12400, 5, false},     // starf
-	{0x3f5, 0x0, 12405, 15, false},     // straightepsilon
-	{0x3d5, 0x0, 12420, 11, false},     // straightphi
-	{0xaf, 0x0, 12431, 5, false},       // strns
-	{0x2282, 0x0, 12436, 3, false},     // sub
-	{0x2ac5, 0x0, 12439, 4, false},     // subE
-	{0x2abd, 0x0, 12443, 6, false},     // subdot
-	{0x2286, 0x0, 12449, 4, false},     // sube
-	{0x2ac3, 0x0, 12453, 7, false},     // subedot
-	{0x2ac1, 0x0, 12460, 7, false},     // submult
-	{0x2acb, 0x0, 12467, 5, false},     // subnE
-	{0x228a, 0x0, 12472, 5, false},     // subne
-	{0x2abf, 0x0, 12477, 7, false},     // subplus
-	{0x2979, 0x0, 12484, 7, false},     // subrarr
-	{0x2282, 0x0, 12491, 6, false},     // subset
-	{0x2286, 0x0, 12497, 8, false},     // subseteq
-	{0x2ac5, 0x0, 12505, 9, false},     // subseteqq
-	{0x228a, 0x0, 12514, 9, false},     // subsetneq
-	{0x2acb, 0x0, 12523, 10, false},    // subsetneqq
-	{0x2ac7, 0x0, 12533, 6, false},     // subsim
-	{0x2ad5, 0x0, 12539, 6, false},     // subsub
-	{0x2ad3, 0x0, 12545, 6, false},     // subsup
-	{0x227b, 0x0, 12551, 4, false},     // succ
-	{0x2ab8, 0x0, 12555, 10, false},    // succapprox
-	{0x227d, 0x0, 12565, 11, false},    // succcurlyeq
-	{0x2ab0, 0x0, 12576, 6, false},     // succeq
-	{0x2aba, 0x0, 12582, 11, false},    // succnapprox
-	{0x2ab6, 0x0, 12593, 8, false},     // succneqq
-	{0x22e9, 0x0, 12601, 8, false},     // succnsim
-	{0x227f, 0x0, 12609, 7, false},     // succsim
-	{0x2211, 0x0, 12616, 3, false},     // sum
-	{0x266a, 0x0, 12619, 4, false},     // sung
-	{0xb9, 0x0, 12623, 4, true},        // sup1
-	{0xb2, 0x0, 12627, 4, true},        // sup2
-	{0xb3, 0x0, 12631, 4, true},        // sup3
-	{0x2283, 0x0, 12635, 3, false},     // sup
-	{0x2ac6, 0x0, 12638, 4, false},     // supE
-	{0x2abe, 0x0, 12642, 6, false},     // supdot
-	{0x2ad8, 0x0, 12648, 7, false},     // supdsub
-	{0x2287, 0x0, 12655, 4, false},     // supe
-	{0x2ac4, 0x0, 12659, 7, false},     // supedot
-	{0x27c9, 0x0, 12666, 7, false},     // suphsol
-	{0x2ad7, 0x0, 12673, 7, false},     // suphsub
-	{0x297b, 0x0, 12680, 7, false},     // suplarr
-	{0x2ac2, 0x0, 12687, 7, false},     // supmult
-	{0x2acc, 0x0, 12694, 5, false},     // supnE
-	{0x228b, 0x0, 12699, 5, false},     // supne
-	{0x2ac0, 0x0, 12704, 7, false},     // supplus
-	{0x2283, 0x0, 12711, 6, false},     // supset
-	{0x2287, 0x0, 12717, 8, false},     // supseteq
-	{0x2ac6, 0x0, 12725, 9, false},     // supseteqq
-	{0x228b, 0x0, 12734, 9, false},     // supsetneq
-	{0x2acc, 0x0, 12743, 10, false},    // supsetneqq
-	{0x2ac8, 0x0, 12753, 6, false},     // supsim
-	{0x2ad4, 0x0, 12759, 6, false},     // supsub
-	{0x2ad6, 0x0, 12765, 6, false},     // supsup
-	{0x21d9, 0x0, 12771, 5, false},     // swArr
-	{0x2926, 0x0, 12776, 6, false},     // swarhk
-	{0x2199, 0x0, 12782, 5, false},     // swarr
-	{0x2199, 0x0, 12787, 7, false},     // swarrow
-	{0x292a, 0x0, 12794, 6, false},     // swnwar
-	{0xdf, 0x0, 12800, 5, true},        // szlig
-	{0x2316, 0x0, 12805, 6, false},     // target
-	{0x3c4, 0x0, 12811, 3, false},      // tau
-	{0x23b4, 0x0, 12814, 4, false},     // tbrk
-	{0x165, 0x0, 12818, 6, false},      // tcaron
-	{0x163, 0x0, 12824, 6, false},      // tcedil
-	{0x442, 0x0, 12830, 3, false},      // tcy
-	{0x20db, 0x0, 12833, 4, false},     // tdot
-	{0x2315, 0x0, 12837, 6, false},     // telrec
-	{0x1d531, 0x0, 12843, 3, false},    // tfr
-	{0x2234, 0x0, 12846, 6, false},     // there4
-	{0x2234, 0x0, 12852, 9, false},     // therefore
-	{0x3b8, 0x0, 12861, 5, false},      // theta
-	{0x3d1, 0x0, 12866, 8, false},      // thetasym
-	{0x3d1, 0x0, 12874, 6, false},      // thetav
-	{0x2248, 0x0, 12880, 11, false},    // thickapprox
-	{0x223c, 0x0, 12891, 8, false},     // thicksim
-	{0x2009, 0x0, 12899, 6, false},     // thinsp
-	{0x2248, 0x0, 12905, 5, false},     // thkap
-	{0x223c, 0x0, 12910, 6, false},     // thksim
-	{0xfe, 0x0, 12916, 5, true},        // thorn
-	{0x2dc, 0x0, 12921, 5, false},      // tilde
-	{0xd7, 0x0, 12926, 5, true},        // times
-	{0x22a0, 0x0, 12931, 6, false},     // timesb
-	{0x2a31, 0x0, 12937, 8, false},     // timesbar
-	{0x2a30, 0x0, 12945, 6, false},     // timesd
-	{0x222d, 0x0, 12951, 4, false},     // tint
-	{0x2928, 0x0, 12955, 4, false},     // toea
-	{0x22a4, 0x0, 12959, 3, false},     // top
-	{0x2336, 0x0, 12962, 6, false},     // topbot
-	{0x2af1, 0x0, 12968, 6, false},     // topcir
-	{0x1d565, 0x0, 12974, 4, false},    // topf
-	{0x2ada, 0x0, 12978, 7, false},     // topfork
-	{0x2929, 0x0, 12985, 4, false},     // tosa
-	{0x2034, 0x0, 12989, 6, false},     // tprime
-	{0x2122, 0x0, 12995, 5, false},     // trade
-	{0x25b5, 0x0, 13000, 8, false},     // triangle
-	{0x25bf, 0x0, 13008, 12, false},    // triangledown
-	{0x25c3, 0x0, 13020, 12, false},    // triangleleft
-	{0x22b4, 0x0, 13032, 14, false},    // trianglelefteq
-	{0x225c, 0x0, 13046, 9, false},     // triangleq
-	{0x25b9, 0x0, 13055, 13, false},    // triangleright
-	{0x22b5, 0x0, 13068, 15, false},    // trianglerighteq
-	{0x25ec, 0x0, 13083, 6, false},     // tridot
-	{0x225c, 0x0, 13089, 4, false},     // trie
-	{0x2a3a, 0x0, 13093, 8, false},     // triminus
-	{0x2a39, 0x0, 13101, 7, false},     // triplus
-	{0x29cd, 0x0, 13108, 5, false},     // trisb
-	{0x2a3b, 0x0, 13113, 7, false},     // tritime
-	{0x23e2, 0x0, 13120, 8, false},     // trpezium
-	{0x1d4c9, 0x0, 13128, 4, false},    // tscr
-	{0x446, 0x0, 13132, 4, false},      // tscy
-	{0x45b, 0x0, 13136, 5, false},      // tshcy
-	{0x167, 0x0, 13141, 6, false},      // tstrok
-	{0x226c, 0x0, 13147, 5, false},     // twixt
-	{0x219e, 0x0, 13152, 16, false},    // twoheadleftarrow
-	{0x21a0, 0x0, 13168, 17, false},    // twoheadrightarrow
-	{0x21d1, 0x0, 13185, 4, false},     // uArr
-	{0x2963, 0x0, 13189, 4, false},     // uHar
-	{0xfa, 0x0, 13193, 6, true},        // uacute
-	{0x2191, 0x0, 13199, 4, false},     // uarr
-	{0x45e, 0x0, 13203, 5, false},      // ubrcy
-	{0x16d, 0x0, 13208, 6, false},      // ubreve
-	{0xfb, 0x0, 13214, 5, true},        // ucirc
-	{0x443, 0x0, 13219, 3, false},      // ucy
-	{0x21c5, 0x0, 13222, 5, false},     // udarr
-	{0x171, 0x0, 13227, 6, false},      // udblac
-	{0x296e, 0x0, 13233, 5, false},     // udhar
-	{0x297e, 0x0, 13238, 6, false},     // ufisht
-	{0x1d532, 0x0, 13244, 3, false},    // ufr
-	{0xf9, 0x0, 13247, 6, true},        // ugrave
-	{0x21bf, 0x0, 13253, 5, false},     // uharl
-	{0x21be, 0x0, 13258, 5, false},     // uharr
-	{0x2580, 0x0, 13263, 5, false},     // uhblk
-	{0x231c, 0x0, 13268, 6, false},     // ulcorn
-	{0x231c, 0x0, 13274, 8, false},     // ulcorner
-	{0x230f, 0x0, 13282, 6, false},     // ulcrop
-	{0x25f8, 0x0, 13288, 5, false},     // ultri
-	{0x16b, 0x0, 13293, 5, false},      // umacr
-	{0xa8, 0x0, 13298, 3, true},        // uml
-	{0x173, 0x0, 13301, 5, false},      // uogon
-	{0x1d566, 0x0, 13306, 4, false},    // uopf
-	{0x2191, 0x0, 13310, 7, false},     // uparrow
-	{0x2195, 0x0, 13317, 11, false},    // updownarrow
-	{0x21bf, 0x0, 13328, 13, false},    // upharpoonleft
-	{0x21be, 0x0, 13341, 14, false},    // upharpoonright
-	{0x228e, 0x0, 13355, 5, false},     // uplus
-	{0x3c5, 0x0, 13360, 4, false},      // upsi
-	{0x3d2, 0x0, 13364, 5, false},      // upsih
-	{0x3c5, 0x0, 13369, 7, false},      // upsilon
-	{0x21c8, 0x0, 13376, 10, false},    // upuparrows
-	{0x231d, 0x0, 13386, 6, false},     // urcorn
-	{0x231d, 0x0, 13392, 8, false},     // urcorner
-	{0x230e, 0x0, 13400, 6, false},     // urcrop
-	{0x16f, 0x0, 13406, 5, false},      // uring
-	{0x25f9, 0x0, 13411, 5, false},     // urtri
-	{0x1d4ca, 0x0, 13416, 4, false},    // uscr
-	{0x22f0, 0x0, 13420, 5, false},     // utdot
-	{0x169, 0x0, 13425, 6, false},      // utilde
-	{0x25b5, 0x0, 13431, 4, false},     // utri
-	{0x25b4, 0x0, 13435, 5, false},     // utrif
-	{0x21c8, 0x0, 13440, 5, false},     // uuarr
-	{0xfc, 0x0, 13445, 4, true},        // uuml
-	{0x29a7, 0x0, 13449, 7, false},     // uwangle
-	{0x21d5, 0x0, 13456, 4, false},     // vArr
-	{0x2ae8, 0x0, 13460, 4, false},     // vBar
-	{0x2ae9, 0x0, 13464, 5, false},     // vBarv
-	{0x22a8, 0x0, 13469, 5, false},     // vDash
-	{0x299c, 0x0, 13474, 6, false},     // vangrt
-	{0x3f5, 0x0, 13480, 10, false},     // varepsilon
-	{0x3f0, 0x0, 13490, 8, false},      // varkappa
-	{0x2205, 0x0, 13498, 10, false},    // varnothing
-	{0x3d5, 0x0, 13508, 6, false},      // varphi
-	{0x3d6, 0x0, 13514, 5, false},      // varpi
-	{0x221d, 0x0, 13519, 9, false},     // varpropto
-	{0x2195, 0x0, 13528, 4, false},     // varr
-	{0x3f1, 0x0, 13532, 6, false},      // varrho
-	{0x3c2, 0x0, 13538, 8, false},      // varsigma
-	{0x228a, 0xfe00, 13546, 12, false}, // varsubsetneq
-	{0x2acb, 0xfe00, 13558, 13, false}, // varsubsetneqq
-	{0x228b, 0xfe00, 13571, 12, false}, // varsupsetneq
-	{0x2acc, 0xfe00, 13583, 13, false}, // varsupsetneqq
-	{0x3d1, 0x0, 13596, 8, false},      // vartheta
-	{0x22b2, 0x0, 13604, 15, false},    // vartriangleleft
-	{0x22b3, 0x0, 13619, 16, false},    // vartriangleright
-	{0x432, 0x0, 13635, 3, false},      // vcy
-	{0x22a2, 0x0, 13638, 5, false},     // vdash
-	{0x2228, 0x0, 13643, 3, false},     // vee
-	{0x22bb, 0x0, 13646, 6, false},     // veebar
-	{0x225a, 0x0, 13652, 5, false},     // veeeq
-	{0x22ee, 0x0, 13657, 6, false},     // vellip
-	{0x7c, 0x0, 13663, 6, false},       // verbar
-	{0x7c, 0x0, 13669, 4, false},       // vert
-	{0x1d533, 0x0, 13673, 3, false},    // vfr
-	{0x22b2, 0x0, 13676, 5, false},     // vltri
-	{0x2282, 0x20d2, 13681, 5, false},  // vnsub
-	{0x2283, 0x20d2, 13686, 5, false},  // vnsup
-	{0x1d567, 0x0, 13691, 4, false},    // vopf
-	{0x221d, 0x0, 13695, 5, false},     // vprop
-	{0x22b3, 0x0, 13700, 5, false},     // vrtri
-	{0x1d4cb, 0x0, 13705, 4, false},    // vscr
-	{0x2acb, 0xfe00, 13709, 6, false},  // vsubnE
-	{0x228a, 0xfe00, 13715, 6, false},  // vsubne
-	{0x2acc, 0xfe00, 13721, 6, false},  // vsupnE
-	{0x228b, 0xfe00, 13727, 6, false},  // vsupne
-	{0x299a, 0x0, 13733, 7, false},     // vzigzag
-	{0x175, 0x0, 13740, 5, false},      // wcirc
-	{0x2a5f, 0x0, 13745, 6, false},     // wedbar
-	{0x2227, 0x0, 13751, 5, false},     // wedge
-	{0x2259, 0x0, 13756, 6, false},     // wedgeq
-	{0x2118, 0x0, 13762, 6, false},     // weierp
-	{0x1d534, 0x0, 13768, 3, false},    // wfr
-	{0x1d568, 0x0, 13771, 4, false},    // wopf
-	{0x2118, 0x0, 13775, 2, false},     // wp
-	{0x2240, 0x0, 13777, 2, false},     // wr
-	{0x2240, 0x0, 13779, 6, false},     // wreath
-	{0x1d4cc, 0x0, 13785, 4, false},    // wscr
-	{0x22c2, 0x0, 13789, 4, false},     // xcap
-	{0x25ef, 0x0, 13793, 5, false},     // xcirc
-	{0x22c3, 0x0, 13798, 4, false},     // xcup
-	{0x25bd, 0x0, 13802, 5, false},     // xdtri
-	{0x1d535, 0x0, 13807, 3, false},    // xfr
-	{0x27fa, 0x0, 13810, 5, false},     // xhArr
-	{0x27f7, 0x0, 13815, 5, false},     // xharr
-	{0x3be, 0x0, 13820, 2, false},      // xi
-	{0x27f8, 0x0, 13822, 5, false},     // xlArr
-	{0x27f5, 0x0, 13827, 5, false},     // xlarr
-	{0x27fc, 0x0, 13832, 4, false},     // xmap
-	{0x22fb, 0x0, 13836, 4, false},     // xnis
-	{0x2a00, 0x0, 13840, 5, false},     // xodot
-	{0x1d569, 0x0, 13845, 4, false},    // xopf
-	{0x2a01, 0x0, 13849, 6, false},     // xoplus
-	{0x2a02, 0x0, 13855, 6, false},     // xotime
-	{0x27f9, 0x0, 13861, 5, false},     // xrArr
-	{0x27f6, 0x0, 13866, 5, false},     // xrarr
-	{0x1d4cd, 0x0, 13871, 4, false},    // xscr
-	{0x2a06, 0x0, 13875, 6, false},     // xsqcup
-	{0x2a04, 0x0, 13881, 6, false},     // xuplus
-	{0x25b3, 0x0, 13887, 5, false},     // xutri
-	{0x22c1, 0x0, 13892, 4, false},     // xvee
-	{0x22c0, 0x0, 13896, 6, false},     // xwedge
-	{0xfd, 0x0, 13902, 6, true},        // yacute
-	{0x44f, 0x0, 13908, 4, false},      // yacy
-	{0x177, 0x0, 13912, 5, false},      // ycirc
-	{0x44b, 0x0, 13917, 3, false},      // ycy
-	{0xa5, 0x0, 13920, 3, true},        // yen
-	{0x1d536, 0x0, 13923, 3, false},    // yfr
-	{0x457, 0x0, 13926, 4, false},      // yicy
-	{0x1d56a, 0x0, 13930, 4, false},    // yopf
-	{0x1d4ce, 0x0, 13934, 4, false},    // yscr
-	{0x44e, 0x0, 13938, 4, false},      // yucy
-	{0xff, 0x0, 13942, 4, true},        // yuml
-	{0x17a, 0x0, 13946, 6, false},      // zacute
-	{0x17e, 0x0, 13952, 6, false},      // zcaron
-	{0x437, 0x0, 13958, 3, false},      // zcy
-	{0x17c, 0x0, 13961, 4, false},      // zdot
-	{0x2128, 0x0, 13965, 6, false},     // zeetrf
-	{0x3b6, 0x0, 13971, 4, false},      // zeta
-	{0x1d537, 0x0, 13975, 3, false},    // zfr
-	{0x436, 0x0, 13978, 4, false},      // zhcy
-	{0x21dd, 0x0, 13982, 7, false},     // zigrarr
-	{0x1d56b, 0x0, 13989, 4, false},    // zopf
-	{0x1d4cf, 0x0, 13993, 4, false},    // zscr
-	{0x200d, 0x0, 13997, 3, false},     // zwj
-	{0x200c, 0x0, 14000, 4, false},     // zwnj
+	{}, // for an empty slot
+	{0x67696c4541, 0x2000000000086c3, 0, 5, true},             // AElig
+	{0x504d41, 0x100000000000026, 5, 3, true},                 // AMP
+	{0x657475636141, 0x2000000000081c3, 8, 6, true},           // Aacute
+	{0x6372696341, 0x2000000000082c3, 14, 5, true},            // Acirc
+	{0x657661726741, 0x2000000000080c3, 19, 6, true},          // Agrave
+	{0x676e697241, 0x2000000000085c3, 25, 5, true},            // Aring
+	{0x65646c697441, 0x2000000000083c3, 30, 6, true},          // Atilde
+	{0x6c6d7541, 0x2000000000084c3, 36, 4, true},              // Auml
+	{0x59504f43, 0x20000000000a9c2, 40, 4, true},              // COPY
+	{0x6c6964656343, 0x2000000000087c3, 44, 6, true},          // Ccedil
+	{0x485445, 0x2000000000090c3, 50, 3, true},                // ETH
+	{0x657475636145, 0x2000000000089c3, 53, 6, true},          // Eacute
+	{0x6372696345, 0x200000000008ac3, 59, 5, true},            // Ecirc
+	{0x657661726745, 0x2000000000088c3, 64, 6, true},          // Egrave
+	{0x6c6d7545, 0x200000000008bc3, 70, 4, true},              // Euml
+	{0x5447, 0x10000000000003e, 74, 2, true},                  // GT
+	{0x657475636149, 0x200000000008dc3, 76, 6, true},          // Iacute
+	{0x6372696349, 0x200000000008ec3, 82, 5, true},            // Icirc
+	{0x657661726749, 0x200000000008cc3, 87, 6, true},          // Igrave
+	{0x6c6d7549, 0x200000000008fc3, 93, 4, true},              // Iuml
+	{0x544c, 0x10000000000003c, 97, 2, true},                  // LT
+	{0x65646c69744e, 0x2000000000091c3, 99, 6, true},          // Ntilde
+	{0x65747563614f, 0x2000000000093c3, 105, 6, true},         // Oacute
+	{0x637269634f, 0x2000000000094c3, 111, 5, true},           // Ocirc
+	{0x65766172674f, 0x2000000000092c3, 116, 6, true},         // Ograve
+	{0x6873616c734f, 0x2000000000098c3, 122, 6, true},         // Oslash
+	{0x65646c69744f, 0x2000000000095c3, 128, 6, true},         // Otilde
+	{0x6c6d754f, 0x2000000000096c3, 134, 4, true},             // Ouml
+	{0x544f5551, 0x100000000000022, 138, 4, true},             // QUOT
+	{0x474552, 0x20000000000aec2, 142, 3, true},               // REG
+	{0x4e524f4854, 0x200000000009ec3, 145, 5, true},           // THORN
+	{0x657475636155, 0x200000000009ac3, 150, 6, true},         // Uacute
+	{0x6372696355, 0x200000000009bc3, 156, 5, true},           // Ucirc
+	{0x657661726755, 0x2000000000099c3, 161, 6, true},         // Ugrave
+	{0x6c6d7555, 0x200000000009cc3, 167, 4, true},             // Uuml
+	{0x657475636159, 0x200000000009dc3, 171, 6, true},         // Yacute
+	{0x657475636161, 0x20000000000a1c3, 177, 6, true},         // aacute
+	{0x6372696361, 0x20000000000a2c3, 183, 5, true},           // acirc
+	{0x6574756361, 0x20000000000b4c2, 188, 5, true},           // acute
+	{0x67696c6561, 0x20000000000a6c3, 193, 5, true},           // aelig
+	{0x657661726761, 0x20000000000a0c3, 198, 6, true},         // agrave
+	{0x706d61, 0x100000000000026, 204, 3, true},               // amp
+	{0x676e697261, 0x20000000000a5c3, 207, 5, true},           // aring
+	{0x65646c697461, 0x20000000000a3c3, 212, 6, true},         // atilde
+	{0x6c6d7561, 0x20000000000a4c3, 218, 4, true},             // auml
+	{0x726162767262, 0x20000000000a6c2, 222, 6, true},         // brvbar
+	{0x6c6964656363, 0x20000000000a7c3, 228, 6, true},         // ccedil
+	{0x6c69646563, 0x20000000000b8c2, 234, 5, true},           // cedil
+	{0x746e6563, 0x20000000000a2c2, 239, 4, true},             // cent
+	{0x79706f63, 0x20000000000a9c2, 243, 4, true},             // copy
+	{0x6e6572727563, 0x20000000000a4c2, 247, 6, true},         // curren
+	{0x676564, 0x20000000000b0c2, 253, 3, true},               // deg
+	{0x656469766964, 0x20000000000b7c3, 256, 6, true},         // divide
+	{0x657475636165, 0x20000000000a9c3, 262, 6, true},         // eacute
+	{0x6372696365, 0x20000000000aac3, 268, 5, true},           // ecirc
+	{0x657661726765, 0x20000000000a8c3, 273, 6, true},         // egrave
+	{0x687465, 0x20000000000b0c3, 279, 3, true},               // eth
+	{0x6c6d7565, 0x20000000000abc3, 282, 4, true},             // euml
+	{0x323163617266, 0x20000000000bdc2, 286, 6, true},         // frac12
+	{0x343163617266, 0x20000000000bcc2, 292, 6, true},         // frac14
+	{0x343363617266, 0x20000000000bec2, 298, 6, true},         // frac34
+	{0x7467, 0x10000000000003e, 304, 2, true},                 // gt
+	{0x657475636169, 0x20000000000adc3, 306, 6, true},         // iacute
+	{0x6372696369, 0x20000000000aec3, 312, 5, true},           // icirc
+	{0x6c63786569, 0x20000000000a1c2, 317, 5, true},           // iexcl
+	{0x657661726769, 0x20000000000acc3, 322, 6, true},         // igrave
+	{0x747365757169, 0x20000000000bfc2, 328, 6, true},         // iquest
+	{0x6c6d7569, 0x20000000000afc3, 334, 4, true},             // iuml
+	{0x6f7571616c, 0x20000000000abc2, 338, 5, true},           // laquo
+	{0x746c, 0x10000000000003c, 343, 2, true},                 // lt
+	{0x7263616d, 0x20000000000afc2, 345, 4, true},             // macr
+	{0x6f7263696d, 0x20000000000b5c2, 349, 5, true},           // micro
+	{0x746f6464696d, 0x20000000000b7c2, 354, 6, true},         // middot
+	{0x7073626e, 0x20000000000a0c2, 360, 4, true},             // nbsp
+	{0x746f6e, 0x20000000000acc2, 364, 3, true},               // not
+	{0x65646c69746e, 0x20000000000b1c3, 367, 6, true},         // ntilde
+	{0x65747563616f, 0x20000000000b3c3, 373, 6, true},         // oacute
+	{0x637269636f, 0x20000000000b4c3, 379, 5, true},           // ocirc
+	{0x65766172676f, 0x20000000000b2c3, 384, 6, true},         // ograve
+	{0x6664726f, 0x20000000000aac2, 390, 4, true},             // ordf
+	{0x6d64726f, 0x20000000000bac2, 394, 4, true},             // ordm
+	{0x6873616c736f, 0x20000000000b8c3, 398, 6, true},         // oslash
+	{0x65646c69746f, 0x20000000000b5c3, 404, 6, true},         // otilde
+	{0x6c6d756f, 0x20000000000b6c3, 410, 4, true},             // ouml
+	{0x61726170, 0x20000000000b6c2, 414, 4, true},             // para
+	{0x6e6d73756c70, 0x20000000000b1c2, 418, 6, true},         // plusmn
+	{0x646e756f70, 0x20000000000a3c2, 424, 5, true},           // pound
+	{0x746f7571, 0x100000000000022, 429, 4, true},             // quot
+	{0x6f75716172, 0x20000000000bbc2, 433, 5, true},           // raquo
+	{0x676572, 0x20000000000aec2, 438, 3, true},               // reg
+	{0x74636573, 0x20000000000a7c2, 441, 4, true},             // sect
+	{0x796873, 0x20000000000adc2, 445, 3, true},               // shy
+	{0x31707573, 0x20000000000b9c2, 448, 4, true},             // sup1
+	{0x32707573, 0x20000000000b2c2, 452, 4, true},             // sup2
+	{0x33707573, 0x20000000000b3c2, 456, 4, true},             // sup3
+	{0x67696c7a73, 0x200000000009fc3, 460, 5, true},           // szlig
+	{0x6e726f6874, 0x20000000000bec3, 465, 5, true},           // thorn
+	{0x73656d6974, 0x2000000000097c3, 470, 5, true},           // times
+	{0x657475636175, 0x20000000000bac3, 475, 6, true},         // uacute
+	{0x6372696375, 0x20000000000bbc3, 481, 5, true},           // ucirc
+	{0x657661726775, 0x20000000000b9c3, 486, 6, true},         // ugrave
+	{0x6c6d75, 0x20000000000a8c2, 492, 3, true},               // uml
+	{0x6c6d7575, 0x20000000000bcc3, 495, 4, true},             // uuml
+	{0x657475636179, 0x20000000000bdc3, 499, 6, true},         // yacute
+	{0x6e6579, 0x20000000000a5c2, 505, 3, true},               // yen
+	{0x6c6d7579, 0x20000000000bfc3, 508, 4, true},             // yuml
+	{0x4444, 0x3000000008585e2, 512, 2, false},                // DD
+	{0x6747, 0x300000000998be2, 514, 2, false},                // Gg
+	{0x7447, 0x300000000ab89e2, 516, 2, false},                // Gt
+	{0x6d49, 0x3000000009184e2, 518, 2, false},                // Im
+	{0x6c4c, 0x300000000988be2, 520, 2, false},                // Ll
+	{0x744c, 0x300000000aa89e2, 522, 2, false},                // Lt
+	{0x754d, 0x200000000009cce, 524, 2, false},                // Mu
+	{0x754e, 0x200000000009dce, 526, 2, false},                // Nu
+	{0x724f, 0x30000000094a9e2, 528, 2, false},                // Or
+	{0x6950, 0x20000000000a0ce, 530, 2, false},                // Pi
+	{0x7250, 0x300000000bbaae2, 532, 2, false},                // Pr
+	{0x6552, 0x3000000009c84e2, 534, 2, false},                // Re
+	{0x6353, 0x300000000bcaae2, 536, 2, false},                // Sc
+	{0x6958, 0x200000000009ece, 538, 2, false},                // Xi
+	{0x6361, 0x300000000be88e2, 540, 2, false},                // ac
+	{0x6661, 0x300000000a181e2, 542, 2, false},                // af
+	{0x7061, 0x3000000008889e2, 544, 2, false},                // ap
+	{0x6464, 0x3000000008685e2, 546, 2, false},                // dd
+	{0x6565, 0x3000000008785e2, 548, 2, false},                // ee
+	{0x6765, 0x3000000009aaae2, 550, 2, false},                // eg
+	{0x6c65, 0x30000000099aae2, 552, 2, false},                // el
+	{0x4567, 0x300000000a789e2, 554, 2, false},                // gE
+	{0x6567, 0x300000000a589e2, 556, 2, false},                // ge
+	{0x6767, 0x300000000ab89e2, 558, 2, false},                // gg
+	{0x6c67, 0x300000000b789e2, 560, 2, false},                // gl
+	{0x6369, 0x300000000a381e2, 562, 2, false},                // ic
+	{0x6969, 0x3000000008885e2, 564, 2, false},                // ii
+	{0x6e69, 0x3000000008888e2, 566, 2, false},                // in
+	{0x7469, 0x300000000a281e2, 568, 2, false},                // it
+	{0x456c, 0x300000000a689e2, 570, 2, false},                // lE
+	{0x656c, 0x300000000a489e2, 572, 2, false},                // le
+	{0x676c, 0x300000000b689e2, 574, 2, false},                // lg
+	{0x6c6c, 0x300000000aa89e2, 576, 2, false},                // ll
+	{0x706d, 0x3000000009388e2, 578, 2, false},                // mp
+	{0x756d, 0x20000000000bcce, 580, 2, false},                // mu
+	{0x656e, 0x300000000a089e2, 582, 2, false},                // ne
+	{0x696e, 0x3000000008b88e2, 584, 2, false},                // ni
+	{0x756e, 0x20000000000bdce, 586, 2, false},                // nu
+	{0x536f, 0x3000000008893e2, 588, 2, false},                // oS
+	{0x726f, 0x300000000a888e2, 590, 2, false},                // or
+	{0x6970, 0x2000000000080cf, 592, 2, false},                // pi
+	{0x6d70, 0x20000000000b1c2, 594, 2, false},                // pm
+	{0x7270, 0x300000000ba89e2, 596, 2, false},                // pr
+	{0x7872, 0x3000000009e84e2, 598, 2, false},                // rx
+	{0x6373, 0x300000000bb89e2, 600, 2, false},                // sc
+	{0x7077, 0x3000000009884e2, 602, 2, false},                // wp
+	{0x7277, 0x3000000008089e2, 604, 2, false},                // wr
+	{0x6978, 0x20000000000bece, 606, 2, false},                // xi
+	{0x796341, 0x2000000000090d0, 608, 3, false},              // Acy
+	{0x726641, 0x400000084949df0, 611, 3, false},              // Afr
+	{0x646e41, 0x30000000093a9e2, 614, 3, false},              // And
+	{0x796342, 0x2000000000091d0, 617, 3, false},              // Bcy
+	{0x726642, 0x400000085949df0, 620, 3, false},              // Bfr
+	{0x706143, 0x300000000928be2, 623, 3, false},              // Cap
+	{0x726643, 0x300000000ad84e2, 626, 3, false},              // Cfr
+	{0x696843, 0x20000000000a7ce, 629, 3, false},              // Chi
+	{0x707543, 0x300000000938be2, 632, 3, false},              // Cup
+	{0x796344, 0x2000000000094d0, 635, 3, false},              // Dcy
+	{0x6c6544, 0x3000000008788e2, 638, 3, false},              // Del
+	{0x726644, 0x400000087949df0, 641, 3, false},              // Dfr
+	{0x746f44, 0x20000000000a8c2, 644, 3, false},              // Dot
+	{0x474e45, 0x200000000008ac5, 647, 3, false},              // ENG
+	{0x796345, 0x20000000000add0, 650, 3, false},              // Ecy
+	{0x726645, 0x400000088949df0, 653, 3, false},              // Efr
+	{0x617445, 0x2000000000097ce, 656, 3, false},              // Eta
+	{0x796346, 0x20000000000a4d0, 659, 3, false},              // Fcy
+	{0x726646, 0x400000089949df0, 662, 3, false},              // Ffr
+	{0x796347, 0x2000000000093d0, 665, 3, false},              // Gcy
+	{0x726647, 0x40000008a949df0, 668, 3, false},              // Gfr
+	{0x746148, 0x10000000000005e, 671, 3, false},              // Hat
+	{0x726648, 0x3000000008c84e2, 674, 3, false},              // Hfr
+	{0x796349, 0x2000000000098d0, 677, 3, false},              // Icy
+	{0x726649, 0x3000000009184e2, 680, 3, false},              // Ifr
+	{0x746e49, 0x300000000ac88e2, 683, 3, false},              // Int
+	{0x79634a, 0x2000000000099d0, 686, 3, false},              // Jcy
+	{0x72664a, 0x40000008d949df0, 689, 3, false},              // Jfr
+	{0x79634b, 0x200000000009ad0, 692, 3, false},              // Kcy
+	{0x72664b, 0x40000008e949df0, 695, 3, false},              // Kfr
+	{0x79634c, 0x200000000009bd0, 698, 3, false},              // Lcy
+	{0x72664c, 0x40000008f949df0, 701, 3, false},              // Lfr
+	{0x68734c, 0x300000000b086e2, 704, 3, false},              // Lsh
+	{0x70614d, 0x30000000085a4e2, 707, 3, false},              // Map
+	{0x79634d, 0x200000000009cd0, 710, 3, false},              // Mcy
+	{0x72664d, 0x400000090949df0, 713, 3, false},              // Mfr
+	{0x79634e, 0x200000000009dd0, 716, 3, false},              // Ncy
+	{0x72664e, 0x400000091949df0, 719, 3, false},              // Nfr
+	{0x746f4e, 0x300000000acabe2, 722, 3, false},              // Not
+	{0x79634f, 0x200000000009ed0, 725, 3, false},              // Ocy
+	{0x72664f, 0x400000092949df0, 728, 3, false},              // Ofr
+	{0x796350, 0x200000000009fd0, 731, 3, false},              // Pcy
+	{0x726650, 0x400000093949df0, 734, 3, false},              // Pfr
+	{0x696850, 0x20000000000a6ce, 737, 3, false},              // Phi
+	{0x697350, 0x20000000000a8ce, 740, 3, false},              // Psi
+	{0x726651, 0x400000094949df0, 743, 3, false},              // Qfr
+	{0x796352, 0x20000000000a0d0, 746, 3, false},              // Rcy
+	{0x726652, 0x3000000009c84e2, 749, 3, false},              // Rfr
+	{0x6f6852, 0x20000000000a1ce, 752, 3, false},              // Rho
+	{0x687352, 0x300000000b186e2, 755, 3, false},              // Rsh
+	{0x796353, 0x20000000000a1d0, 758, 3, false},              // Scy
+	{0x726653, 0x400000096949df0, 761, 3, false},              // Sfr
+	{0x627553, 0x300000000908be2, 764, 3, false},              // Sub
+	{0x6d7553, 0x3000000009188e2, 767, 3, false},              // Sum
+	{0x707553, 0x300000000918be2, 770, 3, false},              // Sup
+	{0x626154, 0x100000000000009, 773, 3, false},              // Tab
+	{0x756154, 0x20000000000a4ce, 776, 3, false},              // Tau
+	{0x796354, 0x20000000000a2d0, 779, 3, false},              // Tcy
+	{0x726654, 0x400000097949df0, 782, 3, false},              // Tfr
+	{0x796355, 0x20000000000a3d0, 785, 3, false},              // Ucy
+	{0x726655, 0x400000098949df0, 788, 3, false},              // Ufr
+	{0x796356, 0x2000000000092d0, 791, 3, false},              // Vcy
+	{0x656556, 0x300000000818be2, 794, 3, false},              // Vee
+	{0x726656, 0x400000099949df0, 797, 3, false},              // Vfr
+	{0x726657, 0x40000009a949df0, 800, 3, false},              // Wfr
+	{0x726658, 0x40000009b949df0, 803, 3, false},              // Xfr
+	{0x796359, 0x20000000000abd0, 806, 3, false},              // Ycy
+	{0x726659, 0x40000009c949df0, 809, 3, false},              // Yfr
+	{0x79635a, 0x2000000000097d0, 812, 3, false},              // Zcy
+	{0x72665a, 0x300000000a884e2, 815, 3, false},              // Zfr
+	{0x456361, 0x50000b3ccbe88e2, 818, 3, false},              // acE
+	{0x646361, 0x300000000bf88e2, 821, 3, false},              // acd
+	{0x796361, 0x20000000000b0d0, 824, 3, false},              // acy
+	{0x726661, 0x40000009e949df0, 827, 3, false},              // afr
+	{0x646e61, 0x300000000a788e2, 830, 3, false},              // and
+	{0x676e61, 0x300000000a088e2, 833, 3, false},              // ang
+	{0x457061, 0x300000000b0a9e2, 836, 3, false},              // apE
+	{0x657061, 0x3000000008a89e2, 839, 3, false},              // ape
+	{0x747361, 0x10000000000002a, 842, 3, false},              // ast
+	{0x796362, 0x20000000000b1d0, 845, 3, false},              // bcy
+	{0x726662, 0x40000009f949df0, 848, 3, false},              // bfr
+	{0x656e62, 0x4000000a583e23d, 851, 3, false},              // bne
+	{0x746f62, 0x300000000a58ae2, 854, 3, false},              // bot
+	{0x706163, 0x300000000a988e2, 857, 3, false},              // cap
+	{0x726663, 0x4000000a0949df0, 860, 3, false},              // cfr
+	{0x696863, 0x2000000000087cf, 863, 3, false},              // chi
+	{0x726963, 0x3000000008b97e2, 866, 3, false},              // cir
+	{0x707563, 0x300000000aa88e2, 869, 3, false},              // cup
+	{0x796364, 0x20000000000b4d0, 872, 3, false},              // dcy
+	{0x726664, 0x4000000a1949df0, 875, 3, false},              // dfr
+	{0x656964, 0x20000000000a8c2, 878, 3, false},              // die
+	{0x766964, 0x20000000000b7c3, 881, 3, false},              // div
+	{0x746f64, 0x2000000000099cb, 884, 3, false},              // dot
+	{0x796365, 0x200000000008dd1, 887, 3, false},              // ecy
+	{0x726665, 0x4000000a2949df0, 890, 3, false},              // efr
+	{0x736765, 0x30000000096aae2, 893, 3, false},              // egs
+	{0x6c6c65, 0x3000000009384e2, 896, 3, false},              // ell
+	{0x736c65, 0x30000000095aae2, 899, 3, false},              // els
+	{0x676e65, 0x200000000008bc5, 902, 3, false},              // eng
+	{0x617465, 0x20000000000b7ce, 905, 3, false},              // eta
+	{0x796366, 0x2000000000084d1, 908, 3, false},              // fcy
+	{0x726666, 0x4000000a3949df0, 911, 3, false},              // ffr
+	{0x6c4567, 0x3000000008caae2, 914, 3, false},              // gEl
+	{0x706167, 0x30000000086aae2, 917, 3, false},              // gap
+	{0x796367, 0x20000000000b3d0, 920, 3, false},              // gcy
+	{0x6c6567, 0x3000000009b8be2, 923, 3, false},              // gel
+	{0x716567, 0x300000000a589e2, 926, 3, false},              // geq
+	{0x736567, 0x300000000bea9e2, 929, 3, false},              // ges
+	{0x726667, 0x4000000a4949df0, 932, 3, false},              // gfr
+	{0x676767, 0x300000000998be2, 935, 3, false},              // ggg
+	{0x456c67, 0x30000000092aae2, 938, 3, false},              // glE
+	{0x616c67, 0x300000000a5aae2, 941, 3, false},              // gla
+	{0x6a6c67, 0x300000000a4aae2, 944, 3, false},              // glj
+	{0x456e67, 0x300000000a989e2, 947, 3, false},              // gnE
+	{0x656e67, 0x30000000088aae2, 950, 3, false},              // gne
+	{0x726668, 0x4000000a5949df0, 953, 3, false},              // hfr
+	{0x796369, 0x20000000000b8d0, 956, 3, false},              // icy
+	{0x666669, 0x3000000009487e2, 959, 3, false},              // iff
+	{0x726669, 0x4000000a6949df0, 962, 3, false},              // ifr
+	{0x746e69, 0x300000000ab88e2, 965, 3, false},              // int
+	{0x79636a, 0x20000000000b9d0, 968, 3, false},              // jcy
+	{0x72666a, 0x4000000a7949df0, 971, 3, false},              // jfr
+	{0x79636b, 0x20000000000bad0, 974, 3, false},              // kcy
+	{0x72666b, 0x4000000a8949df0, 977, 3, false},              // kfr
+	{0x67456c, 0x3000000008baae2, 980, 3, false},              // lEg
+	{0x70616c, 0x30000000085aae2, 983, 3, false},              // lap
+	{0x74616c, 0x300000000abaae2, 986, 3, false},              // lat
+	{0x79636c, 0x20000000000bbd0, 989, 3, false},              // lcy
+	{0x67656c, 0x3000000009a8be2, 992, 3, false},              // leg
+	{0x71656c, 0x300000000a489e2, 995, 3, false},              // leq
+	{0x73656c, 0x300000000bda9e2, 998, 3, false},              // les
+	{0x72666c, 0x4000000a9949df0, 1001, 3, false},             // lfr
+	{0x45676c, 0x30000000091aae2, 1004, 3, false},             // lgE
+	{0x456e6c, 0x300000000a889e2, 1007, 3, false},             // lnE
+	{0x656e6c, 0x30000000087aae2, 1010, 3, false},             // lne
+	{0x7a6f6c, 0x3000000008a97e2, 1013, 3, false},             // loz
+	{0x6d726c, 0x3000000008e80e2, 1016, 3, false},             // lrm
+	{0x68736c, 0x300000000b086e2, 1019, 3, false},             // lsh
+	{0x70616d, 0x300000000a686e2, 1022, 3, false},             // map
+	{0x79636d, 0x20000000000bcd0, 1025, 3, false},             // mcy
+	{0x72666d, 0x4000000aa949df0, 1028, 3, false},             // mfr
+	{0x6f686d, 0x300000000a784e2, 1031, 3, false},             // mho
+	{0x64696d, 0x300000000a388e2, 1034, 3, false},             // mid
+	{0x67476e, 0x50000b8cc998be2, 1037, 3, false},             // nGg
+	{0x74476e, 0x6009283e2ab89e2, 1040, 3, false},             // nGt
+	{0x6c4c6e, 0x50000b8cc988be2, 1043, 3, false},             // nLl
+	{0x744c6e, 0x6009283e2aa89e2, 1046, 3, false},             // nLt
+	{0x70616e, 0x3000000008989e2, 1049, 3, false},             // nap
+	{0x79636e, 0x20000000000bdd0, 1052, 3, false},             // ncy
+	{0x72666e, 0x4000000ab949df0, 1055, 3, false},             // nfr
+	{0x45676e, 0x50000b8cca789e2, 1058, 3, false},             // ngE
+	{0x65676e, 0x300000000b189e2, 1061, 3, false},             // nge
+	{0x74676e, 0x300000000af89e2, 1064, 3, false},             // ngt
+	{0x73696e, 0x300000000bc8be2, 1067, 3, false},             // nis
+	{0x76696e, 0x3000000008b88e2, 1070, 3, false},             // niv
+	{0x456c6e, 0x50000b8cca689e2, 1073, 3, false},             // nlE
+	{0x656c6e, 0x300000000b089e2, 1076, 3, false},             // nle
+	{0x746c6e, 0x300000000ae89e2, 1079, 3, false},             // nlt
+	{0x72706e, 0x300000000808ae2, 1082, 3, false},             // npr
+	{0x63736e, 0x300000000818ae2, 1085, 3, false},             // nsc
+	{0x6d756e, 0x100000000000023, 1088, 3, false},             // num
+	{0x79636f, 0x20000000000bed0, 1091, 3, false},             // ocy
+	{0x72666f, 0x4000000ac949df0, 1094, 3, false},             // ofr
+	{0x74676f, 0x30000000081a7e2, 1097, 3, false},             // ogt
+	{0x6d686f, 0x20000000000a9ce, 1100, 3, false},             // ohm
+	{0x746c6f, 0x30000000080a7e2, 1103, 3, false},             // olt
+	{0x64726f, 0x3000000009da9e2, 1106, 3, false},             // ord
+	{0x76726f, 0x3000000009ba9e2, 1109, 3, false},             // orv
+	{0x726170, 0x300000000a588e2, 1112, 3, false},             // par
+	{0x796370, 0x20000000000bfd0, 1115, 3, false},             // pcy
+	{0x726670, 0x4000000ad949df0, 1118, 3, false},             // pfr
+	{0x696870, 0x2000000000086cf, 1121, 3, false},             // phi
+	{0x766970, 0x2000000000096cf, 1124, 3, false},             // piv
+	{0x457270, 0x300000000b3aae2, 1127, 3, false},             // prE
+	{0x657270, 0x300000000afaae2, 1130, 3, false},             // pre
+	{0x697370, 0x2000000000088cf, 1133, 3, false},             // psi
+	{0x726671, 0x4000000ae949df0, 1136, 3, false},             // qfr
+	{0x796372, 0x2000000000080d1, 1139, 3, false},             // rcy
+	{0x726672, 0x4000000af949df0, 1142, 3, false},             // rfr
+	{0x6f6872, 0x2000000000081cf, 1145, 3, false},             // rho
+	{0x6d6c72, 0x3000000008f80e2, 1148, 3, false},             // rlm
+	{0x687372, 0x300000000b186e2, 1151, 3, false},             // rsh
+	{0x456373, 0x300000000b4aae2, 1154, 3, false},             // scE
+	{0x656373, 0x300000000b0aae2, 1157, 3, false},             // sce
+	{0x796373, 0x2000000000081d1, 1160, 3, false},             // scy
+	{0x726673, 0x4000000b0949df0, 1163, 3, false},             // sfr
+	{0x6d6973, 0x300000000bc88e2, 1166, 3, false},             // sim
+	{0x746d73, 0x300000000aaaae2, 1169, 3, false},             // smt
+	{0x6c6f73, 0x10000000000002f, 1172, 3, false},             // sol
+	{0x757173, 0x300000000a196e2, 1175, 3, false},             // squ
+	{0x627573, 0x300000000828ae2, 1178, 3, false},             // sub
+	{0x6d7573, 0x3000000009188e2, 1181, 3, false},             // sum
+	{0x707573, 0x300000000838ae2, 1184, 3, false},             // sup
+	{0x756174, 0x2000000000084cf, 1187, 3, false},             // tau
+	{0x796374, 0x2000000000082d1, 1190, 3, false},             // tcy
+	{0x726674, 0x4000000b1949df0, 1193, 3, false},             // tfr
+	{0x706f74, 0x300000000a48ae2, 1196, 3, false},             // top
+	{0x796375, 0x2000000000083d1, 1199, 3, false},             // ucy
+	{0x726675, 0x4000000b2949df0, 1202, 3, false},             // ufr
+	{0x796376, 0x20000000000b2d0, 1205, 3, false},             // vcy
+	{0x656576, 0x300000000a888e2, 1208, 3, false},             // vee
+	{0x726676, 0x4000000b3949df0, 1211, 3, false},             // vfr
+	{0x726677, 0x4000000b4949df0, 1214, 3, false},             // wfr
+	{0x726678, 0x4000000b5949df0, 1217, 3, false},             // xfr
+	{0x796379, 0x200000000008bd1, 1220, 3, false},             // ycy
+	{0x726679, 0x4000000b6949df0, 1223, 3, false},             // yfr
+	{0x79637a, 0x20000000000b7d0, 1226, 3, false},             // zcy
+	{0x72667a, 0x4000000b7949df0, 1229, 3, false},             // zfr
+	{0x6a777a, 0x3000000008d80e2, 1232, 3, false},             // zwj
+	{0x66706f41, 0x4000000b8949df0, 1235, 4, false},           // Aopf
+	{0x72637341, 0x40000009c929df0, 1239, 4, false},           // Ascr
+	{0x76726142, 0x300000000a7abe2, 1243, 4, false},           // Barv
+	{0x61746542, 0x2000000000092ce, 1247, 4, false},           // Beta
+	{0x66706f42, 0x4000000b9949df0, 1251, 4, false},           // Bopf
+	{0x72637342, 0x300000000ac84e2, 1255, 4, false},           // Bscr
+	{0x79634843, 0x20000000000a7d0, 1259, 4, false},           // CHcy
+	{0x746f6443, 0x200000000008ac4, 1263, 4, false},           // Cdot
+	{0x66706f43, 0x3000000008284e2, 1267, 4, false},           // Copf
+	{0x72637343, 0x40000009e929df0, 1271, 4, false},           // Cscr
+	{0x79634a44, 0x2000000000082d0, 1275, 4, false},           // DJcy
+	{0x79635344, 0x2000000000085d0, 1279, 4, false},           // DScy
+	{0x79635a44, 0x200000000008fd0, 1283, 4, false},           // DZcy
+	{0x72726144, 0x300000000a186e2, 1287, 4, false},           // Darr
+	{0x66706f44, 0x4000000bb949df0, 1291, 4, false},           // Dopf
+	{0x72637344, 0x40000009f929df0, 1295, 4, false},           // Dscr
+	{0x746f6445, 0x2000000000096c4, 1299, 4, false},           // Edot
+	{0x66706f45, 0x4000000bc949df0, 1303, 4, false},           // Eopf
+	{0x72637345, 0x300000000b084e2, 1307, 4, false},           // Escr
+	{0x6d697345, 0x300000000b3a9e2, 1311, 4, false},           // Esim
+	{0x66706f46, 0x4000000bd949df0, 1315, 4, false},           // Fopf
+	{0x72637346, 0x300000000b184e2, 1319, 4, false},           // Fscr
+	{0x79634a47, 0x2000000000083d0, 1323, 4, false},           // GJcy
+	{0x746f6447, 0x20000000000a0c4, 1327, 4, false},           // Gdot
+	{0x66706f47, 0x4000000be949df0, 1331, 4, false},           // Gopf
+	{0x72637347, 0x4000000a2929df0, 1335, 4, false},           // Gscr
+	{0x66706f48, 0x3000000008d84e2, 1339, 4, false},           // Hopf
+	{0x72637348, 0x3000000008b84e2, 1343, 4, false},           // Hscr
+	{0x79634549, 0x2000000000095d0, 1347, 4, false},           // IEcy
+	{0x79634f49, 0x2000000000081d0, 1351, 4, false},           // IOcy
+	{0x746f6449, 0x20000000000b0c4, 1355, 4, false},           // Idot
+	{0x66706f49, 0x400000080959df0, 1359, 4, false},           // Iopf
+	{0x61746f49, 0x2000000000099ce, 1363, 4, false},           // Iota
+	{0x72637349, 0x3000000009084e2, 1367, 4, false},           // Iscr
+	{0x66706f4a, 0x400000081959df0, 1371, 4, false},           // Jopf
+	{0x7263734a, 0x4000000a5929df0, 1375, 4, false},           // Jscr
+	{0x7963484b, 0x20000000000a5d0, 1379, 4, false},           // KHcy
+	{0x79634a4b, 0x200000000008cd0, 1383, 4, false},           // KJcy
+	{0x66706f4b, 0x400000082959df0, 1387, 4, false},           // Kopf
+	{0x7263734b, 0x4000000a6929df0, 1391, 4, false},           // Kscr
+	{0x79634a4c, 0x2000000000089d0, 1395, 4, false},           // LJcy
+	{0x676e614c, 0x300000000aa9fe2, 1399, 4, false},           // Lang
+	{0x7272614c, 0x3000000009e86e2, 1403, 4, false},           // Larr
+	{0x66706f4c, 0x400000083959df0, 1407, 4, false},           // Lopf
+	{0x7263734c, 0x3000000009284e2, 1411, 4, false},           // Lscr
+	{0x66706f4d, 0x400000084959df0, 1415, 4, false},           // Mopf
+	{0x7263734d, 0x300000000b384e2, 1419, 4, false},           // Mscr
+	{0x79634a4e, 0x200000000008ad0, 1423, 4, false},           // NJcy
+	{0x66706f4e, 0x3000000009584e2, 1427, 4, false},           // Nopf
+	{0x7263734e, 0x4000000a9929df0, 1431, 4, false},           // Nscr
+	{0x66706f4f, 0x400000086959df0, 1435, 4, false},           // Oopf
+	{0x7263734f, 0x4000000aa929df0, 1439, 4, false},           // Oscr
+	{0x66706f50, 0x3000000009984e2, 1443, 4, false},           // Popf
+	{0x72637350, 0x4000000ab929df0, 1447, 4, false},           // Pscr
+	{0x66706f51, 0x3000000009a84e2, 1451, 4, false},           // Qopf
+	{0x72637351, 0x4000000ac929df0, 1455, 4, false},           // Qscr
+	{0x676e6152, 0x300000000ab9fe2, 1459, 4, false},           // Rang
+	{0x72726152, 0x300000000a086e2, 1463, 4, false},           // Rarr
+	{0x66706f52, 0x3000000009d84e2, 1467, 4, false},           // Ropf
+	{0x72637352, 0x3000000009b84e2, 1471, 4, false},           // Rscr
+	{0x79634853, 0x20000000000a8d0, 1475, 4, false},           // SHcy
+	{0x66706f53, 0x40000008a959df0, 1479, 4, false},           // Sopf
+	{0x74727153, 0x3000000009a88e2, 1483, 4, false},           // Sqrt
+	{0x72637353, 0x4000000ae929df0, 1487, 4, false},           // Sscr
+	{0x72617453, 0x300000000868be2, 1491, 4, false},           // Star
+	{0x79635354, 0x20000000000a6d0, 1495, 4, false},           // TScy
+	{0x66706f54, 0x40000008b959df0, 1499, 4, false},           // Topf
+	{0x72637354, 0x4000000af929df0, 1503, 4, false},           // Tscr
+	{0x72726155, 0x3000000009f86e2, 1507, 4, false},           // Uarr
+	{0x66706f55, 0x40000008c959df0, 1511, 4, false},           // Uopf
+	{0x69737055, 0x2000000000092cf, 1515, 4, false},           // Upsi
+	{0x72637355, 0x4000000b0929df0, 1519, 4, false},           // Uscr
+	{0x72616256, 0x300000000ababe2, 1523, 4, false},           // Vbar
+	{0x74726556, 0x3000000009680e2, 1527, 4, false},           // Vert
+	{0x66706f56, 0x40000008d959df0, 1531, 4, false},           // Vopf
+	{0x72637356, 0x4000000b1929df0, 1535, 4, false},           // Vscr
+	{0x66706f57, 0x40000008e959df0, 1539, 4, false},           // Wopf
+	{0x72637357, 0x4000000b2929df0, 1543, 4, false},           // Wscr
+	{0x66706f58, 0x40000008f959df0, 1547, 4, false},           // Xopf
+	{0x72637358, 0x4000000b3929df0, 1551, 4, false},           // Xscr
+	{0x79634159, 0x20000000000afd0, 1555, 4, false},           // YAcy
+	{0x79634959, 0x2000000000087d0, 1559, 4, false},           // YIcy
+	{0x79635559, 0x20000000000aed0, 1563, 4, false},           // YUcy
+	{0x66706f59, 0x400000090959df0, 1567, 4, false},           // Yopf
+	{0x72637359, 0x4000000b4929df0, 1571, 4, false},           // Yscr
+	{0x6c6d7559, 0x20000000000b8c5, 1575, 4, false},           // Yuml
+	{0x7963485a, 0x2000000000096d0, 1579, 4, false},           // ZHcy
+	{0x746f645a, 0x20000000000bbc5, 1583, 4, false},           // Zdot
+	{0x6174655a, 0x2000000000096ce, 1587, 4, false},           // Zeta
+	{0x66706f5a, 0x300000000a484e2, 1591, 4, false},           // Zopf
+	{0x7263735a, 0x4000000b5929df0, 1595, 4, false},           // Zscr
+	{0x64646e61, 0x3000000009ca9e2, 1599, 4, false},           // andd
+	{0x76646e61, 0x3000000009aa9e2, 1603, 4, false},           // andv
+	{0x65676e61, 0x300000000a4a6e2, 1607, 4, false},           // ange
+	{0x66706f61, 0x400000092959df0, 1611, 4, false},           // aopf
+	{0x64697061, 0x3000000008b89e2, 1615, 4, false},           // apid
+	{0x736f7061, 0x100000000000027, 1619, 4, false},           // apos
+	{0x72637361, 0x4000000b6929df0, 1623, 4, false},           // ascr
+	{0x746f4e62, 0x300000000adabe2, 1627, 4, false},           // bNot
+	{0x6b726262, 0x300000000b58ee2, 1631, 4, false},           // bbrk
+	{0x61746562, 0x20000000000b2ce, 1635, 4, false},           // beta
+	{0x68746562, 0x300000000b684e2, 1639, 4, false},           // beth
+	{0x746f6e62, 0x300000000908ce2, 1643, 4, false},           // bnot
+	{0x66706f62, 0x400000093959df0, 1647, 4, false},           // bopf
+	{0x48786f62, 0x3000000009095e2, 1651, 4, false},           // boxH
+	{0x56786f62, 0x3000000009195e2, 1655, 4, false},           // boxV
+	{0x68786f62, 0x3000000008094e2, 1659, 4, false},           // boxh
+	{0x76786f62, 0x3000000008294e2, 1663, 4, false},           // boxv
+	{0x72637362, 0x4000000b7929df0, 1667, 4, false},           // bscr
+	{0x6d697362, 0x300000000bd88e2, 1671, 4, false},           // bsim
+	{0x6c6f7362, 0x10000000000005c, 1675, 4, false},           // bsol
+	{0x6c6c7562, 0x300000000a280e2, 1679, 4, false},           // bull
+	{0x706d7562, 0x3000000008e89e2, 1683, 4, false},           // bump
+	{0x73706163, 0x60080b8efa988e2, 1687, 4, false},           // caps
+	{0x746f6463, 0x200000000008bc4, 1691, 4, false},           // cdot
+	{0x79636863, 0x2000000000087d1, 1695, 4, false},           // chcy
+	{0x45726963, 0x30000000083a7e2, 1699, 4, false},           // cirE
+	{0x63726963, 0x2000000000086cb, 1703, 4, false},           // circ
+	{0x65726963, 0x3000000009789e2, 1707, 4, false},           // cire
+	{0x706d6f63, 0x3000000008188e2, 1711, 4, false},           // comp
+	{0x676e6f63, 0x3000000008589e2, 1715, 4, false},           // cong
+	{0x66706f63, 0x400000094959df0, 1719, 4, false},           // copf
+	{0x72637363, 0x4000000b8929df0, 1723, 4, false},           // cscr
+	{0x62757363, 0x3000000008fabe2, 1727, 4, false},           // csub
+	{0x70757363, 0x30000000090abe2, 1731, 4, false},           // csup
+	{0x73707563, 0x60080b8efaa88e2, 1735, 4, false},           // cups
+	{0x72724164, 0x3000000009387e2, 1739, 4, false},           // dArr
+	{0x72614864, 0x300000000a5a5e2, 1743, 4, false},           // dHar
+	{0x72726164, 0x3000000009386e2, 1747, 4, false},           // darr
+	{0x68736164, 0x3000000009080e2, 1751, 4, false},           // dash
+	{0x6d616964, 0x300000000848be2, 1755, 4, false},           // diam
+	{0x79636a64, 0x2000000000092d1, 1759, 4, false},           // djcy
+	{0x66706f64, 0x400000095959df0, 1763, 4, false},           // dopf
+	{0x72637364, 0x4000000b9929df0, 1767, 4, false},           // dscr
+	{0x79637364, 0x2000000000095d1, 1771, 4, false},           // dscy
+	{0x6c6f7364, 0x300000000b6a7e2, 1775, 4, false},           // dsol
+	{0x69727464, 0x300000000bf96e2, 1779, 4, false},           // dtri
+	{0x79637a64, 0x200000000009fd1, 1783, 4, false},           // dzcy
+	{0x746f4465, 0x3000000009189e2, 1787, 4, false},           // eDot
+	{0x72696365, 0x3000000009689e2, 1791, 4, false},           // ecir
+	{0x746f6465, 0x2000000000097c4, 1795, 4, false},           // edot
+	{0x70736d65, 0x3000000008380e2, 1799, 4, false},           // emsp
+	{0x70736e65, 0x3000000008280e2, 1803, 4, false},           // ensp
+	{0x66706f65, 0x400000096959df0, 1807, 4, false},           // eopf
+	{0x72617065, 0x300000000958be2, 1811, 4, false},           // epar
+	{0x69737065, 0x20000000000b5ce, 1815, 4, false},           // epsi
+	{0x72637365, 0x300000000af84e2, 1819, 4, false},           // escr
+	{0x6d697365, 0x3000000008289e2, 1823, 4, false},           // esim
+	{0x6f727565, 0x300000000ac82e2, 1827, 4, false},           // euro
+	{0x6c637865, 0x100000000000021, 1831, 4, false},           // excl
+	{0x74616c66, 0x300000000ad99e2, 1835, 4, false},           // flat
+	{0x666f6e66, 0x2000000000092c6, 1839, 4, false},           // fnof
+	{0x66706f66, 0x400000097959df0, 1843, 4, false},           // fopf
+	{0x6b726f66, 0x300000000948be2, 1847, 4, false},           // fork
+	{0x72637366, 0x4000000bb929df0, 1851, 4, false},           // fscr
+	{0x746f6467, 0x20000000000a1c4, 1855, 4, false},           // gdot
+	{0x71716567, 0x300000000a789e2, 1859, 4, false},           // geqq
+	{0x6c736567, 0x60080b8ef9b8be2, 1863, 4, false},           // gesl
+	{0x79636a67, 0x2000000000093d1, 1867, 4, false},           // gjcy
+	{0x70616e67, 0x3000000008aaae2, 1871, 4, false},           // gnap
+	{0x71656e67, 0x30000000088aae2, 1875, 4, false},           // gneq
+	{0x66706f67, 0x400000098959df0, 1879, 4, false},           // gopf
+	{0x72637367, 0x3000000008a84e2, 1883, 4, false},           // gscr
+	{0x6d697367, 0x300000000b389e2, 1887, 4, false},           // gsim
+	{0x63637467, 0x300000000a7aae2, 1891, 4, false},           // gtcc
+	{0x456e7667, 0x60080b8efa989e2, 1895, 4, false},           // gvnE
+	{0x72724168, 0x3000000009487e2, 1899, 4, false},           // hArr
+	{0x666c6168, 0x20000000000bdc2, 1903, 4, false},           // half
+	{0x72726168, 0x3000000009486e2, 1907, 4, false},           // harr
+	{0x72616268, 0x3000000008f84e2, 1911, 4, false},           // hbar
+	{0x66706f68, 0x400000099959df0, 1915, 4, false},           // hopf
+	{0x72637368, 0x4000000bd929df0, 1919, 4, false},           // hscr
+	{0x79636569, 0x20000000000b5d0, 1923, 4, false},           // iecy
+	{0x666f6d69, 0x300000000b78ae2, 1927, 4, false},           // imof
+	{0x79636f69, 0x2000000000091d1, 1931, 4, false},           // iocy
+	{0x66706f69, 0x40000009a959df0, 1935, 4, false},           // iopf
+	{0x61746f69, 0x20000000000b9ce, 1939, 4, false},           // iota
+	{0x72637369, 0x4000000be929df0, 1943, 4, false},           // iscr
+	{0x6e697369, 0x3000000008888e2, 1947, 4, false},           // isin
+	{0x66706f6a, 0x40000009b959df0, 1951, 4, false},           // jopf
+	{0x7263736a, 0x4000000bf929df0, 1955, 4, false},           // jscr
+	{0x7963686b, 0x2000000000085d1, 1959, 4, false},           // khcy
+	{0x79636a6b, 0x200000000009cd1, 1963, 4, false},           // kjcy
+	{0x66706f6b, 0x40000009c959df0, 1967, 4, false},           // kopf
+	{0x7263736b, 0x400000080939df0, 1971, 4, false},           // kscr
+	{0x7272416c, 0x3000000009087e2, 1975, 4, false},           // lArr
+	{0x7261486c, 0x300000000a2a5e2, 1979, 4, false},           // lHar
+	{0x676e616c, 0x300000000a89fe2, 1983, 4, false},           // lang
+	{0x7272616c, 0x3000000009086e2, 1987, 4, false},           // larr
+	{0x6574616c, 0x300000000adaae2, 1991, 4, false},           // late
+	{0x6275636c, 0x10000000000007b, 1995, 4, false},           // lcub
+	{0x6163646c, 0x300000000b6a4e2, 1999, 4, false},           // ldca
+	{0x6873646c, 0x300000000b286e2, 2003, 4, false},           // ldsh
+	{0x7171656c, 0x300000000a689e2, 2007, 4, false},           // leqq
+	{0x6773656c, 0x60080b8ef9a8be2, 2011, 4, false},           // lesg
+	{0x79636a6c, 0x2000000000099d1, 2015, 4, false},           // ljcy
+	{0x70616e6c, 0x30000000089aae2, 2019, 4, false},           // lnap
+	{0x71656e6c, 0x30000000087aae2, 2023, 4, false},           // lneq
+	{0x66706f6c, 0x40000009d959df0, 2027, 4, false},           // lopf
+	{0x667a6f6c, 0x300000000aba7e2, 2031, 4, false},           // lozf
+	{0x7261706c, 0x100000000000028, 2035, 4, false},           // lpar
+	{0x7263736c, 0x400000081939df0, 2039, 4, false},           // lscr
+	{0x6d69736c, 0x300000000b289e2, 2043, 4, false},           // lsim
+	{0x6271736c, 0x10000000000005b, 2047, 4, false},           // lsqb
+	{0x6363746c, 0x300000000a6aae2, 2051, 4, false},           // ltcc
+	{0x6972746c, 0x3000000008397e2, 2055, 4, false},           // ltri
+	{0x456e766c, 0x60080b8efa889e2, 2059, 4, false},           // lvnE
+	{0x656c616d, 0x3000000008299e2, 2063, 4, false},           // male
+	{0x746c616d, 0x300000000a09ce2, 2067, 4, false},           // malt
+	{0x70636c6d, 0x3000000009babe2, 2071, 4, false},           // mlcp
+	{0x72646c6d, 0x300000000a680e2, 2075, 4, false},           // mldr
+	{0x66706f6d, 0x40000009e959df0, 2079, 4, false},           // mopf
+	{0x7263736d, 0x400000082939df0, 2083, 4, false},           // mscr
+	{0x7674476e, 0x50000b8ccab89e2, 2087, 4, false},           // nGtv
+	{0x76744c6e, 0x50000b8ccaa89e2, 2091, 4, false},           // nLtv
+	{0x676e616e, 0x6009283e2a088e2, 2095, 4, false},           // nang
+	{0x4570616e, 0x50000b8ccb0a9e2, 2099, 4, false},           // napE
+	{0x7061636e, 0x30000000083a9e2, 2103, 4, false},           // ncap
+	{0x7075636e, 0x30000000082a9e2, 2107, 4, false},           // ncup
+	{0x7165676e, 0x300000000b189e2, 2111, 4, false},           // ngeq
+	{0x7365676e, 0x50000b8ccbea9e2, 2115, 4, false},           // nges
+	{0x7274676e, 0x300000000af89e2, 2119, 4, false},           // ngtr
+	{0x6473696e, 0x300000000ba8be2, 2123, 4, false},           // nisd
+	{0x79636a6e, 0x200000000009ad1, 2127, 4, false},           // njcy
+	{0x72646c6e, 0x300000000a580e2, 2131, 4, false},           // nldr
+	{0x71656c6e, 0x300000000b089e2, 2135, 4, false},           // nleq
+	{0x73656c6e, 0x50000b8ccbda9e2, 2139, 4, false},           // nles
+	{0x64696d6e, 0x300000000a488e2, 2143, 4, false},           // nmid
+	{0x66706f6e, 0x40000009f959df0, 2147, 4, false},           // nopf
+	{0x7261706e, 0x300000000a688e2, 2151, 4, false},           // npar
+	{0x6572706e, 0x50000b8ccafaae2, 2155, 4, false},           // npre
+	{0x6563736e, 0x50000b8ccb0aae2, 2159, 4, false},           // nsce
+	{0x7263736e, 0x400000083939df0, 2163, 4, false},           // nscr
+	{0x6d69736e, 0x3000000008189e2, 2167, 4, false},           // nsim
+	{0x6275736e, 0x300000000848ae2, 2171, 4, false},           // nsub
+	{0x7075736e, 0x300000000858ae2, 2175, 4, false},           // nsup
+	{0x6c67746e, 0x300000000b989e2, 2179, 4, false},           // ntgl
+	{0x676c746e, 0x300000000b889e2, 2183, 4, false},           // ntlg
+	{0x7061766e, 0x6009283e28d89e2, 2187, 4, false},           // nvap
+	{0x6567766e, 0x6009283e2a589e2, 2191, 4, false},           // nvge
+	{0x7467766e, 0x40000009283e23e, 2195, 4, false},           // nvgt
+	{0x656c766e, 0x6009283e2a489e2, 2199, 4, false},           // nvle
+	{0x746c766e, 0x40000009283e23c, 2203, 4, false},           // nvlt
+	{0x7473616f, 0x3000000009b8ae2, 2207, 4, false},           // oast
+	{0x7269636f, 0x3000000009a8ae2, 2211, 4, false},           // ocir
+	{0x7669646f, 0x300000000b8a8e2, 2215, 4, false},           // odiv
+	{0x746f646f, 0x300000000998ae2, 2219, 4, false},           // odot
+	{0x6e6f676f, 0x200000000009bcb, 2223, 4, false},           // ogon
+	{0x746e696f, 0x300000000ae88e2, 2227, 4, false},           // oint
+	{0x64696d6f, 0x300000000b6a6e2, 2231, 4, false},           // omid
+	{0x66706f6f, 0x4000000a0959df0, 2235, 4, false},           // oopf
+	{0x7261706f, 0x300000000b7a6e2, 2239, 4, false},           // opar
+	{0x726f726f, 0x30000000096a9e2, 2243, 4, false},           // oror
+	{0x7263736f, 0x300000000b484e2, 2247, 4, false},           // oscr
+	{0x6c6f736f, 0x300000000988ae2, 2251, 4, false},           // osol
+	{0x74726170, 0x3000000008288e2, 2255, 4, false},           // part
+	{0x70726570, 0x300000000a58ae2, 2259, 4, false},           // perp
+	{0x76696870, 0x2000000000095cf, 2263, 4, false},           // phiv
+	{0x73756c70, 0x10000000000002b, 2267, 4, false},           // plus
+	{0x66706f70, 0x4000000a1959df0, 2271, 4, false},           // popf
+	{0x70617270, 0x300000000b7aae2, 2275, 4, false},           // prap
+	{0x63657270, 0x300000000ba89e2, 2279, 4, false},           // prec
+	{0x456e7270, 0x300000000b5aae2, 2283, 4, false},           // prnE
+	{0x646f7270, 0x3000000008f88e2, 2287, 4, false},           // prod
+	{0x706f7270, 0x3000000009d88e2, 2291, 4, false},           // prop
+	{0x72637370, 0x400000085939df0, 2295, 4, false},           // pscr
+	{0x746e6971, 0x3000000008ca8e2, 2299, 4, false},           // qint
+	{0x66706f71, 0x4000000a2959df0, 2303, 4, false},           // qopf
+	{0x72637371, 0x400000086939df0, 2307, 4, false},           // qscr
+	{0x72724172, 0x3000000009287e2, 2311, 4, false},           // rArr
+	{0x72614872, 0x300000000a4a5e2, 2315, 4, false},           // rHar
+	{0x65636172, 0x50000b1ccbd88e2, 2319, 4, false},           // race
+	{0x676e6172, 0x300000000a99fe2, 2323, 4, false},           // rang
+	{0x72726172, 0x3000000009286e2, 2327, 4, false},           // rarr
+	{0x62756372, 0x10000000000007d, 2331, 4, false},           // rcub
+	{0x61636472, 0x300000000b7a4e2, 2335, 4, false},           // rdca
+	{0x68736472, 0x300000000b386e2, 2339, 4, false},           // rdsh
+	{0x6c616572, 0x3000000009c84e2, 2343, 4, false},           // real
+	{0x74636572, 0x300000000ad96e2, 2347, 4, false},           // rect
+	{0x766f6872, 0x20000000000b1cf, 2351, 4, false},           // rhov
+	{0x676e6972, 0x200000000009acb, 2355, 4, false},           // ring
+	{0x66706f72, 0x4000000a3959df0, 2359, 4, false},           // ropf
+	{0x72617072, 0x100000000000029, 2363, 4, false},           // rpar
+	{0x72637372, 0x400000087939df0, 2367, 4, false},           // rscr
+	{0x62717372, 0x10000000000005d, 2371, 4, false},           // rsqb
+	{0x69727472, 0x300000000b996e2, 2375, 4, false},           // rtri
+	{0x70616373, 0x300000000b8aae2, 2379, 4, false},           // scap
+	{0x456e6373, 0x300000000b6aae2, 2383, 4, false},           // scnE
+	{0x746f6473, 0x300000000858be2, 2387, 4, false},           // sdot
+	{0x696d6573, 0x10000000000003b, 2391, 4, false},           // semi
+	{0x74786573, 0x300000000b69ce2, 2395, 4, false},           // sext
+	{0x79636873, 0x2000000000088d1, 2399, 4, false},           // shcy
+	{0x656d6973, 0x3000000008389e2, 2403, 4, false},           // sime
+	{0x676d6973, 0x3000000009eaae2, 2407, 4, false},           // simg
+	{0x6c6d6973, 0x3000000009daae2, 2411, 4, false},           // siml
+	{0x64696d73, 0x300000000a388e2, 2415, 4, false},           // smid
+	{0x65746d73, 0x300000000acaae2, 2419, 4, false},           // smte
+	{0x626c6f73, 0x30000000084a7e2, 2423, 4, false},           // solb
+	{0x66706f73, 0x4000000a4959df0, 2427, 4, false},           // sopf
+	{0x72617073, 0x300000000a588e2, 2431, 4, false},           // spar
+	{0x66757173, 0x300000000aa96e2, 2435, 4, false},           // squf
+	{0x72637373, 0x400000088939df0, 2439, 4, false},           // sscr
+	{0x72617473, 0x3000000008698e2, 2443, 4, false},           // star
+	{0x45627573, 0x30000000085abe2, 2447, 4, false},           // subE
+	{0x65627573, 0x300000000868ae2, 2451, 4, false},           // sube
+	{0x63637573, 0x300000000bb89e2, 2455, 4, false},           // succ
+	{0x676e7573, 0x300000000aa99e2, 2459, 4, false},           // sung
+	{0x45707573, 0x30000000086abe2, 2463, 4, false},           // supE
+	{0x65707573, 0x300000000878ae2, 2467, 4, false},           // supe
+	{0x6b726274, 0x300000000b48ee2, 2471, 4, false},           // tbrk
+	{0x746f6474, 0x3000000009b83e2, 2475, 4, false},           // tdot
+	{0x746e6974, 0x300000000ad88e2, 2479, 4, false},           // tint
+	{0x61656f74, 0x300000000a8a4e2, 2483, 4, false},           // toea
+	{0x66706f74, 0x4000000a5959df0, 2487, 4, false},           // topf
+	{0x61736f74, 0x300000000a9a4e2, 2491, 4, false},           // tosa
+	{0x65697274, 0x3000000009c89e2, 2495, 4, false},           // trie
+	{0x72637374, 0x400000089939df0, 2499, 4, false},           // tscr
+	{0x79637374, 0x2000000000086d1, 2503, 4, false},           // tscy
+	{0x72724175, 0x3000000009187e2, 2507, 4, false},           // uArr
+	{0x72614875, 0x300000000a3a5e2, 2511, 4, false},           // uHar
+	{0x72726175, 0x3000000009186e2, 2515, 4, false},           // uarr
+	{0x66706f75, 0x4000000a6959df0, 2519, 4, false},           // uopf
+	{0x69737075, 0x2000000000085cf, 2523, 4, false},           // upsi
+	{0x72637375, 0x40000008a939df0, 2527, 4, false},           // uscr
+	{0x69727475, 0x300000000b596e2, 2531, 4, false},           // utri
+	{0x72724176, 0x3000000009587e2, 2535, 4, false},           // vArr
+	{0x72614276, 0x300000000a8abe2, 2539, 4, false},           // vBar
+	{0x72726176, 0x3000000009586e2, 2543, 4, false},           // varr
+	{0x74726576, 0x10000000000007c, 2547, 4, false},           // vert
+	{0x66706f76, 0x4000000a7959df0, 2551, 4, false},           // vopf
+	{0x72637376, 0x40000008b939df0, 2555, 4, false},           // vscr
+	{0x66706f77, 0x4000000a8959df0, 2559, 4, false},           // wopf
+	{0x72637377, 0x40000008c939df0, 2563, 4, false},           // wscr
+	{0x70616378, 0x300000000828be2, 2567, 4, false},           // xcap
+	{0x70756378, 0x300000000838be2, 2571, 4, false},           // xcup
+	{0x70616d78, 0x300000000bc9fe2, 2575, 4, false},           // xmap
+	{0x73696e78, 0x300000000bb8be2, 2579, 4, false},           // xnis
+	{0x66706f78, 0x4000000a9959df0, 2583, 4, false},           // xopf
+	{0x72637378, 0x40000008d939df0, 2587, 4, false},           // xscr
+	{0x65657678, 0x300000000818be2, 2591, 4, false},           // xvee
+	{0x79636179, 0x200000000008fd1, 2595, 4, false},           // yacy
+	{0x79636979, 0x2000000000097d1, 2599, 4, false},           // yicy
+	{0x66706f79, 0x4000000aa959df0, 2603, 4, false},           // yopf
+	{0x72637379, 0x40000008e939df0, 2607, 4, false},           // yscr
+	{0x79637579, 0x200000000008ed1, 2611, 4, false},           // yucy
+	{0x746f647a, 0x20000000000bcc5, 2615, 4, false},           // zdot
+	{0x6174657a, 0x20000000000b6ce, 2619, 4, false},           // zeta
+	{0x7963687a, 0x20000000000b6d0, 2623, 4, false},           // zhcy
+	{0x66706f7a, 0x4000000ab959df0, 2627, 4, false},           // zopf
+	{0x7263737a, 0x40000008f939df0, 2631, 4, false},           // zscr
+	{0x6a6e777a, 0x3000000008c80e2, 2635, 4, false},           // zwnj
+	{0x6168706c41, 0x2000000000091ce, 2639, 5, false},         // Alpha
+	{0x7263616d41, 0x2000000000080c4, 2644, 5, false},         // Amacr
+	{0x6e6f676f41, 0x2000000000084c4, 2649, 5, false},         // Aogon
+	{0x6576657242, 0x2000000000098cb, 2654, 5, false},         // Breve
+	{0x6372696343, 0x2000000000088c4, 2659, 5, false},         // Ccirc
+	{0x6e6f6c6f43, 0x300000000b788e2, 2664, 5, false},         // Colon
+	{0x73736f7243, 0x300000000afa8e2, 2669, 5, false},         // Cross
+	{0x7668736144, 0x300000000a4abe2, 2674, 5, false},         // Dashv
+	{0x61746c6544, 0x2000000000094ce, 2679, 5, false},         // Delta
+	{0x7263616d45, 0x2000000000092c4, 2684, 5, false},         // Emacr
+	{0x6e6f676f45, 0x2000000000098c4, 2689, 5, false},         // Eogon
+	{0x6c61757145, 0x300000000b5a9e2, 2694, 5, false},         // Equal
+	{0x616d6d6147, 0x2000000000093ce, 2699, 5, false},         // Gamma
+	{0x6372696347, 0x200000000009cc4, 2704, 5, false},         // Gcirc
+	{0x6b65636148, 0x2000000000087cb, 2709, 5, false},         // Hacek
+	{0x6372696348, 0x20000000000a4c4, 2714, 5, false},         // Hcirc
+	{0x67696c4a49, 0x20000000000b2c4, 2719, 5, false},         // IJlig
+	{0x7263616d49, 0x20000000000aac4, 2724, 5, false},         // Imacr
+	{0x6e6f676f49, 0x20000000000aec4, 2729, 5, false},         // Iogon
+	{0x79636b7549, 0x2000000000086d0, 2734, 5, false},         // Iukcy
+	{0x637269634a, 0x20000000000b4c4, 2739, 5, false},         // Jcirc
+	{0x79636b754a, 0x2000000000084d0, 2744, 5, false},         // Jukcy
+	{0x617070614b, 0x200000000009ace, 2749, 5, false},         // Kappa
+	{0x67696c454f, 0x2000000000092c5, 2754, 5, false},         // OElig
+	{0x7263616d4f, 0x200000000008cc5, 2759, 5, false},         // Omacr
+	{0x6167656d4f, 0x20000000000a9ce, 2764, 5, false},         // Omega
+	{0x656d697250, 0x300000000b380e2, 2769, 5, false},         // Prime
+	{0x7272614252, 0x30000000090a4e2, 2774, 5, false},         // RBarr
+	{0x6372696353, 0x200000000009cc5, 2779, 5, false},         // Scirc
+	{0x616d676953, 0x20000000000a3ce, 2784, 5, false},         // Sigma
+	{0x4544415254, 0x300000000a284e2, 2789, 5, false},         // TRADE
+	{0x7963485354, 0x200000000008bd0, 2794, 5, false},         // TSHcy
+	{0x6174656854, 0x2000000000098ce, 2799, 5, false},         // Theta
+	{0x65646c6954, 0x300000000bc88e2, 2804, 5, false},         // Tilde
+	{0x7963726255, 0x200000000008ed0, 2809, 5, false},         // Ubrcy
+	{0x7263616d55, 0x20000000000aac5, 2814, 5, false},         // Umacr
+	{0x6e6f696e55, 0x300000000838be2, 2819, 5, false},         // Union
+	{0x6e6f676f55, 0x20000000000b2c5, 2824, 5, false},         // Uogon
+	{0x6565547055, 0x300000000a58ae2, 2829, 5, false},         // UpTee
+	{0x676e697255, 0x20000000000aec5, 2834, 5, false},         // Uring
+	{0x6873614456, 0x300000000ab8ae2, 2839, 5, false},         // VDash
+	{0x6873616456, 0x300000000a98ae2, 2844, 5, false},         // Vdash
+	{0x6372696357, 0x20000000000b4c5, 2849, 5, false},         // Wcirc
+	{0x6567646557, 0x300000000808be2, 2854, 5, false},         // Wedge
+	{0x6372696359, 0x20000000000b6c5, 2859, 5, false},         // Ycirc
+	{0x6870656c61, 0x300000000b584e2, 2864, 5, false},         // aleph
+	{0x6168706c61, 0x20000000000b1ce, 2869, 5, false},         // alpha
+	{0x7263616d61, 0x2000000000081c4, 2874, 5, false},         // amacr
+	{0x676c616d61, 0x300000000bfa8e2, 2879, 5, false},         // amalg
+	{0x656c676e61, 0x300000000a088e2, 2884, 5, false},         // angle
+	{0x7472676e61, 0x3000000009f88e2, 2889, 5, false},         // angrt
+	{0x7473676e61, 0x2000000000085c3, 2894, 5, false},         // angst
+	{0x6e6f676f61, 0x2000000000085c4, 2899, 5, false},         // aogon
+	{0x706d797361, 0x3000000008889e2, 2904, 5, false},         // asymp
+	{0x746e697761, 0x30000000091a8e2, 2909, 5, false},         // awint
+	{0x676e6f6362, 0x3000000008c89e2, 2914, 5, false},         // bcong
+	{0x6f75716462, 0x3000000009e80e2, 2919, 5, false},         // bdquo
+	{0x6973706562, 0x20000000000b6cf, 2924, 5, false},         // bepsi
+	{0x6b6e616c62, 0x300000000a390e2, 2929, 5, false},         // blank
+	{0x32316b6c62, 0x3000000009296e2, 2934, 5, false},         // blk12
+	{0x34316b6c62, 0x3000000009196e2, 2939, 5, false},         // blk14
+	{0x34336b6c62, 0x3000000009396e2, 2944, 5, false},         // blk34
+	{0x6b636f6c62, 0x3000000008896e2, 2949, 5, false},         // block
+	{0x4c44786f62, 0x3000000009795e2, 2954, 5, false},         // boxDL
+	{0x5244786f62, 0x3000000009495e2, 2959, 5, false},         // boxDR
+	{0x6c44786f62, 0x3000000009695e2, 2964, 5, false},         // boxDl
+	{0x7244786f62, 0x3000000009395e2, 2969, 5, false},         // boxDr
+	{0x4448786f62, 0x300000000a695e2, 2974, 5, false},         // boxHD
+	{0x5548786f62, 0x300000000a995e2, 2979, 5, false},         // boxHU
+	{0x6448786f62, 0x300000000a495e2, 2984, 5, false},         // boxHd
+	{0x7548786f62, 0x300000000a795e2, 2989, 5, false},         // boxHu
+	{0x4c55786f62, 0x3000000009d95e2, 2994, 5, false},         // boxUL
+	{0x5255786f62, 0x3000000009a95e2, 2999, 5, false},         // boxUR
+	{0x6c55786f62, 0x3000000009c95e2, 3004, 5, false},         // boxUl
+	{0x7255786f62, 0x3000000009995e2, 3009, 5, false},         // boxUr
+	{0x4856786f62, 0x300000000ac95e2, 3014, 5, false},         // boxVH
+	{0x4c56786f62, 0x300000000a395e2, 3019, 5, false},         // boxVL
+	{0x5256786f62, 0x300000000a095e2, 3024, 5, false},         // boxVR
+	{0x6856786f62, 0x300000000ab95e2, 3029, 5, false},         // boxVh
+	{0x6c56786f62, 0x300000000a295e2, 3034, 5, false},         // boxVl
+	{0x7256786f62, 0x3000000009f95e2, 3039, 5, false},         // boxVr
+	{0x4c64786f62, 0x3000000009595e2, 3044, 5, false},         // boxdL
+	{0x5264786f62, 0x3000000009295e2, 3049, 5, false},         // boxdR
+	{0x6c64786f62, 0x3000000009094e2, 3054, 5, false},         // boxdl
+	{0x7264786f62, 0x3000000008c94e2, 3059, 5, false},         // boxdr
+	{0x4468786f62, 0x300000000a595e2, 3064, 5, false},         // boxhD
+	{0x5568786f62, 0x300000000a895e2, 3069, 5, false},         // boxhU
+	{0x6468786f62, 0x300000000ac94e2, 3074, 5, false},         // boxhd
+	{0x7568786f62, 0x300000000b494e2, 3079, 5, false},         // boxhu
+	{0x4c75786f62, 0x3000000009b95e2, 3084, 5, false},         // boxuL
+	{0x5275786f62, 0x3000000009895e2, 3089, 5, false},         // boxuR
+	{0x6c75786f62, 0x3000000009894e2, 3094, 5, false},         // boxul
+	{0x7275786f62, 0x3000000009494e2, 3099, 5, false},         // boxur
+	{0x4876786f62, 0x300000000aa95e2, 3104, 5, false},         // boxvH
+	{0x4c76786f62, 0x300000000a195e2, 3109, 5, false},         // boxvL
+	{0x5276786f62, 0x3000000009e95e2, 3114, 5, false},         // boxvR
+	{0x6876786f62, 0x300000000bc94e2, 3119, 5, false},         // boxvh
+	{0x6c76786f62, 0x300000000a494e2, 3124, 5, false},         // boxvl
+	{0x7276786f62, 0x3000000009c94e2, 3129, 5, false},         // boxvr
+	{0x6576657262, 0x2000000000098cb, 3134, 5, false},         // breve
+	{0x696d657362, 0x3000000008f81e2, 3139, 5, false},         // bsemi
+	{0x656d697362, 0x3000000008d8be2, 3144, 5, false},         // bsime
+	{0x626c6f7362, 0x30000000085a7e2, 3149, 5, false},         // bsolb
+	{0x45706d7562, 0x300000000aeaae2, 3154, 5, false},         // bumpE
+	{0x65706d7562, 0x3000000008f89e2, 3159, 5, false},         // bumpe
+	{0x7465726163, 0x3000000008181e2, 3164, 5, false},         // caret
+	{0x6e6f726163, 0x2000000000087cb, 3169, 5, false},         // caron
+	{0x7370616363, 0x3000000008da9e2, 3174, 5, false},         // ccaps
+	{0x6372696363, 0x2000000000089c4, 3179, 5, false},         // ccirc
+	{0x7370756363, 0x3000000008ca9e2, 3184, 5, false},         // ccups
+	{0x6b63656863, 0x300000000939ce2, 3189, 5, false},         // check
+	{0x7362756c63, 0x300000000a399e2, 3194, 5, false},         // clubs
+	{0x6e6f6c6f63, 0x10000000000003a, 3199, 5, false},         // colon
+	{0x616d6d6f63, 0x10000000000002c, 3204, 5, false},         // comma
+	{0x7272617263, 0x300000000b586e2, 3209, 5, false},         // crarr
+	{0x73736f7263, 0x300000000979ce2, 3214, 5, false},         // cross
+	{0x6562757363, 0x30000000091abe2, 3219, 5, false},         // csube
+	{0x6570757363, 0x30000000092abe2, 3224, 5, false},         // csupe
+	{0x746f647463, 0x300000000af8be2, 3229, 5, false},         // ctdot
+	{0x7270657563, 0x3000000009e8be2, 3234, 5, false},         // cuepr
+	{0x6373657563, 0x3000000009f8be2, 3239, 5, false},         // cuesc
+	{0x726f707563, 0x30000000085a9e2, 3244, 5, false},         // cupor
+	{0x6565767563, 0x3000000008e8be2, 3249, 5, false},         // cuvee
+	{0x6465777563, 0x3000000008f8be2, 3254, 5, false},         // cuwed
+	{0x746e697763, 0x300000000b188e2, 3259, 5, false},         // cwint
+	{0x7668736164, 0x300000000a38ae2, 3264, 5, false},         // dashv
+	{0x63616c6264, 0x200000000009dcb, 3269, 5, false},         // dblac
+	{0x7272616464, 0x3000000008a87e2, 3274, 5, false},         // ddarr
+	{0x61746c6564, 0x20000000000b4ce, 3279, 5, false},         // delta
+	{0x6c72616864, 0x3000000008387e2, 3284, 5, false},         // dharl
+	{0x7272616864, 0x3000000008287e2, 3289, 5, false},         // dharr
+	{0x736d616964, 0x300000000a699e2, 3294, 5, false},         // diams
+	{0x6e69736964, 0x300000000b28be2, 3299, 5, false},         // disin
+	{0x7165746f64, 0x3000000009089e2, 3304, 5, false},         // doteq
+	{0x746f647464, 0x300000000b18be2, 3309, 5, false},         // dtdot
+	{0x6669727464, 0x300000000be96e2, 3314, 5, false},         // dtrif
+	{0x7272617564, 0x300000000b587e2, 3319, 5, false},         // duarr
+	{0x7261687564, 0x300000000afa5e2, 3324, 5, false},         // duhar
+	{0x746f444465, 0x300000000b7a9e2, 3329, 5, false},         // eDDot
+	{0x746f446665, 0x3000000009289e2, 3334, 5, false},         // efDot
+	{0x7263616d65, 0x2000000000093c4, 3339, 5, false},         // emacr
+	{0x7974706d65, 0x3000000008588e2, 3344, 5, false},         // empty
+	{0x6e6f676f65, 0x2000000000099c4, 3349, 5, false},         // eogon
+	{0x73756c7065, 0x300000000b1a9e2, 3354, 5, false},         // eplus
+	{0x7669737065, 0x20000000000b5cf, 3359, 5, false},         // epsiv
+	{0x6d69737165, 0x3000000008289e2, 3364, 5, false},         // eqsim
+	{0x7669757165, 0x300000000a189e2, 3369, 5, false},         // equiv
+	{0x746f447265, 0x3000000009389e2, 3374, 5, false},         // erDot
+	{0x7272617265, 0x300000000b1a5e2, 3379, 5, false},         // erarr
+	{0x746f647365, 0x3000000009089e2, 3384, 5, false},         // esdot
+	{0x7473697865, 0x3000000008388e2, 3389, 5, false},         // exist
+	{0x67696c6666, 0x30000000080acef, 3394, 5, false},         // fflig
+	{0x67696c6966, 0x30000000081acef, 3399, 5, false},         // filig
+	{0x67696c6a66, 0x200000000006a66, 3404, 5, false},         // fjlig
+	{0x67696c6c66, 0x30000000082acef, 3409, 5, false},         // fllig
+	{0x736e746c66, 0x300000000b196e2, 3414, 5, false},         // fltns
+	{0x766b726f66, 0x30000000099abe2, 3419, 5, false},         // forkv
+	{0x6c73617266, 0x3000000008481e2, 3424, 5, false},         // frasl
+	{0x6e776f7266, 0x300000000a28ce2, 3429, 5, false},         // frown
+	{0x616d6d6167, 0x20000000000b3ce, 3434, 5, false},         // gamma
+	{0x6372696367, 0x200000000009dc4, 3439, 5, false},         // gcirc
+	{0x6363736567, 0x300000000a9aae2, 3444, 5, false},         // gescc
+	{0x6c656d6967, 0x300000000b784e2, 3449, 5, false},         // gimel
+	{0x7171656e67, 0x300000000a989e2, 3454, 5, false},         // gneqq
+	{0x6d69736e67, 0x300000000a78be2, 3459, 5, false},         // gnsim
+	{0x6576617267, 0x100000000000060, 3464, 5, false},         // grave
+	{0x656d697367, 0x3000000008eaae2, 3469, 5, false},         // gsime
+	{0x6c6d697367, 0x30000000090aae2, 3474, 5, false},         // gsiml
+	{0x7269637467, 0x300000000baa9e2, 3479, 5, false},         // gtcir
+	{0x746f647467, 0x300000000978be2, 3484, 5, false},         // gtdot
+	{0x7772726168, 0x300000000ad86e2, 3489, 5, false},         // harrw
+	{0x6372696368, 0x20000000000a5c4, 3494, 5, false},         // hcirc
+	{0x7272616f68, 0x300000000bf87e2, 3499, 5, false},         // hoarr
+	{0x746e696969, 0x300000000ad88e2, 3504, 5, false},         // iiint
+	{0x61746f6969, 0x300000000a984e2, 3509, 5, false},         // iiota
+	{0x67696c6a69, 0x20000000000b3c4, 3514, 5, false},         // ijlig
+	{0x7263616d69, 0x20000000000abc4, 3519, 5, false},         // imacr
+	{0x6567616d69, 0x3000000009184e2, 3524, 5, false},         // image
+	{0x6874616d69, 0x20000000000b1c4, 3529, 5, false},         // imath
+	{0x6465706d69, 0x20000000000b5c6, 3534, 5, false},         // imped
+	{0x6e69666e69, 0x3000000009e88e2, 3539, 5, false},         // infin
+	{0x6e6f676f69, 0x20000000000afc4, 3544, 5, false},         // iogon
+	{0x646f727069, 0x300000000bca8e2, 3549, 5, false},         // iprod
+	{0x456e697369, 0x300000000b98be2, 3554, 5, false},         // isinE
+	{0x736e697369, 0x300000000b48be2, 3559, 5, false},         // isins
+	{0x766e697369, 0x3000000008888e2, 3564, 5, false},         // isinv
+	{0x79636b7569, 0x2000000000096d1, 3569, 5, false},         // iukcy
+	{0x637269636a, 0x20000000000b5c4, 3574, 5, false},         // jcirc
+	{0x6874616d6a, 0x20000000000b7c8, 3579, 5, false},         // jmath
+	{0x79636b756a, 0x2000000000094d1, 3584, 5, false},         // jukcy
+	{0x617070616b, 0x20000000000bace, 3589, 5, false},         // kappa
+	{0x727261416c, 0x3000000009a87e2, 3594, 5, false},         // lAarr
+	{0x727261426c, 0x3000000008ea4e2, 3599, 5, false},         // lBarr
+	{0x64676e616c, 0x30000000091a6e2, 3604, 5, false},         // langd
+	{0x627272616c, 0x300000000a487e2, 3609, 5, false},         // larrb
+	{0x736574616c, 0x60080b8efadaae2, 3614, 5, false},         // lates
+	{0x727261626c, 0x3000000008ca4e2, 3619, 5, false},         // lbarr
+	{0x6b7262626c, 0x300000000b29de2, 3624, 5, false},         // lbbrk
+	{0x656b72626c, 0x3000000008ba6e2, 3629, 5, false},         // lbrke
+	{0x6c6965636c, 0x300000000888ce2, 3634, 5, false},         // lceil
+	{0x6f7571646c, 0x3000000009c80e2, 3639, 5, false},         // ldquo
+	{0x636373656c, 0x300000000a8aae2, 3644, 5, false},         // lescc
+	{0x647261686c, 0x300000000bd86e2, 3649, 5, false},         // lhard
+	{0x757261686c, 0x300000000bc86e2, 3654, 5, false},         // lharu
+	{0x6b6c62686c, 0x3000000008496e2, 3659, 5, false},         // lhblk
+	{0x7272616c6c, 0x3000000008787e2, 3664, 5, false},         // llarr
+	{0x6972746c6c, 0x300000000ba97e2, 3669, 5, false},         // lltri
+	{0x7171656e6c, 0x300000000a889e2, 3674, 5, false},         // lneqq
+	{0x6d69736e6c, 0x300000000a68be2, 3679, 5, false},         // lnsim
+	{0x676e616f6c, 0x300000000ac9fe2, 3684, 5, false},         // loang
+	{0x7272616f6c, 0x300000000bd87e2, 3689, 5, false},         // loarr
+	{0x6b72626f6c, 0x300000000a69fe2, 3694, 5, false},         // lobrk
+	{0x7261706f6c, 0x30000000085a6e2, 3699, 5, false},         // lopar
+	{0x727261726c, 0x3000000008687e2, 3704, 5, false},         // lrarr
+	{0x726168726c, 0x3000000008b87e2, 3709, 5, false},         // lrhar
+	{0x697274726c, 0x300000000bf8ae2, 3714, 5, false},         // lrtri
+	{0x656d69736c, 0x3000000008daae2, 3719, 5, false},         // lsime
+	{0x676d69736c, 0x3000000008faae2, 3724, 5, false},         // lsimg
+	{0x6f7571736c, 0x3000000009880e2, 3729, 5, false},         // lsquo
+	{0x726963746c, 0x300000000b9a9e2, 3734, 5, false},         // ltcir
+	{0x746f64746c, 0x300000000968be2, 3739, 5, false},         // ltdot
+	{0x656972746c, 0x300000000b48ae2, 3744, 5, false},         // ltrie
+	{0x666972746c, 0x3000000008297e2, 3749, 5, false},         // ltrif
+	{0x746f44446d, 0x300000000ba88e2, 3754, 5, false},         // mDDot
+	{0x687361646d, 0x3000000009480e2, 3759, 5, false},         // mdash
+	{0x73756e696d, 0x3000000009288e2, 3764, 5, false},         // minus
+	{0x70616d756d, 0x300000000b88ae2, 3769, 5, false},         // mumap
+	{0x616c62616e, 0x3000000008788e2, 3774, 5, false},         // nabla
+	{0x646970616e, 0x50000b8cc8b89e2, 3779, 5, false},         // napid
+	{0x736f70616e, 0x2000000000089c5, 3784, 5, false},         // napos
+	{0x727574616e, 0x300000000ae99e2, 3789, 5, false},         // natur
+	{0x706d75626e, 0x50000b8cc8e89e2, 3794, 5, false},         // nbump
+	{0x676e6f636e, 0x3000000008789e2, 3799, 5, false},         // ncong
+	{0x687361646e, 0x3000000009380e2, 3804, 5, false},         // ndash
+	{0x727241656e, 0x3000000009787e2, 3809, 5, false},         // neArr
+	{0x727261656e, 0x3000000009786e2, 3814, 5, false},         // nearr
+	{0x746f64656e, 0x50000b8cc9089e2, 3819, 5, false},         // nedot
+	{0x6d6973656e, 0x50000b8cc8289e2, 3824, 5, false},         // nesim
+	{0x717165676e, 0x50000b8cca789e2, 3829, 5, false},         // ngeqq
+	{0x6d6973676e, 0x300000000b589e2, 3834, 5, false},         // ngsim
+	{0x727241686e, 0x3000000008e87e2, 3839, 5, false},         // nhArr
+	{0x727261686e, 0x300000000ae86e2, 3844, 5, false},         // nharr
+	{0x726170686e, 0x300000000b2abe2, 3849, 5, false},         // nhpar
+	{0x7272416c6e, 0x3000000008d87e2, 3854, 5, false},         // nlArr
+	{0x7272616c6e, 0x3000000009a86e2, 3859, 5, false},         // nlarr
+	{0x7171656c6e, 0x50000b8cca689e2, 3864, 5, false},         // nleqq
+	{0x7373656c6e, 0x300000000ae89e2, 3869, 5, false},         // nless
+	{0x6d69736c6e, 0x300000000b489e2, 3874, 5, false},         // nlsim
+	{0x6972746c6e, 0x300000000aa8be2, 3879, 5, false},         // nltri
+	{0x6e69746f6e, 0x3000000008988e2, 3884, 5, false},         // notin
+	{0x696e746f6e, 0x3000000008c88e2, 3889, 5, false},         // notni
+	{0x747261706e, 0x50000b8cc8288e2, 3894, 5, false},         // npart
+	{0x636572706e, 0x300000000808ae2, 3899, 5, false},         // nprec
+	{0x727241726e, 0x3000000008f87e2, 3904, 5, false},         // nrArr
+	{0x727261726e, 0x3000000009b86e2, 3909, 5, false},         // nrarr
+	{0x697274726e, 0x300000000ab8be2, 3914, 5, false},         // nrtri
+	{0x656d69736e, 0x3000000008489e2, 3919, 5, false},         // nsime
+	{0x64696d736e, 0x300000000a488e2, 3924, 5, false},         // nsmid
+	{0x726170736e, 0x300000000a688e2, 3929, 5, false},         // nspar
+	{0x456275736e, 0x50000b8cc85abe2, 3934, 5, false},         // nsubE
+	{0x656275736e, 0x300000000888ae2, 3939, 5, false},         // nsube
+	{0x636375736e, 0x300000000818ae2, 3944, 5, false},         // nsucc
+	{0x457075736e, 0x50000b8cc86abe2, 3949, 5, false},         // nsupE
+	{0x657075736e, 0x300000000898ae2, 3954, 5, false},         // nsupe
+	{0x70736d756e, 0x3000000008780e2, 3959, 5, false},         // numsp
+	{0x6d6973766e, 0x6009283e2bc88e2, 3964, 5, false},         // nvsim
+	{0x727241776e, 0x3000000009687e2, 3969, 5, false},         // nwArr
+	{0x727261776e, 0x3000000009686e2, 3974, 5, false},         // nwarr
+	{0x687361646f, 0x3000000009d8ae2, 3979, 5, false},         // odash
+	{0x67696c656f, 0x2000000000093c5, 3984, 5, false},         // oelig
+	{0x726963666f, 0x300000000bfa6e2, 3989, 5, false},         // ofcir
+	{0x726162686f, 0x300000000b5a6e2, 3994, 5, false},         // ohbar
+	{0x7272616c6f, 0x300000000ba86e2, 3999, 5, false},         // olarr
+	{0x7269636c6f, 0x300000000bea6e2, 4004, 5, false},         // olcir
+	{0x656e696c6f, 0x300000000be80e2, 4009, 5, false},         // oline
+	{0x7263616d6f, 0x200000000008dc5, 4014, 5, false},         // omacr
+	{0x6167656d6f, 0x2000000000089cf, 4019, 5, false},         // omega
+	{0x707265706f, 0x300000000b9a6e2, 4024, 5, false},         // operp
+	{0x73756c706f, 0x300000000958ae2, 4029, 5, false},         // oplus
+	{0x727261726f, 0x300000000bb86e2, 4034, 5, false},         // orarr
+	{0x726564726f, 0x300000000b484e2, 4039, 5, false},         // order
+	{0x726162766f, 0x300000000bd8ce2, 4044, 5, false},         // ovbar
+	{0x6c73726170, 0x300000000bdabe2, 4049, 5, false},         // parsl
+	{0x656e6f6870, 0x3000000008e98e2, 4054, 5, false},         // phone
+	{0x6273756c70, 0x3000000009e8ae2, 4059, 5, false},         // plusb
+	{0x6573756c70, 0x300000000b2a9e2, 4064, 5, false},         // pluse
+	{0x6575637270, 0x300000000bc89e2, 4069, 5, false},         // prcue
+	{0x656d697270, 0x300000000b280e2, 4074, 5, false},         // prime
+	{0x70616e7270, 0x300000000b9aae2, 4079, 5, false},         // prnap
+	{0x6d69737270, 0x300000000be89e2, 4084, 5, false},         // prsim
+	{0x7473657571, 0x10000000000003f, 4089, 5, false},         // quest
+	{0x7272614172, 0x3000000009b87e2, 4094, 5, false},         // rAarr
+	{0x7272614272, 0x3000000008fa4e2, 4099, 5, false},         // rBarr
+	{0x6369646172, 0x3000000009a88e2, 4104, 5, false},         // radic
+	{0x64676e6172, 0x30000000092a6e2, 4109, 5, false},         // rangd
+	{0x65676e6172, 0x300000000a5a6e2, 4114, 5, false},         // range
+	{0x6272726172, 0x300000000a587e2, 4119, 5, false},         // rarrb
+	{0x6372726172, 0x300000000b3a4e2, 4124, 5, false},         // rarrc
+	{0x7772726172, 0x3000000009d86e2, 4129, 5, false},         // rarrw
+	{0x6f69746172, 0x300000000b688e2, 4134, 5, false},         // ratio
+	{0x7272616272, 0x3000000008da4e2, 4139, 5, false},         // rbarr
+	{0x6b72626272, 0x300000000b39de2, 4144, 5, false},         // rbbrk
+	{0x656b726272, 0x3000000008ca6e2, 4149, 5, false},         // rbrke
+	{0x6c69656372, 0x300000000898ce2, 4154, 5, false},         // rceil
+	{0x6f75716472, 0x3000000009d80e2, 4159, 5, false},         // rdquo
+	{0x736c616572, 0x3000000009d84e2, 4164, 5, false},         // reals
+	{0x6472616872, 0x3000000008187e2, 4169, 5, false},         // rhard
+	{0x7572616872, 0x3000000008087e2, 4174, 5, false},         // rharu
+	{0x7272616c72, 0x3000000008487e2, 4179, 5, false},         // rlarr
+	{0x7261686c72, 0x3000000008c87e2, 4184, 5, false},         // rlhar
+	{0x64696d6e72, 0x300000000aeabe2, 4189, 5, false},         // rnmid
+	{0x676e616f72, 0x300000000ad9fe2, 4194, 5, false},         // roang
+	{0x7272616f72, 0x300000000be87e2, 4199, 5, false},         // roarr
+	{0x6b72626f72, 0x300000000a79fe2, 4204, 5, false},         // robrk
+	{0x7261706f72, 0x30000000086a6e2, 4209, 5, false},         // ropar
+	{0x7272617272, 0x3000000008987e2, 4214, 5, false},         // rrarr
+	{0x6f75717372, 0x3000000009980e2, 4219, 5, false},         // rsquo
+	{0x6569727472, 0x300000000b58ae2, 4224, 5, false},         // rtrie
+	{0x6669727472, 0x300000000b896e2, 4229, 5, false},         // rtrif
+	{0x6f75716273, 0x3000000009a80e2, 4234, 5, false},         // sbquo
+	{0x6575636373, 0x300000000bd89e2, 4239, 5, false},         // sccue
+	{0x6372696373, 0x200000000009dc5, 4244, 5, false},         // scirc
+	{0x70616e6373, 0x300000000baaae2, 4249, 5, false},         // scnap
+	{0x6d69736373, 0x300000000bf89e2, 4254, 5, false},         // scsim
+	{0x62746f6473, 0x300000000a18ae2, 4259, 5, false},         // sdotb
+	{0x65746f6473, 0x300000000a6a9e2, 4264, 5, false},         // sdote
+	{0x7272416573, 0x3000000009887e2, 4269, 5, false},         // seArr
+	{0x7272616573, 0x3000000009886e2, 4274, 5, false},         // searr
+	{0x6e6d746573, 0x3000000009688e2, 4279, 5, false},         // setmn
+	{0x7072616873, 0x300000000af99e2, 4284, 5, false},         // sharp
+	{0x616d676973, 0x2000000000083cf, 4289, 5, false},         // sigma
+	{0x71656d6973, 0x3000000008389e2, 4294, 5, false},         // simeq
+	{0x45676d6973, 0x300000000a0aae2, 4299, 5, false},         // simgE
+	{0x456c6d6973, 0x3000000009faae2, 4304, 5, false},         // simlE
+	{0x656e6d6973, 0x3000000008689e2, 4309, 5, false},         // simne
+	{0x7272616c73, 0x3000000009086e2, 4314, 5, false},         // slarr
+	{0x656c696d73, 0x300000000a38ce2, 4319, 5, false},         // smile
+	{0x7365746d73, 0x60080b8efacaae2, 4324, 5, false},         // smtes
+	{0x7061637173, 0x300000000938ae2, 4329, 5, false},         // sqcap
+	{0x7075637173, 0x300000000948ae2, 4334, 5, false},         // sqcup
+	{0x6275737173, 0x3000000008f8ae2, 4339, 5, false},         // sqsub
+	{0x7075737173, 0x300000000908ae2, 4344, 5, false},         // sqsup
+	{0x7272617273, 0x3000000009286e2, 4349, 5, false},         // srarr
+	{0x6672617473, 0x3000000008598e2, 4354, 5, false},         // starf
+	{0x736e727473, 0x20000000000afc2, 4359, 5, false},         // strns
+	{0x456e627573, 0x3000000008babe2, 4364, 5, false},         // subnE
+	{0x656e627573, 0x3000000008a8ae2, 4369, 5, false},         // subne
+	{0x456e707573, 0x3000000008cabe2, 4374, 5, false},         // supnE
+	{0x656e707573, 0x3000000008b8ae2, 4379, 5, false},         // supne
+	{0x7272417773, 0x3000000009987e2, 4384, 5, false},         // swArr
+	{0x7272617773, 0x3000000009986e2, 4389, 5, false},         // swarr
+	{0x6174656874, 0x20000000000b8ce, 4394, 5, false},         // theta
+	{0x70616b6874, 0x3000000008889e2, 4399, 5, false},         // thkap
+	{0x65646c6974, 0x200000000009ccb, 4404, 5, false},         // tilde
+	{0x6564617274, 0x300000000a284e2, 4409, 5, false},         // trade
+	{0x6273697274, 0x3000000008da7e2, 4414, 5, false},         // trisb
+	{0x7963687374, 0x200000000009bd1, 4419, 5, false},         // tshcy
+	{0x7478697774, 0x300000000ac89e2, 4424, 5, false},         // twixt
+	{0x7963726275, 0x200000000009ed1, 4429, 5, false},         // ubrcy
+	{0x7272616475, 0x3000000008587e2, 4434, 5, false},         // udarr
+	{0x7261686475, 0x300000000aea5e2, 4439, 5, false},         // udhar
+	{0x6c72616875, 0x300000000bf86e2, 4444, 5, false},         // uharl
+	{0x7272616875, 0x300000000be86e2, 4449, 5, false},         // uharr
+	{0x6b6c626875, 0x3000000008096e2, 4454, 5, false},         // uhblk
+	{0x6972746c75, 0x300000000b897e2, 4459, 5, false},         // ultri
+	{0x7263616d75, 0x20000000000abc5, 4464, 5, false},         // umacr
+	{0x6e6f676f75, 0x20000000000b3c5, 4469, 5, false},         // uogon
+	{0x73756c7075, 0x3000000008e8ae2, 4474, 5, false},         // uplus
+	{0x6869737075, 0x2000000000092cf, 4479, 5, false},         // upsih
+	{0x676e697275, 0x20000000000afc5, 4484, 5, false},         // uring
+	{0x6972747275, 0x300000000b997e2, 4489, 5, false},         // urtri
+	{0x746f647475, 0x300000000b08be2, 4494, 5, false},         // utdot
+	{0x6669727475, 0x300000000b496e2, 4499, 5, false},         // utrif
+	{0x7272617575, 0x3000000008887e2, 4504, 5, false},         // uuarr
+	{0x7672614276, 0x300000000a9abe2, 4509, 5, false},         // vBarv
+	{0x6873614476, 0x300000000a88ae2, 4514, 5, false},         // vDash
+	{0x6970726176, 0x2000000000096cf, 4519, 5, false},         // varpi
+	{0x6873616476, 0x300000000a28ae2, 4524, 5, false},         // vdash
+	{0x7165656576, 0x3000000009a89e2, 4529, 5, false},         // veeeq
+	{0x6972746c76, 0x300000000b28ae2, 4534, 5, false},         // vltri
+	{0x6275736e76, 0x6009283e2828ae2, 4539, 5, false},         // vnsub
+	{0x7075736e76, 0x6009283e2838ae2, 4544, 5, false},         // vnsup
+	{0x706f727076, 0x3000000009d88e2, 4549, 5, false},         // vprop
+	{0x6972747276, 0x300000000b38ae2, 4554, 5, false},         // vrtri
+	{0x6372696377, 0x20000000000b5c5, 4559, 5, false},         // wcirc
+	{0x6567646577, 0x300000000a788e2, 4564, 5, false},         // wedge
+	{0x6372696378, 0x300000000af97e2, 4569, 5, false},         // xcirc
+	{0x6972746478, 0x300000000bd96e2, 4574, 5, false},         // xdtri
+	{0x7272416878, 0x300000000ba9fe2, 4579, 5, false},         // xhArr
+	{0x7272616878, 0x300000000b79fe2, 4584, 5, false},         // xharr
+	{0x7272416c78, 0x300000000b89fe2, 4589, 5, false},         // xlArr
+	{0x7272616c78, 0x300000000b59fe2, 4594, 5, false},         // xlarr
+	{0x746f646f78, 0x30000000080a8e2, 4599, 5, false},         // xodot
+	{0x7272417278, 0x300000000b99fe2, 4604, 5, false},         // xrArr
+	{0x7272617278, 0x300000000b69fe2, 4609, 5, false},         // xrarr
+	{0x6972747578, 0x300000000b396e2, 4614, 5, false},         // xutri
+	{0x6372696379, 0x20000000000b7c5, 4619, 5, false},         // ycirc
+	{0x657665726241, 0x2000000000082c4, 4624, 6, false},       // Abreve
+	{0x6e6769737341, 0x3000000009489e2, 4630, 6, false},       // Assign
+	{0x646577726142, 0x300000000868ce2, 4636, 6, false},       // Barwed
+	{0x7165706d7542, 0x3000000008e89e2, 4642, 6, false},       // Bumpeq
+	{0x657475636143, 0x2000000000086c4, 4648, 6, false},       // Cacute
+	{0x6e6f72616343, 0x200000000008cc4, 4654, 6, false},       // Ccaron
+	{0x656e6f6c6f43, 0x300000000b4a9e2, 4660, 6, false},       // Colone
+	{0x746e696e6f43, 0x300000000af88e2, 4666, 6, false},       // Conint
+	{0x706143707543, 0x3000000008d89e2, 4672, 6, false},       // CupCap
+	{0x726567676144, 0x300000000a180e2, 4678, 6, false},       // Dagger
+	{0x6e6f72616344, 0x200000000008ec4, 4684, 6, false},       // Dcaron
+	{0x746f44746f44, 0x3000000009c83e2, 4690, 6, false},       // DotDot
+	{0x6b6f72747344, 0x2000000000090c4, 4696, 6, false},       // Dstrok
+	{0x6e6f72616345, 0x200000000009ac4, 4702, 6, false},       // Ecaron
+	{0x737473697845, 0x3000000008388e2, 4708, 6, false},       // Exists
+	{0x6c6c41726f46, 0x3000000008088e2, 4714, 6, false},       // ForAll
+	{0x64616d6d6147, 0x200000000009ccf, 4720, 6, false},       // Gammad
+	{0x657665726247, 0x200000000009ec4, 4726, 6, false},       // Gbreve
+	{0x6c6964656347, 0x20000000000a2c4, 4732, 6, false},       // Gcedil
+	{0x796344524148, 0x20000000000aad0, 4738, 6, false},       // HARDcy
+	{0x6b6f72747348, 0x20000000000a6c4, 4744, 6, false},       // Hstrok
+	{0x65646c697449, 0x20000000000a8c4, 4750, 6, false},       // Itilde
+	{0x79637265734a, 0x2000000000088d0, 4756, 6, false},       // Jsercy
+	{0x6c696465634b, 0x20000000000b6c4, 4762, 6, false},       // Kcedil
+	{0x65747563614c, 0x20000000000b9c4, 4768, 6, false},       // Lacute
+	{0x6164626d614c, 0x200000000009bce, 4774, 6, false},       // Lambda
+	{0x6e6f7261634c, 0x20000000000bdc4, 4780, 6, false},       // Lcaron
+	{0x6c696465634c, 0x20000000000bbc4, 4786, 6, false},       // Lcedil
+	{0x746f64696d4c, 0x20000000000bfc4, 4792, 6, false},       // Lmidot
+	{0x6b6f7274734c, 0x2000000000081c5, 4798, 6, false},       // Lstrok
+	{0x65747563614e, 0x2000000000083c5, 4804, 6, false},       // Nacute
+	{0x6e6f7261634e, 0x2000000000087c5, 4810, 6, false},       // Ncaron
+	{0x6c696465634e, 0x2000000000085c5, 4816, 6, false},       // Ncedil
+	{0x63616c62644f, 0x2000000000090c5, 4822, 6, false},       // Odblac
+	{0x73656d69744f, 0x300000000b7a8e2, 4828, 6, false},       // Otimes
+	{0x657475636152, 0x2000000000094c5, 4834, 6, false},       // Racute
+	{0x6c7472726152, 0x30000000096a4e2, 4840, 6, false},       // Rarrtl
+	{0x6e6f72616352, 0x2000000000098c5, 4846, 6, false},       // Rcaron
+	{0x6c6964656352, 0x2000000000096c5, 4852, 6, false},       // Rcedil
+	{0x796348434853, 0x20000000000a9d0, 4858, 6, false},       // SHCHcy
+	{0x796354464f53, 0x20000000000acd0, 4864, 6, false},       // SOFTcy
+	{0x657475636153, 0x200000000009ac5, 4870, 6, false},       // Sacute
+	{0x6e6f72616353, 0x20000000000a0c5, 4876, 6, false},       // Scaron
+	{0x6c6964656353, 0x200000000009ec5, 4882, 6, false},       // Scedil
+	{0x657261757153, 0x300000000a196e2, 4888, 6, false},       // Square
+	{0x746573627553, 0x300000000908be2, 4894, 6, false},       // Subset
+	{0x746573707553, 0x300000000918be2, 4900, 6, false},       // Supset
+	{0x6e6f72616354, 0x20000000000a4c5, 4906, 6, false},       // Tcaron
+	{0x6c6964656354, 0x20000000000a2c5, 4912, 6, false},       // Tcedil
+	{0x6b6f72747354, 0x20000000000a6c5, 4918, 6, false},       // Tstrok
+	{0x657665726255, 0x20000000000acc5, 4924, 6, false},       // Ubreve
+	{0x63616c626455, 0x20000000000b0c5, 4930, 6, false},       // Udblac
+	{0x65646c697455, 0x20000000000a8c5, 4936, 6, false},       // Utilde
+	{0x6c6873616456, 0x300000000a6abe2, 4942, 6, false},       // Vdashl
+	{0x726162726556, 0x3000000009680e2, 4948, 6, false},       // Verbar
+	{0x687361647656, 0x300000000aa8ae2, 4954, 6, false},       // Vvdash
+	{0x65747563615a, 0x20000000000b9c5, 4960, 6, false},       // Zacute
+	{0x6e6f7261635a, 0x20000000000bdc5, 4966, 6, false},       // Zcaron
+	{0x657665726261, 0x2000000000083c4, 4972, 6, false},       // abreve
+	{0x646e61646e61, 0x30000000095a9e2, 4978, 6, false},       // andand
+	{0x64736d676e61, 0x300000000a188e2, 4984, 6, false},       // angmsd
+	{0x687073676e61, 0x300000000a288e2, 4990, 6, false},       // angsph
+	{0x726963617061, 0x300000000afa9e2, 4996, 6, false},       // apacir
+	{0x786f72707061, 0x3000000008889e2, 5002, 6, false},       // approx
+	{0x656576726162, 0x300000000bd8ae2, 5008, 6, false},       // barvee
+	{0x646577726162, 0x300000000858ce2, 5014, 6, false},       // barwed
+	{0x737561636562, 0x300000000b588e2, 5020, 6, false},       // becaus
+	{0x756f6e726562, 0x300000000ac84e2, 5026, 6, false},       // bernou
+	{0x706163676962, 0x300000000828be2, 5032, 6, false},       // bigcap
+	{0x707563676962, 0x300000000838be2, 5038, 6, false},       // bigcup
+	{0x656576676962, 0x300000000818be2, 5044, 6, false},       // bigvee
+	{0x776f72616b62, 0x3000000008da4e2, 5050, 6, false},       // bkarow
+	{0x6d6f74746f62, 0x300000000a58ae2, 5056, 6, false},       // bottom
+	{0x656974776f62, 0x300000000888be2, 5062, 6, false},       // bowtie
+	{0x786f62786f62, 0x30000000089a7e2, 5068, 6, false},       // boxbox
+	{0x656d69727062, 0x300000000b580e2, 5074, 6, false},       // bprime
+	{0x74656c6c7562, 0x300000000a280e2, 5080, 6, false},       // bullet
+	{0x7165706d7562, 0x3000000008f89e2, 5086, 6, false},       // bumpeq
+	{0x657475636163, 0x2000000000087c4, 5092, 6, false},       // cacute
+	{0x646e61706163, 0x30000000084a9e2, 5098, 6, false},       // capand
+	{0x706163706163, 0x3000000008ba9e2, 5104, 6, false},       // capcap
+	{0x707563706163, 0x30000000087a9e2, 5110, 6, false},       // capcup
+	{0x746f64706163, 0x30000000080a9e2, 5116, 6, false},       // capdot
+	{0x6e6f72616363, 0x200000000008dc4, 5122, 6, false},       // ccaron
+	{0x716563726963, 0x3000000009789e2, 5128, 6, false},       // circeq
+	{0x64696d726963, 0x300000000afabe2, 5134, 6, false},       // cirmid
+	{0x656e6f6c6f63, 0x3000000009489e2, 5140, 6, false},       // colone
+	{0x74616d6d6f63, 0x100000000000040, 5146, 6, false},       // commat
+	{0x6e66706d6f63, 0x3000000009888e2, 5152, 6, false},       // compfn
+	{0x746e696e6f63, 0x300000000ae88e2, 5158, 6, false},       // conint
+	{0x646f72706f63, 0x3000000009088e2, 5164, 6, false},       // coprod
+	{0x727379706f63, 0x3000000009784e2, 5170, 6, false},       // copysr
+	{0x7272616c7563, 0x300000000b686e2, 5176, 6, false},       // cularr
+	{0x706163707563, 0x30000000086a9e2, 5182, 6, false},       // cupcap
+	{0x707563707563, 0x3000000008aa9e2, 5188, 6, false},       // cupcup
+	{0x746f64707563, 0x3000000008d8ae2, 5194, 6, false},       // cupdot
+	{0x727261727563, 0x300000000b786e2, 5200, 6, false},       // curarr
+	{0x7974636c7963, 0x300000000ad8ce2, 5206, 6, false},       // cylcty
+	{0x726567676164, 0x300000000a080e2, 5212, 6, false},       // dagger
+	{0x6874656c6164, 0x300000000b884e2, 5218, 6, false},       // daleth
+	{0x6e6f72616364, 0x200000000008fc4, 5224, 6, false},       // dcaron
+	{0x746873696664, 0x300000000bfa5e2, 5230, 6, false},       // dfisht
+	{0x786e6f766964, 0x300000000878be2, 5236, 6, false},       // divonx
+	{0x6e726f636c64, 0x3000000009e8ce2, 5242, 6, false},       // dlcorn
+	{0x706f72636c64, 0x3000000008d8ce2, 5248, 6, false},       // dlcrop
+	{0x72616c6c6f64, 0x100000000000024, 5254, 6, false},       // dollar
+	{0x6e726f637264, 0x3000000009f8ce2, 5260, 6, false},       // drcorn
+	{0x706f72637264, 0x3000000008c8ce2, 5266, 6, false},       // drcrop
+	{0x6b6f72747364, 0x2000000000091c4, 5272, 6, false},       // dstrok
+	{0x726574736165, 0x300000000aea9e2, 5278, 6, false},       // easter
+	{0x6e6f72616365, 0x200000000009bc4, 5284, 6, false},       // ecaron
+	{0x6e6f6c6f6365, 0x3000000009589e2, 5290, 6, false},       // ecolon
+	{0x746f64736765, 0x30000000098aae2, 5296, 6, false},       // egsdot
+	{0x746f64736c65, 0x30000000097aae2, 5302, 6, false},       // elsdot
+	{0x767974706d65, 0x3000000008588e2, 5308, 6, false},       // emptyv
+	{0x333170736d65, 0x3000000008480e2, 5314, 6, false},       // emsp13
+	{0x343170736d65, 0x3000000008580e2, 5320, 6, false},       // emsp14
+	{0x6c7372617065, 0x300000000a3a7e2, 5326, 6, false},       // eparsl
+	{0x637269637165, 0x3000000009689e2, 5332, 6, false},       // eqcirc
+	{0x736c61757165, 0x10000000000003d, 5338, 6, false},       // equals
+	{0x747365757165, 0x3000000009f89e2, 5344, 6, false},       // equest
+	{0x656c616d6566, 0x3000000008099e2, 5350, 6, false},       // female
+	{0x67696c696666, 0x30000000083acef, 5356, 6, false},       // ffilig
+	{0x67696c6c6666, 0x30000000084acef, 5362, 6, false},       // ffllig
+	{0x6c6c61726f66, 0x3000000008088e2, 5368, 6, false},       // forall
+	{0x333163617266, 0x3000000009385e2, 5374, 6, false},       // frac13
+	{0x353163617266, 0x3000000009585e2, 5380, 6, false},       // frac15
+	{0x363163617266, 0x3000000009985e2, 5386, 6, false},       // frac16
+	{0x383163617266, 0x3000000009b85e2, 5392, 6, false},       // frac18
+	{0x333263617266, 0x3000000009485e2, 5398, 6, false},       // frac23
+	{0x353263617266, 0x3000000009685e2, 5404, 6, false},       // frac25
+	{0x353363617266, 0x3000000009785e2, 5410, 6, false},       // frac35
+	{0x383363617266, 0x3000000009c85e2, 5416, 6, false},       // frac38
+	{0x353463617266, 0x3000000009885e2, 5422, 6, false},       // frac45
+	{0x363563617266, 0x3000000009a85e2, 5428, 6, false},       // frac56
+	{0x383563617266, 0x3000000009d85e2, 5434, 6, false},       // frac58
+	{0x383763617266, 0x3000000009e85e2, 5440, 6, false},       // frac78
+	{0x657475636167, 0x20000000000b5c7, 5446, 6, false},       // gacute
+	{0x64616d6d6167, 0x200000000009dcf, 5452, 6, false},       // gammad
+	{0x657665726267, 0x200000000009fc4, 5458, 6, false},       // gbreve
+	{0x746f64736567, 0x30000000080aae2, 5464, 6, false},       // gesdot
+	{0x73656c736567, 0x30000000094aae2, 5470, 6, false},       // gesles
+	{0x7261506c7467, 0x30000000095a6e2, 5476, 6, false},       // gtlPar
+	{0x727261727467, 0x300000000b8a5e2, 5482, 6, false},       // gtrarr
+	{0x746f64727467, 0x300000000978be2, 5488, 6, false},       // gtrdot
+	{0x6d6973727467, 0x300000000b389e2, 5494, 6, false},       // gtrsim
+	{0x707372696168, 0x3000000008a80e2, 5500, 6, false},       // hairsp
+	{0x746c696d6168, 0x3000000008b84e2, 5506, 6, false},       // hamilt
+	{0x796364726168, 0x200000000008ad1, 5512, 6, false},       // hardcy
+	{0x737472616568, 0x300000000a599e2, 5518, 6, false},       // hearts
+	{0x70696c6c6568, 0x300000000a680e2, 5524, 6, false},       // hellip
+	{0x6e6f63726568, 0x300000000b98ae2, 5530, 6, false},       // hercon
+	{0x7468746d6f68, 0x300000000bb88e2, 5536, 6, false},       // homtht
+	{0x726162726f68, 0x3000000009580e2, 5542, 6, false},       // horbar
+	{0x6873616c7368, 0x3000000008f84e2, 5548, 6, false},       // hslash
+	{0x6b6f72747368, 0x20000000000a7c4, 5554, 6, false},       // hstrok
+	{0x6c6c75627968, 0x3000000008381e2, 5560, 6, false},       // hybull
+	{0x6e6568707968, 0x3000000009080e2, 5566, 6, false},       // hyphen
+	{0x746e69696969, 0x3000000008ca8e2, 5572, 6, false},       // iiiint
+	{0x6e69666e6969, 0x3000000009ca7e2, 5578, 6, false},       // iinfin
+	{0x657261636e69, 0x3000000008584e2, 5584, 6, false},       // incare
+	{0x746f646f6e69, 0x20000000000b1c4, 5590, 6, false},       // inodot
+	{0x6c6163746e69, 0x300000000ba8ae2, 5596, 6, false},       // intcal
+	{0x76736e697369, 0x300000000b38be2, 5602, 6, false},       // isinsv
+	{0x65646c697469, 0x20000000000a9c4, 5608, 6, false},       // itilde
+	{0x79637265736a, 0x2000000000098d1, 5614, 6, false},       // jsercy
+	{0x76617070616b, 0x20000000000b0cf, 5620, 6, false},       // kappav
+	{0x6c696465636b, 0x20000000000b7c4, 5626, 6, false},       // kcedil
+	{0x6e656572676b, 0x20000000000b8c4, 5632, 6, false},       // kgreen
+	{0x6c696174416c, 0x3000000009ba4e2, 5638, 6, false},       // lAtail
+	{0x65747563616c, 0x20000000000bac4, 5644, 6, false},       // lacute
+	{0x6e617267616c, 0x3000000009284e2, 5650, 6, false},       // lagran
+	{0x6164626d616c, 0x20000000000bbce, 5656, 6, false},       // lambda
+	{0x656c676e616c, 0x300000000a89fe2, 5662, 6, false},       // langle
+	{0x73667272616c, 0x3000000009da4e2, 5668, 6, false},       // larrfs
+	{0x6b687272616c, 0x300000000a986e2, 5674, 6, false},       // larrhk
+	{0x706c7272616c, 0x300000000ab86e2, 5680, 6, false},       // larrlp
+	{0x6c707272616c, 0x300000000b9a4e2, 5686, 6, false},       // larrpl
+	{0x6c747272616c, 0x300000000a286e2, 5692, 6, false},       // larrtl
+	{0x6c696174616c, 0x30000000099a4e2, 5698, 6, false},       // latail
+	{0x65636172626c, 0x10000000000007b, 5704, 6, false},       // lbrace
+	{0x6b636172626c, 0x10000000000005b, 5710, 6, false},       // lbrack
+	{0x6e6f7261636c, 0x20000000000bec4, 5716, 6, false},       // lcaron
+	{0x6c696465636c, 0x20000000000bcc4, 5722, 6, false},       // lcedil
+	{0x726f7571646c, 0x3000000009e80e2, 5728, 6, false},       // ldquor
+	{0x746f6473656c, 0x300000000bfa9e2, 5734, 6, false},       // lesdot
+	{0x73656773656c, 0x30000000093aae2, 5740, 6, false},       // lesges
+	{0x74687369666c, 0x300000000bca5e2, 5746, 6, false},       // lfisht
+	{0x726f6f6c666c, 0x3000000008a8ce2, 5752, 6, false},       // lfloor
+	{0x6c757261686c, 0x300000000aaa5e2, 5758, 6, false},       // lharul
+	{0x647261686c6c, 0x300000000aba5e2, 5764, 6, false},       // llhard
+	{0x746f64696d6c, 0x2000000000080c5, 5770, 6, false},       // lmidot
+	{0x7473756f6d6c, 0x300000000b08ee2, 5776, 6, false},       // lmoust
+	{0x73756c706f6c, 0x300000000ada8e2, 5782, 6, false},       // loplus
+	{0x747361776f6c, 0x3000000009788e2, 5788, 6, false},       // lowast
+	{0x726162776f6c, 0x10000000000005f, 5794, 6, false},       // lowbar
+	{0x746c7261706c, 0x30000000093a6e2, 5800, 6, false},       // lparlt
+	{0x64726168726c, 0x300000000ada5e2, 5806, 6, false},       // lrhard
+	{0x6f757161736c, 0x300000000b980e2, 5812, 6, false},       // lsaquo
+	{0x726f7571736c, 0x3000000009a80e2, 5818, 6, false},       // lsquor
+	{0x6b6f7274736c, 0x2000000000082c5, 5824, 6, false},       // lstrok
+	{0x65657268746c, 0x3000000008b8be2, 5830, 6, false},       // lthree
+	{0x73656d69746c, 0x300000000898be2, 5836, 6, false},       // ltimes
+	{0x7272616c746c, 0x300000000b6a5e2, 5842, 6, false},       // ltlarr
+	{0x72615072746c, 0x30000000096a6e2, 5848, 6, false},       // ltrPar
+	{0x6f747370616d, 0x300000000a686e2, 5854, 6, false},       // mapsto
+	{0x72656b72616d, 0x300000000ae96e2, 5860, 6, false},       // marker
+	{0x616d6d6f636d, 0x300000000a9a8e2, 5866, 6, false},       // mcomma
+	{0x74736164696d, 0x10000000000002a, 5872, 6, false},       // midast
+	{0x72696364696d, 0x300000000b0abe2, 5878, 6, false},       // midcir
+	{0x6273756e696d, 0x3000000009f8ae2, 5884, 6, false},       // minusb
+	{0x6473756e696d, 0x300000000b888e2, 5890, 6, false},       // minusd
+	{0x73756c706e6d, 0x3000000009388e2, 5896, 6, false},       // mnplus
+	{0x736c65646f6d, 0x300000000a78ae2, 5902, 6, false},       // models
+	{0x736f7074736d, 0x300000000be88e2, 5908, 6, false},       // mstpos
+	{0x68736144566e, 0x300000000af8ae2, 5914, 6, false},       // nVDash
+	{0x68736164566e, 0x300000000ae8ae2, 5920, 6, false},       // nVdash
+	{0x65747563616e, 0x2000000000084c5, 5926, 6, false},       // nacute
+	{0x65706d75626e, 0x50000b8cc8f89e2, 5932, 6, false},       // nbumpe
+	{0x6e6f7261636e, 0x2000000000088c5, 5938, 6, false},       // ncaron
+	{0x6c696465636e, 0x2000000000086c5, 5944, 6, false},       // ncedil
+	{0x6b687261656e, 0x300000000a4a4e2, 5950, 6, false},       // nearhk
+	{0x76697571656e, 0x300000000a289e2, 5956, 6, false},       // nequiv
+	{0x72616573656e, 0x300000000a8a4e2, 5962, 6, false},       // nesear
+	{0x74736978656e, 0x3000000008488e2, 5968, 6, false},       // nexist
+	{0x656972746c6e, 0x300000000ac8be2, 5974, 6, false},       // nltrie
+	{0x456e69746f6e, 0x50000b8ccb98be2, 5980, 6, false},       // notinE
+	{0x6c737261706e, 0x600a583e2bdabe2, 5986, 6, false},       // nparsl
+	{0x65756372706e, 0x300000000a08be2, 5992, 6, false},       // nprcue
+	{0x63727261726e, 0x50000b8ccb3a4e2, 5998, 6, false},       // nrarrc
+	{0x77727261726e, 0x50000b8cc9d86e2, 6004, 6, false},       // nrarrw
+	{0x65697274726e, 0x300000000ad8be2, 6010, 6, false},       // nrtrie
+	{0x65756363736e, 0x300000000a18be2, 6016, 6, false},       // nsccue
+	{0x71656d69736e, 0x3000000008489e2, 6022, 6, false},       // nsimeq
+	{0x6f72656d756e, 0x3000000009684e2, 6028, 6, false},       // numero
+	{0x68736144766e, 0x300000000ad8ae2, 6034, 6, false},       // nvDash
+	{0x72726148766e, 0x30000000084a4e2, 6040, 6, false},       // nvHarr
+	{0x68736164766e, 0x300000000ac8ae2, 6046, 6, false},       // nvdash
+	{0x7272416c766e, 0x30000000082a4e2, 6052, 6, false},       // nvlArr
+	{0x72724172766e, 0x30000000083a4e2, 6058, 6, false},       // nvrArr
+	{0x6b687261776e, 0x300000000a3a4e2, 6064, 6, false},       // nwarhk
+	{0x7261656e776e, 0x300000000a7a4e2, 6070, 6, false},       // nwnear
+	{0x63616c62646f, 0x2000000000091c5, 6076, 6, false},       // odblac
+	{0x646c6f73646f, 0x300000000bca6e2, 6082, 6, false},       // odsold
+	{0x73756e696d6f, 0x300000000968ae2, 6088, 6, false},       // ominus
+	{0x666f6769726f, 0x300000000b68ae2, 6094, 6, false},       // origof
+	{0x73656d69746f, 0x300000000978ae2, 6100, 6, false},       // otimes
+	{0x6d6973726170, 0x300000000b3abe2, 6106, 6, false},       // parsim
+	{0x746e63726570, 0x100000000000025, 6112, 6, false},       // percnt
+	{0x646f69726570, 0x10000000000002e, 6118, 6, false},       // period
+	{0x6c696d726570, 0x300000000b080e2, 6124, 6, false},       // permil
+	{0x74616d6d6870, 0x300000000b384e2, 6130, 6, false},       // phmmat
+	{0x6b636e616c70, 0x3000000008f84e2, 6136, 6, false},       // planck
+	{0x766b6e616c70, 0x3000000008f84e2, 6142, 6, false},       // plankv
+	{0x6f6473756c70, 0x3000000009488e2, 6148, 6, false},       // plusdo
+	{0x756473756c70, 0x300000000a5a8e2, 6154, 6, false},       // plusdu
+	{0x716563657270, 0x300000000afaae2, 6160, 6, false},       // preceq
+	{0x73656d697270, 0x3000000009984e2, 6166, 6, false},       // primes
+	{0x6d69736e7270, 0x300000000a88be2, 6172, 6, false},       // prnsim
+	{0x6f74706f7270, 0x3000000009d88e2, 6178, 6, false},       // propto
+	{0x6c6572757270, 0x300000000b08ae2, 6184, 6, false},       // prurel
+	{0x7073636e7570, 0x3000000008880e2, 6190, 6, false},       // puncsp
+	{0x656d69727071, 0x3000000009781e2, 6196, 6, false},       // qprime
+	{0x6c6961744172, 0x3000000009ca4e2, 6202, 6, false},       // rAtail
+	{0x657475636172, 0x2000000000095c5, 6208, 6, false},       // racute
+	{0x656c676e6172, 0x300000000a99fe2, 6214, 6, false},       // rangle
+	{0x706172726172, 0x300000000b5a5e2, 6220, 6, false},       // rarrap
+	{0x736672726172, 0x3000000009ea4e2, 6226, 6, false},       // rarrfs
+	{0x6b6872726172, 0x300000000aa86e2, 6232, 6, false},       // rarrhk
+	{0x706c72726172, 0x300000000ac86e2, 6238, 6, false},       // rarrlp
+	{0x6c7072726172, 0x30000000085a5e2, 6244, 6, false},       // rarrpl
+	{0x6c7472726172, 0x300000000a386e2, 6250, 6, false},       // rarrtl
+	{0x6c6961746172, 0x3000000009aa4e2, 6256, 6, false},       // ratail
+	{0x656361726272, 0x10000000000007d, 6262, 6, false},       // rbrace
+	{0x6b6361726272, 0x10000000000005d, 6268, 6, false},       // rbrack
+	{0x6e6f72616372, 0x2000000000099c5, 6274, 6, false},       // rcaron
+	{0x6c6964656372, 0x2000000000097c5, 6280, 6, false},       // rcedil
+	{0x726f75716472, 0x3000000009d80e2, 6286, 6, false},       // rdquor
+	{0x746873696672, 0x300000000bda5e2, 6292, 6, false},       // rfisht
+	{0x726f6f6c6672, 0x3000000008b8ce2, 6298, 6, false},       // rfloor
+	{0x6c7572616872, 0x300000000aca5e2, 6304, 6, false},       // rharul
+	{0x7473756f6d72, 0x300000000b18ee2, 6310, 6, false},       // rmoust
+	{0x73756c706f72, 0x300000000aea8e2, 6316, 6, false},       // roplus
+	{0x746772617072, 0x30000000094a6e2, 6322, 6, false},       // rpargt
+	{0x6f7571617372, 0x300000000ba80e2, 6328, 6, false},       // rsaquo
+	{0x726f75717372, 0x3000000009980e2, 6334, 6, false},       // rsquor
+	{0x656572687472, 0x3000000008c8be2, 6340, 6, false},       // rthree
+	{0x73656d697472, 0x3000000008a8be2, 6346, 6, false},       // rtimes
+	{0x657475636173, 0x200000000009bc5, 6352, 6, false},       // sacute
+	{0x6e6f72616373, 0x20000000000a1c5, 6358, 6, false},       // scaron
+	{0x6c6964656373, 0x200000000009fc5, 6364, 6, false},       // scedil
+	{0x6d69736e6373, 0x300000000a98be2, 6370, 6, false},       // scnsim
+	{0x6b6872616573, 0x300000000a5a4e2, 6376, 6, false},       // searhk
+	{0x726177736573, 0x300000000a9a4e2, 6382, 6, false},       // seswar
+	{0x6e776f726673, 0x300000000a28ce2, 6388, 6, false},       // sfrown
+	{0x796368636873, 0x2000000000089d1, 6394, 6, false},       // shchcy
+	{0x66616d676973, 0x2000000000082cf, 6400, 6, false},       // sigmaf
+	{0x76616d676973, 0x2000000000082cf, 6406, 6, false},       // sigmav
+	{0x746f646d6973, 0x300000000aaa9e2, 6412, 6, false},       // simdot
+	{0x706873616d73, 0x300000000b3a8e2, 6418, 6, false},       // smashp
+	{0x796374666f73, 0x200000000008cd1, 6424, 6, false},       // softcy
+	{0x7261626c6f73, 0x300000000bf8ce2, 6430, 6, false},       // solbar
+	{0x736564617073, 0x300000000a099e2, 6436, 6, false},       // spades
+	{0x737061637173, 0x60080b8ef938ae2, 6442, 6, false},       // sqcaps
+	{0x737075637173, 0x60080b8ef948ae2, 6448, 6, false},       // sqcups
+	{0x656275737173, 0x300000000918ae2, 6454, 6, false},       // sqsube
+	{0x657075737173, 0x300000000928ae2, 6460, 6, false},       // sqsupe
+	{0x657261757173, 0x300000000a196e2, 6466, 6, false},       // square
+	{0x667261757173, 0x300000000aa96e2, 6472, 6, false},       // squarf
+	{0x6e6d74657373, 0x3000000009688e2, 6478, 6, false},       // ssetmn
+	{0x656c696d7373, 0x300000000a38ce2, 6484, 6, false},       // ssmile
+	{0x667261747373, 0x300000000868be2, 6490, 6, false},       // sstarf
+	{0x746f64627573, 0x300000000bdaae2, 6496, 6, false},       // subdot
+	{0x746573627573, 0x300000000828ae2, 6502, 6, false},       // subset
+	{0x6d6973627573, 0x30000000087abe2, 6508, 6, false},       // subsim
+	{0x627573627573, 0x30000000095abe2, 6514, 6, false},       // subsub
+	{0x707573627573, 0x30000000093abe2, 6520, 6, false},       // subsup
+	{0x716563637573, 0x300000000b0aae2, 6526, 6, false},       // succeq
+	{0x746f64707573, 0x300000000beaae2, 6532, 6, false},       // supdot
+	{0x746573707573, 0x300000000838ae2, 6538, 6, false},       // supset
+	{0x6d6973707573, 0x30000000088abe2, 6544, 6, false},       // supsim
+	{0x627573707573, 0x30000000094abe2, 6550, 6, false},       // supsub
+	{0x707573707573, 0x30000000096abe2, 6556, 6, false},       // supsup
+	{0x6b6872617773, 0x300000000a6a4e2, 6562, 6, false},       // swarhk
+	{0x7261776e7773, 0x300000000aaa4e2, 6568, 6, false},       // swnwar
+	{0x746567726174, 0x300000000968ce2, 6574, 6, false},       // target
+	{0x6e6f72616374, 0x20000000000a5c5, 6580, 6, false},       // tcaron
+	{0x6c6964656374, 0x20000000000a3c5, 6586, 6, false},       // tcedil
+	{0x6365726c6574, 0x300000000958ce2, 6592, 6, false},       // telrec
+	{0x346572656874, 0x300000000b488e2, 6598, 6, false},       // there4
+	{0x766174656874, 0x2000000000091cf, 6604, 6, false},       // thetav
+	{0x70736e696874, 0x3000000008980e2, 6610, 6, false},       // thinsp
+	{0x6d69736b6874, 0x300000000bc88e2, 6616, 6, false},       // thksim
+	{0x6273656d6974, 0x300000000a08ae2, 6622, 6, false},       // timesb
+	{0x6473656d6974, 0x300000000b0a8e2, 6628, 6, false},       // timesd
+	{0x746f62706f74, 0x300000000b68ce2, 6634, 6, false},       // topbot
+	{0x726963706f74, 0x300000000b1abe2, 6640, 6, false},       // topcir
+	{0x656d69727074, 0x300000000b480e2, 6646, 6, false},       // tprime
+	{0x746f64697274, 0x300000000ac97e2, 6652, 6, false},       // tridot
+	{0x6b6f72747374, 0x20000000000a7c5, 6658, 6, false},       // tstrok
+	{0x657665726275, 0x20000000000adc5, 6664, 6, false},       // ubreve
+	{0x63616c626475, 0x20000000000b1c5, 6670, 6, false},       // udblac
+	{0x746873696675, 0x300000000bea5e2, 6676, 6, false},       // ufisht
+	{0x6e726f636c75, 0x3000000009c8ce2, 6682, 6, false},       // ulcorn
+	{0x706f72636c75, 0x3000000008f8ce2, 6688, 6, false},       // ulcrop
+	{0x6e726f637275, 0x3000000009d8ce2, 6694, 6, false},       // urcorn
+	{0x706f72637275, 0x3000000008e8ce2, 6700, 6, false},       // urcrop
+	{0x65646c697475, 0x20000000000a9c5, 6706, 6, false},       // utilde
+	{0x7472676e6176, 0x3000000009ca6e2, 6712, 6, false},       // vangrt
+	{0x696870726176, 0x2000000000095cf, 6718, 6, false},       // varphi
+	{0x6f6872726176, 0x20000000000b1cf, 6724, 6, false},       // varrho
+	{0x726162656576, 0x300000000bb8ae2, 6730, 6, false},       // veebar
+	{0x70696c6c6576, 0x300000000ae8be2, 6736, 6, false},       // vellip
+	{0x726162726576, 0x10000000000007c, 6742, 6, false},       // verbar
+	{0x456e62757376, 0x60080b8ef8babe2, 6748, 6, false},       // vsubnE
+	{0x656e62757376, 0x60080b8ef8a8ae2, 6754, 6, false},       // vsubne
+	{0x456e70757376, 0x60080b8ef8cabe2, 6760, 6, false},       // vsupnE
+	{0x656e70757376, 0x60080b8ef8b8ae2, 6766, 6, false},       // vsupne
+	{0x726162646577, 0x3000000009fa9e2, 6772, 6, false},       // wedbar
+	{0x716567646577, 0x3000000009989e2, 6778, 6, false},       // wedgeq
+	{0x707265696577, 0x3000000009884e2, 6784, 6, false},       // weierp
+	{0x687461657277, 0x3000000008089e2, 6790, 6, false},       // wreath
+	{0x73756c706f78, 0x30000000081a8e2, 6796, 6, false},       // xoplus
+	{0x656d69746f78, 0x30000000082a8e2, 6802, 6, false},       // xotime
+	{0x707563717378, 0x30000000086a8e2, 6808, 6, false},       // xsqcup
+	{0x73756c707578, 0x30000000084a8e2, 6814, 6, false},       // xuplus
+	{0x656764657778, 0x300000000808be2, 6820, 6, false},       // xwedge
+	{0x65747563617a, 0x20000000000bac5, 6826, 6, false},       // zacute
+	{0x6e6f7261637a, 0x20000000000bec5, 6832, 6, false},       // zcaron
+	{0x66727465657a, 0x300000000a884e2, 6838, 6, false},       // zeetrf
+	{0x65737561636542, 0x300000000b588e2, 6844, 7, false},     // Because
+	{0x7379656c796143, 0x300000000ad84e2, 6851, 7, false},     // Cayleys
+	{0x746e696e6f6343, 0x300000000b088e2, 6858, 7, false},     // Cconint
+	{0x616c6c69646543, 0x20000000000b8c2, 6865, 7, false},     // Cedilla
+	{0x646e6f6d616944, 0x300000000848be2, 6872, 7, false},     // Diamond
+	{0x6565546e776f44, 0x300000000a48ae2, 6879, 7, false},     // DownTee
+	{0x746e656d656c45, 0x3000000008888e2, 6886, 7, false},     // Element
+	{0x6e6f6c69737045, 0x2000000000095ce, 6893, 7, false},     // Epsilon
+	{0x7365696c706d49, 0x3000000009287e2, 6900, 7, false},     // Implies
+	{0x6565547466654c, 0x300000000a38ae2, 6907, 7, false},     // LeftTee
+	{0x656e694c77654e, 0x10000000000000a, 6914, 7, false},     // NewLine
+	{0x6b616572426f4e, 0x300000000a081e2, 6921, 7, false},     // NoBreak
+	{0x7373654c746f4e, 0x300000000ae89e2, 6928, 7, false},     // NotLess
+	{0x6e6f7263696d4f, 0x200000000009fce, 6935, 7, false},     // Omicron
+	{0x7261427265764f, 0x300000000be80e2, 6942, 7, false},     // OverBar
+	{0x746375646f7250, 0x3000000008f88e2, 6949, 7, false},     // Product
+	{0x776f7272417055, 0x3000000009186e2, 6956, 7, false},     // UpArrow
+	{0x776f7272617055, 0x3000000009187e2, 6963, 7, false},     // Uparrow
+	{0x6e6f6c69737055, 0x20000000000a5ce, 6970, 7, false},     // Upsilon
+	{0x6d797366656c61, 0x300000000b584e2, 6977, 7, false},     // alefsym
+	{0x62767472676e61, 0x300000000be8ae2, 6984, 7, false},     // angrtvb
+	{0x7272617a676e61, 0x300000000bc8de2, 6991, 7, false},     // angzarr
+	{0x7165706d797361, 0x3000000008d89e2, 6998, 7, false},     // asympeq
+	{0x6d69736b636162, 0x300000000bd88e2, 7005, 7, false},     // backsim
+	{0x65737561636562, 0x300000000b588e2, 7012, 7, false},     // because
+	{0x767974706d6562, 0x300000000b0a6e2, 7019, 7, false},     // bemptyv
+	{0x6e656577746562, 0x300000000ac89e2, 7026, 7, false},     // between
+	{0x63726963676962, 0x300000000af97e2, 7033, 7, false},     // bigcirc
+	{0x746f646f676962, 0x30000000080a8e2, 7040, 7, false},     // bigodot
+	{0x72617473676962, 0x3000000008598e2, 7047, 7, false},     // bigstar
+	{0x76697571656e62, 0x600a583e2a189e2, 7054, 7, false},     // bnequiv
+	{0x73756c70786f62, 0x3000000009e8ae2, 7061, 7, false},     // boxplus
+	{0x6d737370756363, 0x30000000090a9e2, 7068, 7, false},     // ccupssm
+	{0x767974706d6563, 0x300000000b2a6e2, 7075, 7, false},     // cemptyv
+	{0x72696373726963, 0x30000000082a7e2, 7082, 7, false},     // cirscir
+	{0x71656e6f6c6f63, 0x3000000009489e2, 7089, 7, false},     // coloneq
+	{0x746f64676e6f63, 0x300000000ada9e2, 7096, 7, false},     // congdot
+	{0x6c727261647563, 0x300000000b8a4e2, 7103, 7, false},     // cudarrl
+	{0x72727261647563, 0x300000000b5a4e2, 7110, 7, false},     // cudarrr
+	{0x707272616c7563, 0x300000000bda4e2, 7117, 7, false},     // cularrp
+	{0x6d727261727563, 0x300000000bca4e2, 7124, 7, false},     // curarrm
+	{0x776f72616b6264, 0x3000000008fa4e2, 7131, 7, false},     // dbkarow
+	{0x72656767616464, 0x300000000a180e2, 7138, 7, false},     // ddagger
+	{0x716573746f6464, 0x300000000b7a9e2, 7145, 7, false},     // ddotseq
+	{0x767974706d6564, 0x300000000b1a6e2, 7152, 7, false},     // demptyv
+	{0x646e6f6d616964, 0x300000000848be2, 7159, 7, false},     // diamond
+	{0x616d6d61676964, 0x200000000009dcf, 7166, 7, false},     // digamma
+	{0x73756c70746f64, 0x3000000009488e2, 7173, 7, false},     // dotplus
+	{0x656c676e617764, 0x300000000a6a6e2, 7180, 7, false},     // dwangle
+	{0x6e6f6c69737065, 0x20000000000b5ce, 7187, 7, false},     // epsilon
+	{0x6e6f6c6f637165, 0x3000000009589e2, 7194, 7, false},     // eqcolon
+	{0x44447669757165, 0x300000000b8a9e2, 7201, 7, false},     // equivDD
+	{0x6f746f64736567, 0x30000000082aae2, 7208, 7, false},     // gesdoto
+	{0x74736575717467, 0x300000000bca9e2, 7215, 7, false},     // gtquest
+	{0x7373656c727467, 0x300000000b789e2, 7222, 7, false},     // gtrless
+	{0x72696372726168, 0x30000000088a5e2, 7229, 7, false},     // harrcir
+	{0x646f7270746e69, 0x300000000bca8e2, 7236, 7, false},     // intprod
+	{0x746f646e697369, 0x300000000b58be2, 7243, 7, false},     // isindot
+	{0x7366627272616c, 0x3000000009fa4e2, 7250, 7, false},     // larrbfs
+	{0x6d69737272616c, 0x300000000b3a5e2, 7257, 7, false},     // larrsim
+	{0x646c736b72626c, 0x3000000008fa6e2, 7264, 7, false},     // lbrksld
+	{0x756c736b72626c, 0x3000000008da6e2, 7271, 7, false},     // lbrkslu
+	{0x7261686472646c, 0x300000000a7a5e2, 7278, 7, false},     // ldrdhar
+	{0x6f746f6473656c, 0x30000000081aae2, 7285, 7, false},     // lesdoto
+	{0x746f647373656c, 0x300000000968be2, 7292, 7, false},     // lessdot
+	{0x7274677373656c, 0x300000000b689e2, 7299, 7, false},     // lessgtr
+	{0x6d69737373656c, 0x300000000b289e2, 7306, 7, false},     // lesssim
+	{0x73656d69746f6c, 0x300000000b4a8e2, 7313, 7, false},     // lotimes
+	{0x65676e657a6f6c, 0x3000000008a97e2, 7320, 7, false},     // lozenge
+	{0x7473657571746c, 0x300000000bba9e2, 7327, 7, false},     // ltquest
+	{0x7261687572756c, 0x300000000a6a5e2, 7334, 7, false},     // luruhar
+	{0x657365746c616d, 0x300000000a09ce2, 7341, 7, false},     // maltese
+	{0x756473756e696d, 0x300000000aaa8e2, 7348, 7, false},     // minusdu
+	{0x786f727070616e, 0x3000000008989e2, 7355, 7, false},     // napprox
+	{0x6c61727574616e, 0x300000000ae99e2, 7362, 7, false},     // natural
+	{0x776f727261656e, 0x3000000009786e2, 7369, 7, false},     // nearrow
+	{0x7374736978656e, 0x3000000008488e2, 7376, 7, false},     // nexists
+	{0x61766e69746f6e, 0x3000000008988e2, 7383, 7, false},     // notinva
+	{0x62766e69746f6e, 0x300000000b78be2, 7390, 7, false},     // notinvb
+	{0x63766e69746f6e, 0x300000000b68be2, 7397, 7, false},     // notinvc
+	{0x6176696e746f6e, 0x3000000008c88e2, 7404, 7, false},     // notniva
+	{0x6276696e746f6e, 0x300000000be8be2, 7411, 7, false},     // notnivb
+	{0x6376696e746f6e, 0x300000000bd8be2, 7418, 7, false},     // notnivc
+	{0x746e696c6f706e, 0x30000000094a8e2, 7425, 7, false},     // npolint
+	{0x7165636572706e, 0x50000b8ccafaae2, 7432, 7, false},     // npreceq
+	{0x6562757371736e, 0x300000000a28be2, 7439, 7, false},     // nsqsube
+	{0x6570757371736e, 0x300000000a38be2, 7446, 7, false},     // nsqsupe
+	{0x7465736275736e, 0x6009283e2828ae2, 7453, 7, false},     // nsubset
+	{0x7165636375736e, 0x50000b8ccb0aae2, 7460, 7, false},     // nsucceq
+	{0x7465737075736e, 0x6009283e2838ae2, 7467, 7, false},     // nsupset
+	{0x6e69666e69766e, 0x3000000009ea7e2, 7474, 7, false},     // nvinfin
+	{0x656972746c766e, 0x6009283e2b48ae2, 7481, 7, false},     // nvltrie
+	{0x6569727472766e, 0x6009283e2b58ae2, 7488, 7, false},     // nvrtrie
+	{0x776f727261776e, 0x3000000009686e2, 7495, 7, false},     // nwarrow
+	{0x73736f72636c6f, 0x300000000bba6e2, 7502, 7, false},     // olcross
+	{0x6e6f7263696d6f, 0x20000000000bfce, 7509, 7, false},     // omicron
+	{0x666f726564726f, 0x300000000b484e2, 7516, 7, false},     // orderof
+	{0x65706f6c73726f, 0x30000000097a9e2, 7523, 7, false},     // orslope
+	{0x6b6e6574726570, 0x300000000b180e2, 7530, 7, false},     // pertenk
+	{0x686b636e616c70, 0x3000000008e84e2, 7537, 7, false},     // planckh
+	{0x72696373756c70, 0x300000000a2a8e2, 7544, 7, false},     // pluscir
+	{0x6d697373756c70, 0x300000000a6a8e2, 7551, 7, false},     // plussim
+	{0x6f777473756c70, 0x300000000a7a8e2, 7558, 7, false},     // plustwo
+	{0x6d697363657270, 0x300000000be89e2, 7565, 7, false},     // precsim
+	{0x746e6974617571, 0x30000000096a8e2, 7572, 7, false},     // quatint
+	{0x71657473657571, 0x3000000009f89e2, 7579, 7, false},     // questeq
+	{0x73666272726172, 0x300000000a0a4e2, 7586, 7, false},     // rarrbfs
+	{0x6d697372726172, 0x300000000b4a5e2, 7593, 7, false},     // rarrsim
+	{0x646c736b726272, 0x3000000008ea6e2, 7600, 7, false},     // rbrksld
+	{0x756c736b726272, 0x30000000090a6e2, 7607, 7, false},     // rbrkslu
+	{0x726168646c6472, 0x300000000a9a5e2, 7614, 7, false},     // rdldhar
+	{0x656e696c616572, 0x3000000009b84e2, 7621, 7, false},     // realine
+	{0x73656d69746f72, 0x300000000b5a8e2, 7628, 7, false},     // rotimes
+	{0x726168756c7572, 0x300000000a8a5e2, 7635, 7, false},     // ruluhar
+	{0x776f7272616573, 0x3000000009886e2, 7642, 7, false},     // searrow
+	{0x73756c706d6973, 0x300000000a4a8e2, 7649, 7, false},     // simplus
+	{0x727261726d6973, 0x300000000b2a5e2, 7656, 7, false},     // simrarr
+	{0x746f6465627573, 0x30000000083abe2, 7663, 7, false},     // subedot
+	{0x746c756d627573, 0x30000000081abe2, 7670, 7, false},     // submult
+	{0x73756c70627573, 0x300000000bfaae2, 7677, 7, false},     // subplus
+	{0x72726172627573, 0x300000000b9a5e2, 7684, 7, false},     // subrarr
+	{0x6d697363637573, 0x300000000bf89e2, 7691, 7, false},     // succsim
+	{0x62757364707573, 0x30000000098abe2, 7698, 7, false},     // supdsub
+	{0x746f6465707573, 0x30000000084abe2, 7705, 7, false},     // supedot
+	{0x6c6f7368707573, 0x300000000899fe2, 7712, 7, false},     // suphsol
+	{0x62757368707573, 0x30000000097abe2, 7719, 7, false},     // suphsub
+	{0x7272616c707573, 0x300000000bba5e2, 7726, 7, false},     // suplarr
+	{0x746c756d707573, 0x30000000082abe2, 7733, 7, false},     // supmult
+	{0x73756c70707573, 0x30000000080abe2, 7740, 7, false},     // supplus
+	{0x776f7272617773, 0x3000000009986e2, 7747, 7, false},     // swarrow
+	{0x6b726f66706f74, 0x3000000009aabe2, 7754, 7, false},     // topfork
+	{0x73756c70697274, 0x300000000b9a8e2, 7761, 7, false},     // triplus
+	{0x656d6974697274, 0x300000000bba8e2, 7768, 7, false},     // tritime
+	{0x776f7272617075, 0x3000000009186e2, 7775, 7, false},     // uparrow
+	{0x6e6f6c69737075, 0x2000000000085cf, 7782, 7, false},     // upsilon
+	{0x656c676e617775, 0x300000000a7a6e2, 7789, 7, false},     // uwangle
+	{0x67617a67697a76, 0x3000000009aa6e2, 7796, 7, false},     // vzigzag
+	{0x7272617267697a, 0x3000000009d87e2, 7803, 7, false},     // zigrarr
+	{0x64686172746f4444, 0x30000000091a4e2, 7810, 8, false},   // DDotrahd
+	{0x6c61757145746f44, 0x3000000009089e2, 7818, 8, false},   // DotEqual
+	{0x6c61726765746e49, 0x300000000ab88e2, 7826, 8, false},   // Integral
+	{0x7373654c7373654c, 0x300000000a1aae2, 7834, 8, false},   // LessLess
+	{0x6c61757145746f4e, 0x300000000a089e2, 7842, 8, false},   // NotEqual
+	{0x65646c6954746f4e, 0x3000000008189e2, 7850, 8, false},   // NotTilde
+	{0x446c616974726150, 0x3000000008288e2, 7858, 8, false},   // PartialD
+	{0x7365646563657250, 0x300000000ba89e2, 7866, 8, false},   // Precedes
+	{0x6565547468676952, 0x300000000a28ae2, 7874, 8, false},   // RightTee
+	{0x7364656563637553, 0x300000000bb89e2, 7882, 8, false},   // Succeeds
+	{0x7461685468637553, 0x3000000008b88e2, 7890, 8, false},   // SuchThat
+	{0x7465737265707553, 0x300000000838ae2, 7898, 8, false},   // Superset
+	{0x7269636f72726155, 0x30000000089a5e2, 7906, 8, false},   // Uarrocir
+	{0x7261427265646e55, 0x10000000000005f, 7914, 8, false},   // UnderBar
+	{0x65706f6c73646e61, 0x30000000098a9e2, 7922, 8, false},   // andslope
+	{0x616164736d676e61, 0x300000000a8a6e2, 7930, 8, false},   // angmsdaa
+	{0x626164736d676e61, 0x300000000a9a6e2, 7938, 8, false},   // angmsdab
+	{0x636164736d676e61, 0x300000000aaa6e2, 7946, 8, false},   // angmsdac
+	{0x646164736d676e61, 0x300000000aba6e2, 7954, 8, false},   // angmsdad
+	{0x656164736d676e61, 0x300000000aca6e2, 7962, 8, false},   // angmsdae
+	{0x666164736d676e61, 0x300000000ada6e2, 7970, 8, false},   // angmsdaf
+	{0x676164736d676e61, 0x300000000aea6e2, 7978, 8, false},   // angmsdag
+	{0x686164736d676e61, 0x300000000afa6e2, 7986, 8, false},   // angmsdah
+	{0x6462767472676e61, 0x3000000009da6e2, 7994, 8, false},   // angrtvbd
+	{0x7165786f72707061, 0x3000000008a89e2, 8002, 8, false},   // approxeq
+	{0x746e696e6f637761, 0x300000000b388e2, 8010, 8, false},   // awconint
+	{0x676e6f636b636162, 0x3000000008c89e2, 8018, 8, false},   // backcong
+	{0x6567646577726162, 0x300000000858ce2, 8026, 8, false},   // barwedge
+	{0x6b7262746b726262, 0x300000000b68ee2, 8034, 8, false},   // bbrktbrk
+	{0x73756c706f676962, 0x30000000081a8e2, 8042, 8, false},   // bigoplus
+	{0x7075637173676962, 0x30000000086a8e2, 8050, 8, false},   // bigsqcup
+	{0x73756c7075676962, 0x30000000084a8e2, 8058, 8, false},   // biguplus
+	{0x6567646577676962, 0x300000000808be2, 8066, 8, false},   // bigwedge
+	{0x73756e696d786f62, 0x3000000009f8ae2, 8074, 8, false},   // boxminus
+	{0x73656d6974786f62, 0x300000000a08ae2, 8082, 8, false},   // boxtimes
+	{0x627573686c6f7362, 0x300000000889fe2, 8090, 8, false},   // bsolhsub
+	{0x7075637262706163, 0x30000000089a9e2, 8098, 8, false},   // capbrcup
+	{0x5264656c63726963, 0x20000000000aec2, 8106, 8, false},   // circledR
+	{0x5364656c63726963, 0x3000000008893e2, 8114, 8, false},   // circledS
+	{0x746e696e66726963, 0x30000000090a8e2, 8122, 8, false},   // cirfnint
+	{0x7469757362756c63, 0x300000000a399e2, 8130, 8, false},   // clubsuit
+	{0x7061637262707563, 0x30000000088a9e2, 8138, 8, false},   // cupbrcap
+	{0x656576796c727563, 0x3000000008e8be2, 8146, 8, false},   // curlyvee
+	{0x746e696e6f637763, 0x300000000b288e2, 8154, 8, false},   // cwconint
+	{0x746f647165746f64, 0x3000000009189e2, 8162, 8, false},   // doteqdot
+	{0x73756e696d746f64, 0x300000000b888e2, 8170, 8, false},   // dotminus
+	{0x776f72616b627264, 0x30000000090a4e2, 8178, 8, false},   // drbkarow
+	{0x7272617267697a64, 0x300000000bf9fe2, 8186, 8, false},   // dzigrarr
+	{0x737265746e696c65, 0x300000000a78fe2, 8194, 8, false},   // elinters
+	{0x7465737974706d65, 0x3000000008588e2, 8202, 8, false},   // emptyset
+	{0x6c73726170767165, 0x300000000a5a7e2, 8210, 8, false},   // eqvparsl
+	{0x746e697472617066, 0x3000000008da8e2, 8218, 8, false},   // fpartint
+	{0x746e616c73716567, 0x300000000bea9e2, 8226, 8, false},   // geqslant
+	{0x6c6f746f64736567, 0x30000000084aae2, 8234, 8, false},   // gesdotol
+	{0x786f727070616e67, 0x3000000008aaae2, 8242, 8, false},   // gnapprox
+	{0x776f726165736b68, 0x300000000a5a4e2, 8250, 8, false},   // hksearow
+	{0x776f726177736b68, 0x300000000a6a4e2, 8258, 8, false},   // hkswarow
+	{0x656e696c67616d69, 0x3000000009084e2, 8266, 8, false},   // imagline
+	{0x7472617067616d69, 0x3000000009184e2, 8274, 8, false},   // imagpart
+	{0x6569746e69666e69, 0x3000000009da7e2, 8282, 8, false},   // infintie
+	{0x7372656765746e69, 0x300000000a484e2, 8290, 8, false},   // integers
+	{0x6c61637265746e69, 0x300000000ba8ae2, 8298, 8, false},   // intercal
+	{0x6b6872616c746e69, 0x30000000097a8e2, 8306, 8, false},   // intlarhk
+	{0x767974706d65616c, 0x300000000b4a6e2, 8314, 8, false},   // laemptyv
+	{0x726168737572646c, 0x3000000008ba5e2, 8322, 8, false},   // ldrushar
+	{0x746e616c7371656c, 0x300000000bda9e2, 8330, 8, false},   // leqslant
+	{0x726f746f6473656c, 0x30000000083aae2, 8338, 8, false},   // lesdotor
+	{0x72656e726f636c6c, 0x3000000009e8ce2, 8346, 8, false},   // llcorner
+	{0x786f727070616e6c, 0x30000000089aae2, 8354, 8, false},   // lnapprox
+	{0x72656e726f63726c, 0x3000000009f8ce2, 8362, 8, false},   // lrcorner
+	{0x726168736472756c, 0x3000000008aa5e2, 8370, 8, false},   // lurdshar
+	{0x70756f747370616d, 0x300000000a586e2, 8378, 8, false},   // mapstoup
+	{0x70616d69746c756d, 0x300000000b88ae2, 8386, 8, false},   // multimap
+	{0x736c61727574616e, 0x3000000009584e2, 8394, 8, false},   // naturals
+	{0x746f64676e6f636e, 0x50000b8ccada9e2, 8402, 8, false},   // ncongdot
+	{0x746f646e69746f6e, 0x50000b8ccb58be2, 8410, 8, false},   // notindot
+	{0x736173656d69746f, 0x300000000b6a8e2, 8418, 8, false},   // otimesas
+	{0x6c656c6c61726170, 0x300000000a588e2, 8426, 8, false},   // parallel
+	{0x7269636173756c70, 0x300000000a3a8e2, 8434, 8, false},   // plusacir
+	{0x746e69746e696f70, 0x30000000095a8e2, 8442, 8, false},   // pointint
+	{0x7171656e63657270, 0x300000000b5aae2, 8450, 8, false},   // precneqq
+	{0x6d69736e63657270, 0x300000000a88be2, 8458, 8, false},   // precnsim
+	{0x72616c61666f7270, 0x300000000ae8ce2, 8466, 8, false},   // profalar
+	{0x656e696c666f7270, 0x300000000928ce2, 8474, 8, false},   // profline
+	{0x66727573666f7270, 0x300000000938ce2, 8482, 8, false},   // profsurf
+	{0x767974706d656172, 0x300000000b3a6e2, 8490, 8, false},   // raemptyv
+	{0x747261706c616572, 0x3000000009c84e2, 8498, 8, false},   // realpart
+	{0x746e696c6f707072, 0x30000000092a8e2, 8506, 8, false},   // rppolint
+	{0x6972746c69727472, 0x3000000008ea7e2, 8514, 8, false},   // rtriltri
+	{0x746e696c6f706373, 0x30000000093a8e2, 8522, 8, false},   // scpolint
+	{0x73756e696d746573, 0x3000000009688e2, 8530, 8, false},   // setminus
+	{0x64696d74726f6873, 0x300000000a388e2, 8538, 8, false},   // shortmid
+	{0x6c73726170656d73, 0x300000000a4a7e2, 8546, 8, false},   // smeparsl
+	{0x7465736275737173, 0x3000000008f8ae2, 8554, 8, false},   // sqsubset
+	{0x7465737075737173, 0x300000000908ae2, 8562, 8, false},   // sqsupset
+	{0x7165746573627573, 0x300000000868ae2, 8570, 8, false},   // subseteq
+	{0x7171656e63637573, 0x300000000b6aae2, 8578, 8, false},   // succneqq
+	{0x6d69736e63637573, 0x300000000a98be2, 8586, 8, false},   // succnsim
+	{0x7165746573707573, 0x300000000878ae2, 8594, 8, false},   // supseteq
+	{0x6d79736174656874, 0x2000000000091cf, 8602, 8, false},   // thetasym
+	{0x6d69736b63696874, 0x300000000bc88e2, 8610, 8, false},   // thicksim
+	{0x72616273656d6974, 0x300000000b1a8e2, 8618, 8, false},   // timesbar
+	{0x656c676e61697274, 0x300000000b596e2, 8626, 8, false},   // triangle
+	{0x73756e696d697274, 0x300000000baa8e2, 8634, 8, false},   // triminus
+	{0x6d75697a65707274, 0x300000000a28fe2, 8642, 8, false},   // trpezium
+	{0x72656e726f636c75, 0x3000000009c8ce2, 8650, 8, false},   // ulcorner
+	{0x72656e726f637275, 0x3000000009d8ce2, 8658, 8, false},   // urcorner
+	{0x617070616b726176, 0x20000000000b0cf, 8666, 8, false},   // varkappa
+	{0x616d676973726176, 0x2000000000082cf, 8674, 8, false},   // varsigma
+	{0x6174656874726176, 0x2000000000091cf, 8682, 8, false},   // vartheta
+	{0x73616c736b636142, 0x3000000009688e2, 8690, 9, false},   // Backslash
+	{0x6f447265746e6543, 0x20000000000b7c2, 8699, 9, false},   // CenterDot
+	{0x6f44656c63726943, 0x300000000998ae2, 8708, 9, false},   // CircleDot
+	{0x6e657572676e6f43, 0x300000000a189e2, 8717, 9, false},   // Congruent
+	{0x6375646f72706f43, 0x3000000009088e2, 8726, 9, false},   // Coproduct
+	{0x6f44656c62756f44, 0x20000000000a8c2, 8735, 9, false},   // DoubleDot
+	{0x6f7272416e776f44, 0x3000000009386e2, 8744, 9, false},   // DownArrow
+	{0x766572426e776f44, 0x2000000000091cc, 8753, 9, false},   // DownBreve
+	{0x6f7272616e776f44, 0x3000000009387e2, 8762, 9, false},   // Downarrow
+	{0x61757145706d7548, 0x3000000008f89e2, 8771, 9, false},   // HumpEqual
+	{0x6f7272417466654c, 0x3000000009086e2, 8780, 9, false},   // LeftArrow
+	{0x6f6f6c467466654c, 0x3000000008a8ce2, 8789, 9, false},   // LeftFloor
+	{0x6f7272617466654c, 0x3000000009087e2, 8798, 9, false},   // Leftarrow
+	{0x646c69547373654c, 0x300000000b289e2, 8807, 9, false},   // LessTilde
+	{0x72746e696c6c654d, 0x300000000b384e2, 8816, 9, false},   // Mellintrf
+	{0x756c5073756e694d, 0x3000000009388e2, 8825, 9, false},   // MinusPlus
+	{0x6143707543746f4e, 0x300000000ad89e2, 8834, 9, false},   // NotCupCap
+	{0x7473697845746f4e, 0x3000000008488e2, 8843, 9, false},   // NotExists
+	{0x6573627553746f4e, 0x6009283e2828ae2, 8852, 9, false},   // NotSubset
+	{0x636172427265764f, 0x3000000009e8fe2, 8861, 9, false},   // OverBrace
+	{0x756e694d73756c50, 0x20000000000b1c2, 8870, 9, false},   // PlusMinus
+	{0x726f666572656854, 0x300000000b488e2, 8879, 9, false},   // Therefore
+	{0x636170536e696854, 0x3000000008980e2, 8888, 9, false},   // ThinSpace
+	{0x6f44656c70697254, 0x3000000009b83e2, 8897, 9, false},   // TripleDot
+	{0x756c506e6f696e55, 0x3000000008e8ae2, 8906, 9, false},   // UnionPlus
+	{0x6d6972706b636162, 0x300000000b580e2, 8915, 9, false},   // backprime
+	{0x656d69736b636162, 0x3000000008d8be2, 8924, 9, false},   // backsimeq
+	{0x656d69746f676962, 0x30000000082a8e2, 8933, 9, false},   // bigotimes
+	{0x6f647265746e6563, 0x20000000000b7c2, 8942, 9, false},   // centerdot
+	{0x72616d6b63656863, 0x300000000939ce2, 8951, 9, false},   // checkmark
+	{0x6578656c706d6f63, 0x3000000008284e2, 8960, 9, false},   // complexes
+	{0x7261757173746f64, 0x300000000a18ae2, 8969, 9, false},   // dotsquare
+	{0x6f7272616e776f64, 0x3000000009386e2, 8978, 9, false},   // downarrow
+	{0x6f72707061727467, 0x30000000086aae2, 8987, 9, false},   // gtrapprox
+	{0x73656c7165727467, 0x3000000009b8be2, 8996, 9, false},   // gtreqless
+	{0x71656e7472657667, 0x60080b8efa989e2, 9005, 9, false},   // gvertneqq
+	{0x6975737472616568, 0x300000000a599e2, 9014, 9, false},   // heartsuit
+	{0x6f7272617466656c, 0x3000000009086e2, 9023, 9, false},   // leftarrow
+	{0x746771657373656c, 0x3000000009a8be2, 9032, 9, false},   // lesseqgtr
+	{0x71656e747265766c, 0x60080b8efa889e2, 9041, 9, false},   // lvertneqq
+	{0x6e616c737165676e, 0x50000b8ccbea9e2, 9050, 9, false},   // ngeqslant
+	{0x6e616c7371656c6e, 0x50000b8ccbda9e2, 9059, 9, false},   // nleqslant
+	{0x656c6c617261706e, 0x300000000a688e2, 9068, 9, false},   // nparallel
+	{0x696d74726f68736e, 0x300000000a488e2, 9077, 9, false},   // nshortmid
+	{0x657465736275736e, 0x300000000888ae2, 9086, 9, false},   // nsubseteq
+	{0x657465737075736e, 0x300000000898ae2, 9095, 9, false},   // nsupseteq
+	{0x726f666863746970, 0x300000000948be2, 9104, 9, false},   // pitchfork
+	{0x6c616e6f69746172, 0x3000000009a84e2, 9113, 9, false},   // rationals
+	{0x6975736564617073, 0x300000000a099e2, 9122, 9, false},   // spadesuit
+	{0x7165746573627573, 0x30000000085abe2, 9131, 9, false},   // subseteqq
+	{0x656e746573627573, 0x3000000008a8ae2, 9140, 9, false},   // subsetneq
+	{0x7165746573707573, 0x30000000086abe2, 9149, 9, false},   // supseteqq
+	{0x656e746573707573, 0x3000000008b8ae2, 9158, 9, false},   // supsetneq
+	{0x726f666572656874, 0x300000000b488e2, 9167, 9, false},   // therefore
+	{0x656c676e61697274, 0x3000000009c89e2, 9176, 9, false},   // triangleq
+	{0x74706f7270726176, 0x3000000009d88e2, 9185, 9, false},   // varpropto
+	{0x6c6c756f6e726542, 0x300000000ac84e2, 9194, 10, false},  // Bernoullis
+	{0x6c50656c63726943, 0x300000000958ae2, 9204, 10, false},  // CirclePlus
+	{0x6c69546c61757145, 0x3000000008289e2, 9214, 10, false},  // EqualTilde
+	{0x7472656972756f46, 0x300000000b184e2, 9224, 10, false},  // Fouriertrf
+	{0x72616e6967616d49, 0x3000000008885e2, 9234, 10, false},  // ImaginaryI
+	{0x746563616c70614c, 0x3000000009284e2, 9244, 10, false},  // Laplacetrf
+	{0x746365567466654c, 0x300000000bc86e2, 9254, 10, false},  // LeftVector
+	{0x7272617466656c4c, 0x3000000009a87e2, 9264, 10, false},  // Lleftarrow
+	{0x656d656c45746f4e, 0x3000000008988e2, 9274, 10, false},  // NotElement
+	{0x7461657247746f4e, 0x300000000af89e2, 9284, 10, false},  // NotGreater
+	{0x6974726f706f7250, 0x300000000b788e2, 9294, 10, false},  // Proportion
+	{0x7272417468676952, 0x3000000009286e2, 9304, 10, false},  // RightArrow
+	{0x6f6c467468676952, 0x3000000008b8ce2, 9314, 10, false},  // RightFloor
+	{0x7272617468676952, 0x3000000009287e2, 9324, 10, false},  // Rightarrow
+	{0x6170536b63696854, 0x6008a80e29f81e2, 9334, 10, false},  // ThickSpace
+	{0x75714565646c6954, 0x3000000008389e2, 9344, 10, false},  // TildeEqual
+	{0x6c695465646c6954, 0x3000000008889e2, 9354, 10, false},  // TildeTilde
+	{0x6172427265646e55, 0x3000000009f8fe2, 9364, 10, false},  // UnderBrace
+	{0x42776f7272417055, 0x30000000092a4e2, 9374, 10, false},  // UpArrowBar
+	{0x7272416565547055, 0x300000000a586e2, 9384, 10, false},  // UpTeeArrow
+	{0x6164656c63726963, 0x3000000009b8ae2, 9394, 10, false},  // circledast
+	{0x656d656c706d6f63, 0x3000000008188e2, 9404, 10, false},  // complement
+	{0x646577796c727563, 0x3000000008f8be2, 9414, 10, false},  // curlywedge
+	{0x67746e616c737165, 0x30000000096aae2, 9424, 10, false},  // eqslantgtr
+	{0x656c717165727467, 0x3000000008caae2, 9434, 10, false},  // gtreqqless
+	{0x727070617373656c, 0x30000000085aae2, 9444, 10, false},  // lessapprox
+	{0x677171657373656c, 0x3000000008baae2, 9454, 10, false},  // lesseqqgtr
+	{0x63617473756f6d6c, 0x300000000b08ee2, 9464, 10, false},  // lmoustache
+	{0x7370616d676e6f6c, 0x300000000bc9fe2, 9474, 10, false},  // longmapsto
+	{0x6f646f747370616d, 0x300000000a786e2, 9484, 10, false},  // mapstodown
+	{0x656c6f747370616d, 0x300000000a486e2, 9494, 10, false},  // mapstoleft
+	{0x7272617466654c6e, 0x3000000008d87e2, 9504, 10, false},  // nLeftarrow
+	{0x7272617466656c6e, 0x3000000009a86e2, 9514, 10, false},  // nleftarrow
+	{0x657465736275736e, 0x50000b8cc85abe2, 9524, 10, false},  // nsubseteqq
+	{0x657465737075736e, 0x50000b8cc86abe2, 9534, 10, false},  // nsupseteqq
+	{0x7270706163657270, 0x300000000b7aae2, 9544, 10, false},  // precapprox
+	{0x7272617468676972, 0x3000000009286e2, 9554, 10, false},  // rightarrow
+	{0x63617473756f6d72, 0x300000000b18ee2, 9564, 10, false},  // rmoustache
+	{0x7465736275737173, 0x300000000918ae2, 9574, 10, false},  // sqsubseteq
+	{0x7465737075737173, 0x300000000928ae2, 9584, 10, false},  // sqsupseteq
+	{0x656e746573627573, 0x3000000008babe2, 9594, 10, false},  // subsetneqq
+	{0x7270706163637573, 0x300000000b8aae2, 9604, 10, false},  // succapprox
+	{0x656e746573707573, 0x3000000008cabe2, 9614, 10, false},  // supsetneqq
+	{0x6f72726170757075, 0x3000000008887e2, 9624, 10, false},  // upuparrows
+	{0x6c69737065726176, 0x20000000000b5cf, 9634, 10, false},  // varepsilon
+	{0x6968746f6e726176, 0x3000000008588e2, 9644, 10, false},  // varnothing
+	{0x694d656c63726943, 0x300000000968ae2, 9654, 11, false},  // CircleMinus
+	{0x6954656c63726943, 0x300000000978ae2, 9665, 11, false},  // CircleTimes
+	{0x7262696c69757145, 0x3000000008c87e2, 9676, 11, false},  // Equilibrium
+	{0x4c72657461657247, 0x300000000b789e2, 9687, 11, false},  // GreaterLess
+	{0x6c6965437466654c, 0x300000000888ce2, 9698, 11, false},  // LeftCeiling
+	{0x616572477373654c, 0x300000000b689e2, 9709, 11, false},  // LessGreater
+	{0x70536d756964654d, 0x3000000009f81e2, 9720, 11, false},  // MediumSpace
+	{0x4c7373654c746f4e, 0x50000b8ccaa89e2, 9731, 11, false},  // NotLessLess
+	{0x6563657250746f4e, 0x300000000808ae2, 9742, 11, false},  // NotPrecedes
+	{0x6563637553746f4e, 0x300000000818ae2, 9753, 11, false},  // NotSucceeds
+	{0x7265707553746f4e, 0x6009283e2838ae2, 9764, 11, false},  // NotSuperset
+	{0x636172427265764f, 0x300000000b48ee2, 9775, 11, false},  // OverBracket
+	{0x6365567468676952, 0x3000000008087e2, 9786, 11, false},  // RightVector
+	{0x7261746867697252, 0x3000000009b87e2, 9797, 11, false},  // Rrightarrow
+	{0x616c6544656c7552, 0x300000000b4a7e2, 9808, 11, false},  // RuleDelayed
+	{0x7269436c6c616d53, 0x3000000009888e2, 9819, 11, false},  // SmallCircle
+	{0x6e55657261757153, 0x300000000948ae2, 9830, 11, false},  // SquareUnion
+	{0x7145746573627553, 0x300000000868ae2, 9841, 11, false},  // SubsetEqual
+	{0x72416e776f447055, 0x3000000009586e2, 9852, 11, false},  // UpDownArrow
+	{0x72616e776f647055, 0x3000000009587e2, 9863, 11, false},  // Updownarrow
+	{0x6c61636974726556, 0x300000000a388e2, 9874, 11, false},  // VerticalBar
+	{0x697370656b636162, 0x20000000000b6cf, 9885, 11, false},  // backepsilon
+	{0x7571736b63616c62, 0x300000000aa96e2, 9896, 11, false},  // blacksquare
+	{0x6364656c63726963, 0x3000000009a8ae2, 9907, 11, false},  // circledcirc
+	{0x6464656c63726963, 0x3000000009d8ae2, 9918, 11, false},  // circleddash
+	{0x707165796c727563, 0x3000000009e8be2, 9929, 11, false},  // curlyeqprec
+	{0x737165796c727563, 0x3000000009f8be2, 9940, 11, false},  // curlyeqsucc
+	{0x73646e6f6d616964, 0x300000000a699e2, 9951, 11, false},  // diamondsuit
+	{0x6c746e616c737165, 0x30000000095aae2, 9962, 11, false},  // eqslantless
+	{0x7461746365707865, 0x300000000b084e2, 9973, 11, false},  // expectation
+	{0x726174686769526e, 0x3000000008f87e2, 9984, 11, false},  // nRightarrow
+	{0x726174686769726e, 0x3000000009b86e2, 9995, 11, false},  // nrightarrow
+	{0x6c72756363657270, 0x300000000bc89e2, 10006, 11, false}, // preccurlyeq
+	{0x7070616e63657270, 0x300000000b9aae2, 10017, 11, false}, // precnapprox
+	{0x696e726574617571, 0x3000000008d84e2, 10028, 11, false}, // quaternions
+	{0x7468676961727473, 0x2000000000095cf, 10039, 11, false}, // straightphi
+	{0x6c72756363637573, 0x300000000bd89e2, 10050, 11, false}, // succcurlyeq
+	{0x7070616e63637573, 0x300000000baaae2, 10061, 11, false}, // succnapprox
+	{0x7070616b63696874, 0x3000000008889e2, 10072, 11, false}, // thickapprox
+	{0x72616e776f647075, 0x3000000009586e2, 10083, 11, false}, // updownarrow
+	{0x6f7272416e776f44, 0x30000000093a4e2, 10094, 12, false}, // DownArrowBar
+	{0x416565546e776f44, 0x300000000a786e2, 10106, 12, false}, // DownTeeArrow
+	{0x746e656e6f707845, 0x3000000008785e2, 10118, 12, false}, // ExponentialE
+	{0x4572657461657247, 0x300000000a589e2, 10130, 12, false}, // GreaterEqual
+	{0x5472657461657247, 0x300000000b389e2, 10142, 12, false}, // GreaterTilde
+	{0x53747265626c6948, 0x3000000008b84e2, 10154, 12, false}, // HilbertSpace
+	{0x6e776f44706d7548, 0x3000000008e89e2, 10166, 12, false}, // HumpDownHump
+	{0x6365737265746e49, 0x300000000828be2, 10178, 12, false}, // Intersection
+	{0x6f7272417466654c, 0x300000000a487e2, 10190, 12, false}, // LeftArrowBar
+	{0x416565547466654c, 0x300000000a486e2, 10202, 12, false}, // LeftTeeArrow
+	{0x616972547466654c, 0x300000000b28ae2, 10214, 12, false}, // LeftTriangle
+	{0x655670557466654c, 0x300000000bf86e2, 10226, 12, false}, // LeftUpVector
+	{0x72676e6f43746f4e, 0x300000000a289e2, 10238, 12, false}, // NotCongruent
+	{0x45706d7548746f4e, 0x50000b8cc8f89e2, 10250, 12, false}, // NotHumpEqual
+	{0x457373654c746f4e, 0x300000000b089e2, 10262, 12, false}, // NotLessEqual
+	{0x547373654c746f4e, 0x300000000b489e2, 10274, 12, false}, // NotLessTilde
+	{0x6974726f706f7250, 0x3000000009d88e2, 10286, 12, false}, // Proportional
+	{0x6965437468676952, 0x300000000898ce2, 10298, 12, false}, // RightCeiling
+	{0x706d49646e756f52, 0x300000000b0a5e2, 10310, 12, false}, // RoundImplies
+	{0x41705574726f6853, 0x3000000009186e2, 10322, 12, false}, // ShortUpArrow
+	{0x7553657261757153, 0x3000000008f8ae2, 10334, 12, false}, // SquareSubset
+	{0x6172427265646e55, 0x300000000b58ee2, 10346, 12, false}, // UnderBracket
+	{0x6c61636974726556, 0x10000000000007c, 10358, 12, false}, // VerticalLine
+	{0x7a6f6c6b63616c62, 0x300000000aba7e2, 10370, 12, false}, // blacklozenge
+	{0x746e656e6f707865, 0x3000000008785e2, 10382, 12, false}, // exponentiale
+	{0x6f64676e69736972, 0x3000000009389e2, 10394, 12, false}, // risingdotseq
+	{0x656c676e61697274, 0x300000000bf96e2, 10406, 12, false}, // triangledown
+	{0x656c676e61697274, 0x3000000008397e2, 10418, 12, false}, // triangleleft
+	{0x6573627573726176, 0x60080b8ef8a8ae2, 10430, 12, false}, // varsubsetneq
+	{0x6573707573726176, 0x60080b8ef8b8ae2, 10442, 12, false}, // varsupsetneq
+	{0x6e7546796c707041, 0x300000000a181e2, 10454, 13, false}, // ApplyFunction
+	{0x6e65726566666944, 0x3000000008685e2, 10467, 13, false}, // DifferentialD
+	{0x654c656c62756f44, 0x300000000a4abe2, 10480, 13, false}, // DoubleLeftTee
+	{0x7055656c62756f44, 0x3000000009187e2, 10493, 13, false}, // DoubleUpArrow
+	{0x566565547466654c, 0x3000000009aa5e2, 10506, 13, false}, // LeftTeeVector
+	{0x746365567466654c, 0x30000000092a5e2, 10519, 13, false}, // LeftVectorBar
+	{0x6c6c75467373654c, 0x300000000a689e2, 10532, 13, false}, // LessFullEqual
+	{0x7466654c676e6f4c, 0x300000000b59fe2, 10545, 13, false}, // LongLeftArrow
+	{0x7466656c676e6f4c, 0x300000000b89fe2, 10558, 13, false}, // Longleftarrow
+	{0x6c61757145746f4e, 0x50000b8cc8289e2, 10571, 13, false}, // NotEqualTilde
+	{0x65646c6954746f4e, 0x3000000008489e2, 10584, 13, false}, // NotTildeEqual
+	{0x65646c6954746f4e, 0x3000000008989e2, 10597, 13, false}, // NotTildeTilde
+	{0x657261636e696f50, 0x3000000008c84e2, 10610, 13, false}, // Poincareplane
+	{0x7365646563657250, 0x300000000afaae2, 10623, 13, false}, // PrecedesEqual
+	{0x7365646563657250, 0x300000000be89e2, 10636, 13, false}, // PrecedesTilde
+	{0x7272417468676952, 0x300000000a587e2, 10649, 13, false}, // RightArrowBar
+	{0x6565547468676952, 0x300000000a686e2, 10662, 13, false}, // RightTeeArrow
+	{0x6972547468676952, 0x300000000b38ae2, 10675, 13, false}, // RightTriangle
+	{0x5670557468676952, 0x300000000be86e2, 10688, 13, false}, // RightUpVector
+	{0x7364656563637553, 0x300000000b0aae2, 10701, 13, false}, // SucceedsEqual
+	{0x7364656563637553, 0x300000000bf89e2, 10714, 13, false}, // SucceedsTilde
+	{0x7465737265707553, 0x300000000878ae2, 10727, 13, false}, // SupersetEqual
+	{0x696c697571457055, 0x300000000aea5e2, 10740, 13, false}, // UpEquilibrium
+	{0x6c61636974726556, 0x3000000008089e2, 10753, 13, false}, // VerticalTilde
+	{0x6e69685479726556, 0x3000000008a80e2, 10766, 13, false}, // VeryThinSpace
+	{0x6e61697274676962, 0x300000000b396e2, 10779, 13, false}, // bigtriangleup
+	{0x6972746b63616c62, 0x300000000b496e2, 10792, 13, false}, // blacktriangle
+	{0x6e6f656469766964, 0x300000000878be2, 10805, 13, false}, // divideontimes
+	{0x64676e696c6c6166, 0x3000000009289e2, 10818, 13, false}, // fallingdotseq
+	{0x7466656c6b6f6f68, 0x300000000a986e2, 10831, 13, false}, // hookleftarrow
+	{0x6f7272617466656c, 0x300000000a286e2, 10844, 13, false}, // leftarrowtail
+	{0x707261687466656c, 0x300000000bc86e2, 10857, 13, false}, // leftharpoonup
+	{0x7466656c676e6f6c, 0x300000000b59fe2, 10870, 13, false}, // longleftarrow
+	{0x6f727261706f6f6c, 0x300000000ab86e2, 10883, 13, false}, // looparrowleft
+	{0x646572757361656d, 0x300000000a188e2, 10896, 13, false}, // measuredangle
+	{0x6c676e616972746e, 0x300000000aa8be2, 10909, 13, false}, // ntriangleleft
+	{0x72617074726f6873, 0x300000000a588e2, 10922, 13, false}, // shortparallel
+	{0x7465736c6c616d73, 0x3000000009688e2, 10935, 13, false}, // smallsetminus
+	{0x656c676e61697274, 0x300000000b996e2, 10948, 13, false}, // triangleright
+	{0x6f6f707261687075, 0x300000000bf86e2, 10961, 13, false}, // upharpoonleft
+	{0x6573627573726176, 0x60080b8ef8babe2, 10974, 13, false}, // varsubsetneqq
+	{0x6573707573726176, 0x60080b8ef8cabe2, 10987, 13, false}, // varsupsetneqq
+	{0x6974697263616944, 0x2000000000099cb, 11000, 14, false}, // DiacriticalDot
+	{0x6952656c62756f44, 0x300000000a88ae2, 11014, 14, false}, // DoubleRightTee
+	{0x7466654c6e776f44, 0x300000000bd86e2, 11028, 14, false}, // DownLeftVector
+	{0x4772657461657247, 0x300000000a2aae2, 11042, 14, false}, // GreaterGreater
+	{0x746e6f7a69726f48, 0x3000000008094e2, 11056, 14, false}, // HorizontalLine
+	{0x6c62697369766e49, 0x300000000a381e2, 11070, 14, false}, // InvisibleComma
+	{0x6c62697369766e49, 0x300000000a281e2, 11084, 14, false}, // InvisibleTimes
+	{0x6e776f447466654c, 0x3000000008387e2, 11098, 14, false}, // LeftDownVector
+	{0x686769527466654c, 0x3000000009486e2, 11112, 14, false}, // LeftRightArrow
+	{0x686769727466654c, 0x3000000009487e2, 11126, 14, false}, // Leftrightarrow
+	{0x6e616c537373654c, 0x300000000bda9e2, 11140, 14, false}, // LessSlantEqual
+	{0x68676952676e6f4c, 0x300000000b69fe2, 11154, 14, false}, // LongRightArrow
+	{0x68676972676e6f4c, 0x300000000b99fe2, 11168, 14, false}, // Longrightarrow
+	{0x66654c7265776f4c, 0x3000000009986e2, 11182, 14, false}, // LowerLeftArrow
+	{0x654c64657473654e, 0x300000000aa89e2, 11196, 14, false}, // NestedLessLess
+	{0x7461657247746f4e, 0x300000000b989e2, 11210, 14, false}, // NotGreaterLess
+	{0x477373654c746f4e, 0x300000000b889e2, 11224, 14, false}, // NotLessGreater
+	{0x6573627553746f4e, 0x300000000888ae2, 11238, 14, false}, // NotSubsetEqual
+	{0x6974726556746f4e, 0x300000000a488e2, 11252, 14, false}, // NotVerticalBar
+	{0x6c7275436e65704f, 0x3000000009880e2, 11266, 14, false}, // OpenCurlyQuote
+	{0x4565737265766552, 0x3000000008b88e2, 11280, 14, false}, // ReverseElement
+	{0x6565547468676952, 0x3000000009ba5e2, 11294, 14, false}, // RightTeeVector
+	{0x6365567468676952, 0x30000000093a5e2, 11308, 14, false}, // RightVectorBar
+	{0x776f4474726f6853, 0x3000000009386e2, 11322, 14, false}, // ShortDownArrow
+	{0x66654c74726f6853, 0x3000000009086e2, 11336, 14, false}, // ShortLeftArrow
+	{0x7553657261757153, 0x300000000908ae2, 11350, 14, false}, // SquareSuperset
+	{0x6c754665646c6954, 0x3000000008589e2, 11364, 14, false}, // TildeFullEqual
+	{0x66654c7265707055, 0x3000000009686e2, 11378, 14, false}, // UpperLeftArrow
+	{0x746469576f72655a, 0x3000000008b80e2, 11392, 14, false}, // ZeroWidthSpace
+	{0x7272616576727563, 0x300000000b686e2, 11406, 14, false}, // curvearrowleft
+	{0x6162656c62756f64, 0x300000000868ce2, 11420, 14, false}, // doublebarwedge
+	{0x6e776f646e776f64, 0x3000000008a87e2, 11434, 14, false}, // downdownarrows
+	{0x686769726b6f6f68, 0x300000000aa86e2, 11448, 14, false}, // hookrightarrow
+	{0x7466656c7466656c, 0x3000000008787e2, 11462, 14, false}, // leftleftarrows
+	{0x686769727466656c, 0x3000000009486e2, 11476, 14, false}, // leftrightarrow
+	{0x657268747466656c, 0x3000000008b8be2, 11490, 14, false}, // leftthreetimes
+	{0x68676972676e6f6c, 0x300000000b69fe2, 11504, 14, false}, // longrightarrow
+	{0x6f727261706f6f6c, 0x300000000ac86e2, 11518, 14, false}, // looparrowright
+	{0x617074726f68736e, 0x300000000a688e2, 11532, 14, false}, // nshortparallel
+	{0x6c676e616972746e, 0x300000000ab8be2, 11546, 14, false}, // ntriangleright
+	{0x7272617468676972, 0x300000000a386e2, 11560, 14, false}, // rightarrowtail
+	{0x7261687468676972, 0x3000000008087e2, 11574, 14, false}, // rightharpoonup
+	{0x656c676e61697274, 0x300000000b48ae2, 11588, 14, false}, // trianglelefteq
+	{0x6f6f707261687075, 0x300000000be86e2, 11602, 14, false}, // upharpoonright
+	{0x72754365736f6c43, 0x3000000009980e2, 11616, 15, false}, // CloseCurlyQuote
+	{0x4972756f746e6f43, 0x300000000ae88e2, 11631, 15, false}, // ContourIntegral
+	{0x6f44656c62756f44, 0x3000000009387e2, 11646, 15, false}, // DoubleDownArrow
+	{0x654c656c62756f44, 0x3000000009087e2, 11661, 15, false}, // DoubleLeftArrow
+	{0x686769526e776f44, 0x3000000008187e2, 11676, 15, false}, // DownRightVector
+	{0x686769527466654c, 0x3000000008ea5e2, 11691, 15, false}, // LeftRightVector
+	{0x616972547466654c, 0x3000000008fa7e2, 11706, 15, false}, // LeftTriangleBar
+	{0x655470557466654c, 0x300000000a0a5e2, 11721, 15, false}, // LeftUpTeeVector
+	{0x655670557466654c, 0x30000000098a5e2, 11736, 15, false}, // LeftUpVectorBar
+	{0x6769527265776f4c, 0x3000000009886e2, 11751, 15, false}, // LowerRightArrow
+	{0x7461657247746f4e, 0x300000000b189e2, 11766, 15, false}, // NotGreaterEqual
+	{0x7461657247746f4e, 0x300000000b589e2, 11781, 15, false}, // NotGreaterTilde
+	{0x44706d7548746f4e, 0x50000b8cc8e89e2, 11796, 15, false}, // NotHumpDownHump
+	{0x547466654c746f4e, 0x300000000aa8be2, 11811, 15, false}, // NotLeftTriangle
+	{0x7261757153746f4e, 0x50000b8cc8f8ae2, 11826, 15, false}, // NotSquareSubset
+	{0x657261507265764f, 0x3000000009c8fe2, 11841, 15, false}, // OverParenthesis
+	{0x776f447468676952, 0x3000000008287e2, 11856, 15, false}, // RightDownVector
+	{0x67695274726f6853, 0x3000000009286e2, 11871, 15, false}, // ShortRightArrow
+	{0x6769527265707055, 0x3000000009786e2, 11886, 15, false}, // UpperRightArrow
+	{0x6e61697274676962, 0x300000000bd96e2, 11901, 15, false}, // bigtriangledown
+	{0x7261656c63726963, 0x300000000ba86e2, 11916, 15, false}, // circlearrowleft
+	{0x7272616576727563, 0x300000000b786e2, 11931, 15, false}, // curvearrowright
+	{0x707261686e776f64, 0x3000000008387e2, 11946, 15, false}, // downharpoonleft
+	{0x707261687466656c, 0x300000000bd86e2, 11961, 15, false}, // leftharpoondown
+	{0x686769727466656c, 0x3000000008687e2, 11976, 15, false}, // leftrightarrows
+	{0x6769727466654c6e, 0x3000000008e87e2, 11991, 15, false}, // nLeftrightarrow
+	{0x6769727466656c6e, 0x300000000ae86e2, 12006, 15, false}, // nleftrightarrow
+	{0x6c676e616972746e, 0x300000000ac8be2, 12021, 15, false}, // ntrianglelefteq
+	{0x66656c7468676972, 0x3000000008487e2, 12036, 15, false}, // rightleftarrows
+	{0x7571737468676972, 0x3000000009d86e2, 12051, 15, false}, // rightsquigarrow
+	{0x7268747468676972, 0x3000000008c8be2, 12066, 15, false}, // rightthreetimes
+	{0x7468676961727473, 0x20000000000b5cf, 12081, 15, false}, // straightepsilon
+	{0x656c676e61697274, 0x300000000b58ae2, 12096, 15, false}, // trianglerighteq
+	{0x6e61697274726176, 0x300000000b28ae2, 12111, 15, false}, // vartriangleleft
+	{0x6974697263616944, 0x20000000000b4c2, 12126, 16, false}, // DiacriticalAcute
+	{0x6974697263616944, 0x100000000000060, 12142, 16, false}, // DiacriticalGrave
+	{0x6974697263616944, 0x200000000009ccb, 12158, 16, false}, // DiacriticalTilde
+	{0x6952656c62756f44, 0x3000000009287e2, 12174, 16, false}, // DoubleRightArrow
+	{0x6f7272416e776f44, 0x300000000b587e2, 12190, 16, false}, // DownArrowUpArrow
+	{0x616d537974706d45, 0x300000000bb97e2, 12206, 16, false}, // EmptySmallSquare
+	{0x4572657461657247, 0x3000000009b8be2, 12222, 16, false}, // GreaterEqualLess
+	{0x4672657461657247, 0x300000000a789e2, 12238, 16, false}, // GreaterFullEqual
+	{0x6c676e417466654c, 0x300000000a89fe2, 12254, 16, false}, // LeftAngleBracket
+	{0x6f4470557466654c, 0x30000000091a5e2, 12270, 16, false}, // LeftUpDownVector
+	{0x617571457373654c, 0x3000000009a8be2, 12286, 16, false}, // LessEqualGreater
+	{0x6b616572426e6f4e, 0x20000000000a0c2, 12302, 16, false}, // NonBreakingSpace
+	{0x6563657250746f4e, 0x50000b8ccafaae2, 12318, 16, false}, // NotPrecedesEqual
+	{0x7468676952746f4e, 0x300000000ab8be2, 12334, 16, false}, // NotRightTriangle
+	{0x6563637553746f4e, 0x50000b8ccb0aae2, 12350, 16, false}, // NotSucceedsEqual
+	{0x6563637553746f4e, 0x50000b8ccbf89e2, 12366, 16, false}, // NotSucceedsTilde
+	{0x7265707553746f4e, 0x300000000898ae2, 12382, 16, false}, // NotSupersetEqual
+	{0x6972547468676952, 0x30000000090a7e2, 12398, 16, false}, // RightTriangleBar
+	{0x5470557468676952, 0x3000000009ca5e2, 12414, 16, false}, // RightUpTeeVector
+	{0x5670557468676952, 0x30000000094a5e2, 12430, 16, false}, // RightUpVectorBar
+	{0x7261507265646e55, 0x3000000009d8fe2, 12446, 16, false}, // UnderParenthesis
+	{0x44776f7272417055, 0x3000000008587e2, 12462, 16, false}, // UpArrowDownArrow
+	{0x7261656c63726963, 0x300000000bb86e2, 12478, 16, false}, // circlearrowright
+	{0x707261686e776f64, 0x3000000008287e2, 12494, 16, false}, // downharpoonright
+	{0x6c676e616972746e, 0x300000000ad8be2, 12510, 16, false}, // ntrianglerighteq
+	{0x7261687468676972, 0x3000000008187e2, 12526, 16, false}, // rightharpoondown
+	{0x6769727468676972, 0x3000000008987e2, 12542, 16, false}, // rightrightarrows
+	{0x6c646165686f7774, 0x3000000009e86e2, 12558, 16, false}, // twoheadleftarrow
+	{0x6e61697274726176, 0x300000000b38ae2, 12574, 16, false}, // vartriangleright
+	{0x7055656c62756f44, 0x3000000009587e2, 12590, 17, false}, // DoubleUpDownArrow
+	{0x6556656c62756f44, 0x300000000a588e2, 12607, 17, false}, // DoubleVerticalBar
+	{0x7466654c6e776f44, 0x3000000009ea5e2, 12624, 17, false}, // DownLeftTeeVector
+	{0x7466654c6e776f44, 0x30000000096a5e2, 12641, 17, false}, // DownLeftVectorBar
+	{0x6d5364656c6c6946, 0x300000000bc97e2, 12658, 17, false}, // FilledSmallSquare
+	{0x5372657461657247, 0x300000000bea9e2, 12675, 17, false}, // GreaterSlantEqual
+	{0x62756f447466654c, 0x300000000a69fe2, 12692, 17, false}, // LeftDoubleBracket
+	{0x6e776f447466654c, 0x300000000a1a5e2, 12709, 17, false}, // LeftDownTeeVector
+	{0x6e776f447466654c, 0x30000000099a5e2, 12726, 17, false}, // LeftDownVectorBar
+	{0x616972547466654c, 0x300000000b48ae2, 12743, 17, false}, // LeftTriangleEqual
+	{0x657669746167654e, 0x3000000008b80e2, 12760, 17, false}, // NegativeThinSpace
+	{0x7461657247746f4e, 0x50000b8ccab89e2, 12777, 17, false}, // NotGreaterGreater
+	{0x537373654c746f4e, 0x50000b8ccbda9e2, 12794, 17, false}, // NotLessSlantEqual
+	{0x657473654e746f4e, 0x50000b8cca1aae2, 12811, 17, false}, // NotNestedLessLess
+	{0x7265766552746f4e, 0x3000000008c88e2, 12828, 17, false}, // NotReverseElement
+	{0x7261757153746f4e, 0x50000b8cc908ae2, 12845, 17, false}, // NotSquareSuperset
+	{0x65646c6954746f4e, 0x3000000008789e2, 12862, 17, false}, // NotTildeFullEqual
+	{0x676e417468676952, 0x300000000a99fe2, 12879, 17, false}, // RightAngleBracket
+	{0x4470557468676952, 0x3000000008fa5e2, 12896, 17, false}, // RightUpDownVector
+	{0x7553657261757153, 0x300000000918ae2, 12913, 17, false}, // SquareSubsetEqual
+	{0x6c61636974726556, 0x300000000989de2, 12930, 17, false}, // VerticalSeparator
+	{0x6972746b63616c62, 0x300000000be96e2, 12947, 17, false}, // blacktriangledown
+	{0x6972746b63616c62, 0x3000000008297e2, 12964, 17, false}, // blacktriangleleft
+	{0x686769727466656c, 0x3000000008b87e2, 12981, 17, false}, // leftrightharpoons
+	{0x66656c7468676972, 0x3000000008c87e2, 12998, 17, false}, // rightleftharpoons
+	{0x72646165686f7774, 0x300000000a086e2, 13015, 17, false}, // twoheadrightarrow
+	{0x686769526e776f44, 0x3000000009fa5e2, 13032, 18, false}, // DownRightTeeVector
+	{0x686769526e776f44, 0x30000000097a5e2, 13050, 18, false}, // DownRightVectorBar
+	{0x7466654c676e6f4c, 0x300000000b79fe2, 13068, 18, false}, // LongLeftRightArrow
+	{0x7466656c676e6f4c, 0x300000000ba9fe2, 13086, 18, false}, // Longleftrightarrow
+	{0x657669746167654e, 0x3000000008b80e2, 13104, 18, false}, // NegativeThickSpace
+	{0x547466654c746f4e, 0x50000b8cc8fa7e2, 13122, 18, false}, // NotLeftTriangleBar
+	{0x7365646563657250, 0x300000000bc89e2, 13140, 18, false}, // PrecedesSlantEqual
+	{0x4565737265766552, 0x3000000008b87e2, 13158, 18, false}, // ReverseEquilibrium
+	{0x756f447468676952, 0x300000000a79fe2, 13176, 18, false}, // RightDoubleBracket
+	{0x776f447468676952, 0x3000000009da5e2, 13194, 18, false}, // RightDownTeeVector
+	{0x776f447468676952, 0x30000000095a5e2, 13212, 18, false}, // RightDownVectorBar
+	{0x6972547468676952, 0x300000000b58ae2, 13230, 18, false}, // RightTriangleEqual
+	{0x6e49657261757153, 0x300000000938ae2, 13248, 18, false}, // SquareIntersection
+	{0x7364656563637553, 0x300000000bd89e2, 13266, 18, false}, // SucceedsSlantEqual
+	{0x6972746b63616c62, 0x300000000b896e2, 13284, 18, false}, // blacktriangleright
+	{0x7466656c676e6f6c, 0x300000000b79fe2, 13302, 18, false}, // longleftrightarrow
+	{0x6f4c656c62756f44, 0x300000000b89fe2, 13320, 19, false}, // DoubleLongLeftArrow
+	{0x7466654c6e776f44, 0x30000000090a5e2, 13339, 19, false}, // DownLeftRightVector
+	{0x6f7272417466654c, 0x3000000008687e2, 13358, 19, false}, // LeftArrowRightArrow
+	{0x657669746167654e, 0x3000000008b80e2, 13377, 19, false}, // NegativeMediumSpace
+	{0x7461657247746f4e, 0x50000b8cca789e2, 13396, 19, false}, // NotGreaterFullEqual
+	{0x7468676952746f4e, 0x50000b8cc90a7e2, 13415, 19, false}, // NotRightTriangleBar
+	{0x7272417468676952, 0x3000000008487e2, 13434, 19, false}, // RightArrowLeftArrow
+	{0x7553657261757153, 0x300000000928ae2, 13453, 19, false}, // SquareSupersetEqual
+	{0x686769727466656c, 0x300000000ad86e2, 13472, 19, false}, // leftrightsquigarrow
+	{0x446c617469706143, 0x3000000008585e2, 13491, 20, false}, // CapitalDifferentialD
+	{0x654c656c62756f44, 0x3000000009487e2, 13511, 20, false}, // DoubleLeftRightArrow
+	{0x6f4c656c62756f44, 0x300000000b99fe2, 13531, 20, false}, // DoubleLongRightArrow
+	{0x7265567974706d45, 0x300000000ab96e2, 13551, 20, false}, // EmptyVerySmallSquare
+	{0x724764657473654e, 0x300000000ab89e2, 13571, 20, false}, // NestedGreaterGreater
+	{0x6c62756f44746f4e, 0x300000000a688e2, 13591, 20, false}, // NotDoubleVerticalBar
+	{0x7461657247746f4e, 0x50000b8ccbea9e2, 13611, 20, false}, // NotGreaterSlantEqual
+	{0x547466654c746f4e, 0x300000000ac8be2, 13631, 20, false}, // NotLeftTriangleEqual
+	{0x7261757153746f4e, 0x300000000a28be2, 13651, 20, false}, // NotSquareSubsetEqual
+	{0x6c7275436e65704f, 0x3000000009c80e2, 13671, 20, false}, // OpenCurlyDoubleQuote
+	{0x5565737265766552, 0x300000000afa5e2, 13691, 20, false}, // ReverseUpEquilibrium
+	{0x72754365736f6c43, 0x3000000009d80e2, 13711, 21, false}, // CloseCurlyDoubleQuote
+	{0x6f43656c62756f44, 0x300000000af88e2, 13732, 21, false}, // DoubleContourIntegral
+	{0x655664656c6c6946, 0x300000000aa96e2, 13753, 21, false}, // FilledVerySmallSquare
+	{0x657669746167654e, 0x3000000008b80e2, 13774, 21, false}, // NegativeVeryThinSpace
+	{0x6563657250746f4e, 0x300000000a08be2, 13795, 21, false}, // NotPrecedesSlantEqual
+	{0x7468676952746f4e, 0x300000000ad8be2, 13816, 21, false}, // NotRightTriangleEqual
+	{0x6563637553746f4e, 0x300000000a18be2, 13837, 21, false}, // NotSucceedsSlantEqual
+	{0x6974697263616944, 0x200000000009dcb, 13858, 22, false}, // DiacriticalDoubleAcute
+	{0x7261757153746f4e, 0x300000000a38be2, 13880, 22, false}, // NotSquareSupersetEqual
+	{0x657473654e746f4e, 0x50000b8cca2aae2, 13902, 23, false}, // NotNestedGreaterGreater
+	{0x7369776b636f6c43, 0x300000000b288e2, 13925, 24, false}, // ClockwiseContourIntegral
+	{0x6f4c656c62756f44, 0x300000000ba9fe2, 13949, 24, false}, // DoubleLongLeftRightArrow
+	{0x437265746e756f43, 0x300000000b388e2, 13973, 31, false}, // CounterClockwiseContourIntegral
 }
 
-// slots is a hash table of indexes into entities, plus one.
+// slots is a hash table of indexes into entities.
 var slots = [8192]uint16{
-	479, 516, 0, 0, 0, 0, 1470, 0, 0, 0, 0, 998, 0, 0, 0, 209, 265, 0, 0, 1374, 0, 0, 0, 0, 1471, 199, 1885, 0, 0, 0, 1559, 216,
-	2005, 2023, 0, 0, 0, 0, 247, 252, 495, 1226, 709, 1803, 0, 0, 0, 0, 0, 0, 334, 902, 0, 0, 0, 0, 1568, 0, 0, 0, 0, 0, 0, 62,
-	0, 0, 0, 0, 0, 1133, 0, 0, 0, 0, 0, 0, 0, 0, 706, 0, 0, 0, 0, 0, 0, 0, 877, 1352, 1740, 0, 0, 0, 0, 1710, 1411, 0,
-	0, 49, 579, 1719, 105, 811, 1380, 0, 0, 1666, 0, 0, 0, 0, 0, 0, 0, 0, 1469, 0, 0, 0, 1121, 0, 0, 0, 0, 766, 0, 0, 0, 221,
-	0, 0, 770, 1887, 0, 0, 0, 427, 0, 0, 0, 2120, 0, 0, 726, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1780, 0, 0, 0, 0, 1012,
-	332, 1324, 1771, 0, 389, 0, 0, 0, 0, 2009, 1399, 0, 0, 0, 248, 700, 0, 0, 0, 0, 0, 872, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 1643, 0, 0, 0, 0, 0, 0, 0, 0, 1777, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 30, 1846, 0, 0, 0, 1043, 1032,
-	0, 164, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1296, 0, 0, 1031, 0, 1747, 0, 0, 0, 0, 0, 764, 0, 0, 0, 1934, 0, 0, 185, 0,
-	1588, 0, 0, 0, 0, 1320, 0, 0, 0, 0, 0, 1018, 0, 0, 0, 0, 0, 0, 0, 1158, 0, 0, 0, 0, 0, 1168, 482, 0, 0, 931, 0, 384,
-	504, 2043, 0, 0, 0, 295, 0, 1285, 1921, 0, 0, 0, 0, 1356, 1375, 1767, 0, 0, 0, 0, 401, 1680, 0, 0, 207, 0, 0, 0, 0, 0, 0, 692,
-	0, 309, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 867, 1167, 0, 0, 0, 791, 0, 0, 807, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 1881, 530, 2051, 0, 0, 0, 783, 0, 0, 0, 0, 0, 0, 1682, 0, 1020, 0, 1248, 0, 0, 0, 0, 0, 1693, 0,
-	1086, 0, 0, 848, 786, 0, 1992, 51, 0, 0, 0, 820, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1418, 0, 0, 405, 987, 0, 0, 0, 0, 0, 0,
-	535, 617, 785, 0, 0, 1570, 0, 1875, 0, 130, 1039, 0, 129, 0, 0, 0, 279, 0, 0, 0, 0, 0, 0, 0, 0, 0, 394, 1907, 81, 664, 0, 0,
-	2037, 0, 1954, 0, 0, 0, 0, 0, 0, 0, 1989, 1883, 0, 0, 757, 0, 0, 0, 0, 0, 1518, 1868, 0, 1630, 274, 0, 0, 0, 0, 0, 0, 0,
-	631, 0, 1023, 0, 0, 727, 2004, 0, 0, 0, 0, 0, 19, 0, 324, 0, 734, 0, 0, 0, 961, 0, 0, 0, 574, 0, 0, 0, 0, 1027, 0, 0,
-	0, 0, 64, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 369, 204, 0, 1327, 0, 1802, 0, 0, 0, 396, 0, 0, 0, 0, 0, 0,
-	0, 1550, 0, 0, 0, 0, 844, 1915, 0, 1738, 0, 0, 1684, 0, 1379, 1683, 805, 0, 0, 0, 0, 0, 0, 822, 1256, 0, 1130, 0, 773, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 84, 1269, 0, 0, 1024, 616, 0, 0, 0, 0, 1186, 666, 0, 1571, 0, 1098, 1178, 1282, 0, 1252, 0, 0,
-	525, 829, 0, 0, 0, 403, 618, 0, 0, 0, 0, 0, 919, 0, 0, 0, 0, 0, 0, 0, 0, 1154, 1212, 0, 0, 0, 0, 0, 0, 1730, 2024, 0,
-	330, 1953, 0, 0, 0, 0, 0, 0, 36, 0, 0, 0, 0, 80, 0, 0, 0, 0, 0, 1964, 2095, 0, 0, 190, 0, 1890, 0, 0, 0, 0, 312, 1080,
-	168, 0, 0, 0, 0, 0, 492, 0, 0, 0, 0, 0, 383, 1463, 0, 0, 0, 1673, 1998, 0, 0, 0, 0, 983, 0, 0, 0, 0, 0, 0, 0, 1108,
-	1171, 0, 0, 0, 661, 2020, 1614, 0, 549, 1787, 1819, 0, 0, 0, 0, 0, 0, 0, 0, 0, 850, 1552, 0, 0, 0, 0, 0, 0, 0, 0, 882, 1180,
-	0, 0, 0, 0, 0, 0, 957, 0, 0, 242, 1417, 0, 1715, 0, 0, 0, 0, 813, 0, 0, 0, 1831, 206, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 1396, 856, 263, 542, 1232, 1982, 0, 0, 0, 740, 1455, 0, 95, 1798, 0, 0, 557, 0, 0, 0, 0, 1312, 0, 0, 0, 1668, 0, 0, 0, 1660,
-	0, 0, 1994, 419, 1281, 0, 1026, 1377, 0, 0, 0, 752, 0, 0, 1918, 0, 0, 1351, 0, 0, 0, 0, 1334, 0, 0, 0, 1402, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 1316, 0, 0, 0, 0, 0, 0, 0, 1692, 0, 0, 0, 0, 43, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 704, 0, 0, 1973, 0, 0, 0, 0, 0, 0, 0, 0, 391, 1599, 0, 0, 0, 0, 0, 934, 201, 1855, 2086, 0, 2028, 1155, 0, 0, 0, 0, 2091,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1711, 0, 0, 447, 529, 0, 0, 0, 0, 0, 0, 0, 1225, 0, 0, 0, 0, 0, 0, 566,
-	0, 0, 0, 159, 0, 2066, 0, 677, 0, 0, 1501, 0, 0, 0, 0, 0, 0, 0, 300, 0, 0, 0, 0, 1219, 0, 0, 228, 1712, 1102, 0, 0, 0,
-	0, 10, 0, 0, 0, 0, 0, 373, 0, 0, 0, 0, 0, 0, 1040, 0, 0, 0, 0, 0, 0, 0, 1230, 2123, 0, 0, 0, 0, 0, 0, 0, 0,
-	699, 571, 0, 0, 1107, 1416, 2099, 0, 1428, 0, 0, 0, 0, 1216, 676, 2114, 1258, 0, 0, 0, 0, 921, 0, 0, 0, 0, 0, 0, 0, 0, 0, 232,
-	0, 0, 0, 0, 0, 0, 0, 1061, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1612, 0, 273, 1287, 1604, 0, 0, 0, 0, 1702, 0, 0, 0,
-	0, 0, 0, 547, 364, 0, 0, 0, 1299, 133, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1826, 0, 0,
-	0, 1157, 1754, 0, 0, 1756, 0, 0, 0, 0, 1190, 0, 0, 0, 0, 0, 2042, 0, 0, 0, 0, 493, 1931, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 463, 686, 0, 0, 0, 0, 1373, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1425, 0, 0, 0, 0, 0, 0, 0, 1204, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 1726, 0, 0, 0, 0, 0, 0, 0, 0, 759, 0, 1483, 0, 0, 0, 0, 0, 0, 1376, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 1961, 0, 0, 0, 0, 0, 0, 0, 0, 124, 0, 0, 0, 0, 1609, 0, 0, 0, 0, 0, 0, 0, 908, 0, 0,
-	0, 768, 260, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 71, 0, 0, 924, 1892, 0, 1002, 457, 1558, 2038, 1349, 434, 1877, 0, 1592, 0, 0, 572,
-	843, 1326, 1610, 0, 0, 0, 0, 0, 0, 0, 2112, 0, 0, 688, 0, 0, 0, 0, 0, 1259, 0, 0, 0, 0, 1539, 1452, 0, 776, 537, 803, 1087, 0,
-	0, 955, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 144, 0, 0, 0, 0, 0, 1082, 0, 0, 0, 1724, 0, 245, 0, 0, 0, 514, 0, 668,
-	0, 35, 0, 0, 0, 481, 0, 0, 0, 0, 0, 0, 0, 1758, 0, 0, 1923, 0, 1988, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2006, 348, 0, 0,
-	1195, 0, 0, 0, 0, 0, 0, 0, 0, 137, 86, 1762, 0, 0, 0, 0, 0, 1202, 0, 0, 1658, 0, 0, 0, 1836, 736, 0, 839, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 1125, 140, 771, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 499, 0, 0, 0, 1870, 1094, 0,
-	548, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 903, 0, 0, 0, 0, 473, 0, 0, 0, 0, 0, 0, 0, 1237, 0,
-	0, 152, 503, 747, 1149, 1556, 0, 0, 0, 158, 224, 1720, 0, 0, 965, 1575, 647, 0, 0, 0, 0, 0, 1496, 0, 0, 1755, 0, 0, 40, 2040, 0, 131,
-	1163, 0, 0, 0, 67, 0, 1414, 246, 1631, 0, 0, 0, 0, 0, 0, 1858, 1441, 0, 0, 0, 0, 0, 605, 0, 0, 0, 0, 0, 0, 0, 0, 1284,
-	0, 1301, 739, 0, 0, 0, 0, 0, 0, 1748, 0, 0, 0, 0, 497, 1138, 0, 0, 0, 654, 849, 0, 0, 852, 0, 0, 1164, 0, 0, 0, 0, 0,
-	0, 292, 0, 0, 0, 0, 0, 2063, 0, 774, 449, 0, 0, 0, 1303, 0, 0, 0, 0, 0, 0, 153, 0, 1405, 0, 0, 0, 0, 0, 0, 0, 575,
-	0, 1782, 1047, 0, 393, 0, 0, 329, 0, 0, 1670, 0, 507, 0, 0, 1114, 0, 0, 0, 0, 1636, 1874, 0, 0, 1247, 0, 0, 0, 1383, 2036, 0, 0,
-	1185, 0, 12, 0, 0, 0, 0, 0, 1175, 0, 0, 0, 0, 0, 0, 0, 0, 1796, 0, 257, 1862, 0, 0, 90, 0, 0, 0, 0, 0, 0, 1657, 0,
-	0, 515, 910, 1591, 1937, 0, 0, 0, 0, 586, 0, 0, 0, 0, 925, 1837, 0, 0, 0, 0, 0, 294, 0, 0, 0, 0, 0, 0, 0, 0, 1060, 0,
-	87, 0, 451, 1339, 0, 0, 0, 0, 0, 0, 0, 628, 0, 0, 0, 0, 0, 0, 0, 0, 1722, 0, 0, 0, 0, 0, 0, 0, 0, 2084, 0, 0,
-	0, 0, 0, 1128, 0, 0, 0, 1769, 0, 0, 0, 0, 0, 430, 2121, 0, 0, 1227, 0, 0, 195, 142, 2032, 53, 0, 314, 0, 1096, 0, 0, 0, 0,
-	0, 1768, 0, 0, 79, 0, 333, 0, 5, 0, 0, 0, 0, 0, 0, 288, 0, 660, 0, 679, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1161, 0, 1397,
-	0, 0, 523, 1979, 0, 0, 0, 0, 0, 505, 0, 0, 1547, 0, 0, 0, 0, 0, 0, 0, 1908, 0, 0, 0, 0, 0, 371, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 1797, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 788, 0, 0, 0, 2012, 0, 0, 0,
-	761, 0, 0, 0, 0, 0, 0, 0, 1458, 1068, 0, 0, 0, 0, 1764, 0, 1579, 0, 0, 1845, 0, 0, 0, 0, 0, 0, 0, 1422, 0, 0, 0, 0,
-	0, 0, 0, 0, 335, 0, 0, 0, 0, 956, 0, 0, 0, 0, 721, 0, 65, 0, 933, 851, 0, 0, 0, 1544, 0, 0, 600, 0, 0, 0, 585, 0,
-	0, 0, 0, 0, 0, 423, 0, 0, 0, 0, 0, 0, 55, 1210, 731, 1233, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1970, 0, 0, 0, 0,
-	1156, 0, 0, 0, 0, 0, 0, 801, 1453, 0, 381, 989, 506, 737, 1145, 2081, 0, 0, 0, 2111, 873, 0, 0, 0, 0, 0, 189, 0, 1083, 443, 0, 0,
-	496, 0, 1430, 1467, 0, 0, 0, 1945, 2074, 1442, 948, 0, 0, 0, 0, 0, 724, 0, 1267, 0, 0, 0, 979, 0, 0, 0, 1728, 0, 0, 24, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1476, 0, 1799, 0, 0, 0, 0, 258, 0, 0, 0, 0, 0, 1734, 0,
-	1655, 0, 0, 1827, 0, 0, 0, 0, 2002, 0, 0, 0, 0, 1773, 0, 1637, 0, 0, 0, 1477, 0, 0, 1681, 1809, 2003, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 876, 1144, 0, 0, 1513, 2076, 0, 0, 0, 0, 0, 0, 259, 0, 0, 0, 0, 0, 0, 0,
-	0, 555, 0, 0, 0, 0, 1297, 0, 0, 0, 0, 0, 0, 1014, 0, 0, 0, 765, 0, 336, 656, 0, 0, 0, 0, 0, 0, 0, 1266, 0, 0, 2077,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1408, 0, 0, 0, 0, 0, 0, 2113, 0, 123, 0, 0, 0, 0, 218,
+	0, 977, 351, 1319, 0, 1169, 0, 350, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1574, 0, 0, 0, 773, 1189, 0, 0, 0, 0, 0, 1910, 2080, 0,
+	0, 858, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 373, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 368, 1791,
+	0, 0, 0, 0, 0, 895, 0, 0, 0, 914, 0, 0, 57, 0, 0, 1930, 0, 0, 0, 0, 0, 1400, 0, 0, 0, 0, 1530, 1034, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 737, 164, 247, 1192, 0, 0, 1011, 0, 0, 0, 0, 0, 0, 0, 1045, 0, 0, 0,
+	0, 0, 0, 0, 847, 0, 0, 0, 0, 163, 0, 0, 0, 0, 0, 0, 0, 109, 0, 0, 1653, 814, 0, 0, 0, 0, 0, 0, 0, 0, 0, 510,
+	903, 0, 1172, 0, 0, 0, 0, 0, 0, 0, 496, 0, 0, 0, 0, 0, 0, 0, 0, 1125, 0, 280, 0, 0, 0, 0, 0, 667, 0, 1229, 0, 0,
+	0, 0, 2056, 0, 0, 0, 0, 88, 1896, 0, 0, 901, 0, 0, 0, 0, 0, 0, 345, 1388, 0, 0, 0, 927, 233, 785, 0, 255, 0, 1044, 1046, 1566,
+	1261, 0, 0, 0, 0, 0, 0, 0, 231, 0, 577, 0, 0, 0, 0, 1786, 0, 0, 0, 0, 838, 0, 0, 0, 0, 0, 0, 1199, 0, 135, 0, 1204,
+	0, 83, 0, 0, 0, 971, 0, 0, 0, 0, 1124, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 24, 0, 0, 0, 0, 0, 0, 0,
+	660, 0, 0, 0, 0, 0, 1543, 1072, 746, 0, 0, 0, 1128, 1478, 0, 0, 0, 0, 0, 0, 0, 470, 1877, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 1947, 0, 1173, 2069, 0, 0, 0, 0, 1060, 84, 0, 417, 0, 1533, 0, 0, 1756, 0, 0, 0, 1475, 0, 414, 1126, 0, 0, 0, 0, 0, 426,
+	0, 0, 787, 0, 182, 5, 0, 0, 0, 1343, 1427, 1121, 765, 1654, 1974, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 769, 0, 0, 0, 1652, 0, 1338, 896, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 755, 2017, 0, 204, 0, 0, 0, 0, 0, 0,
+	0, 0, 1822, 1984, 1002, 0, 837, 0, 0, 0, 0, 0, 0, 0, 1890, 0, 122, 17, 0, 0, 0, 0, 0, 0, 0, 647, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 631, 0, 0, 0, 891, 9, 676, 0, 1083, 1149, 74, 1064, 286, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 758, 0,
+	0, 0, 1410, 0, 0, 1792, 1907, 0, 0, 0, 0, 786, 0, 0, 0, 0, 0, 0, 0, 0, 0, 131, 339, 0, 0, 699, 0, 217, 0, 0, 0, 0,
+	0, 0, 0, 2061, 2081, 71, 1108, 2096, 2116, 0, 0, 0, 0, 943, 0, 0, 0, 585, 0, 0, 0, 0, 1280, 0, 1864, 2105, 949, 0, 0, 0, 1485, 0,
+	0, 330, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 138, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1438, 0, 0, 0, 0, 1415, 0,
+	0, 0, 0, 0, 663, 0, 0, 0, 73, 0, 0, 0, 1201, 0, 0, 1846, 0, 0, 654, 1757, 0, 0, 0, 0, 0, 0, 0, 1594, 692, 0, 0, 1271,
+	1790, 1636, 0, 1865, 1088, 768, 0, 0, 0, 1576, 0, 0, 0, 0, 0, 0, 0, 0, 1113, 550, 0, 0, 0, 1031, 0, 1863, 1752, 0, 0, 0, 219, 0,
+	0, 0, 318, 0, 0, 1626, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 659, 0, 0, 1643, 0, 327, 1227, 0, 0, 0, 0, 0, 0, 1067, 0,
+	0, 0, 11, 0, 0, 0, 0, 0, 15, 1403, 16, 754, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1430, 1524,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 91, 0, 0, 0, 0, 0, 0, 0, 1292, 0, 0, 0, 0, 0, 0, 0, 61, 942, 0, 0, 0,
+	728, 0, 0, 0, 1785, 0, 0, 0, 0, 0, 360, 0, 0, 605, 0, 0, 0, 0, 0, 1909, 2079, 0, 0, 0, 0, 0, 0, 0, 869, 1163, 0, 0,
+	0, 0, 0, 0, 0, 0, 506, 0, 0, 60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2005, 391, 1418, 0, 0, 0, 0, 0, 1051, 822, 1671,
+	0, 388, 0, 0, 1016, 969, 0, 0, 0, 0, 0, 0, 159, 0, 0, 0, 0, 0, 1953, 0, 1811, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 1032, 0, 0, 664, 1054, 1270, 1871, 0, 0, 0, 0, 64, 1733, 1015, 0, 0, 0, 178, 1378, 767, 1198, 610, 0, 0, 0, 0, 0, 0, 1086, 532, 0,
+	0, 0, 1876, 0, 1731, 0, 0, 0, 0, 0, 0, 0, 0, 0, 601, 0, 0, 0, 0, 0, 112, 0, 1223, 0, 0, 553, 3, 0, 0, 965, 0, 0,
+	0, 0, 544, 0, 0, 180, 0, 0, 0, 0, 1605, 0, 539, 0, 0, 0, 762, 991, 0, 1104, 0, 0, 578, 1412, 244, 305, 2055, 0, 1620, 0, 0, 832,
+	0, 0, 0, 1448, 0, 0, 436, 0, 0, 0, 0, 0, 0, 0, 0, 783, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 277, 0, 648,
+	0, 0, 1428, 1914, 0, 0, 0, 0, 835, 915, 0, 0, 0, 0, 292, 0, 0, 900, 0, 367, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 921, 0, 0, 0, 0, 1190, 0, 0, 0, 2068, 0, 0, 489, 1677, 0, 0, 0, 1278, 0, 0, 0, 0, 0, 0, 1628, 1918, 877, 1965, 819, 0, 1832,
+	0, 1294, 0, 0, 0, 451, 2064, 2122, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2006, 0, 0, 0, 1233, 0, 0, 0, 0, 1592, 1829, 0, 0, 0,
+	859, 0, 973, 0, 0, 67, 0, 1380, 1738, 0, 0, 0, 1595, 0, 1751, 0, 435, 0, 0, 1454, 1659, 0, 0, 0, 0, 0, 0, 430, 491, 0, 0, 0,
+	0, 0, 0, 1612, 0, 0, 0, 195, 1515, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1417, 0, 0, 0, 0, 0, 0, 1009, 0, 1335, 0, 0, 1537,
+	947, 0, 0, 0, 0, 0, 0, 0, 0, 0, 401, 0, 216, 0, 0, 0, 984, 0, 1821, 0, 0, 0, 0, 1255, 684, 0, 0, 0, 0, 0, 0, 120,
+	0, 0, 1839, 1541, 0, 0, 0, 0, 0, 480, 807, 0, 1310, 0, 0, 0, 0, 0, 1862, 0, 1142, 0, 0, 0, 0, 0, 0, 0, 696, 0, 0, 241,
+	0, 92, 0, 0, 0, 0, 1801, 693, 0, 0, 0, 0, 0, 0, 0, 0, 1749, 117, 331, 380, 644, 1843, 1992, 2077, 2078, 0, 0, 0, 1583, 0, 0, 0,
+	0, 0, 0, 0, 753, 0, 0, 1573, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 139, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1445, 0, 0, 0, 0, 0, 520, 0, 0, 0, 2002, 2066, 2110, 2121, 0, 0, 0, 0, 0, 0, 0, 1041, 0, 0, 0,
+	0, 1637, 0, 1575, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 806, 0, 0, 38, 0, 0, 0, 0, 155, 1746, 0, 0, 0, 519,
+	0, 0, 0, 428, 1272, 0, 0, 0, 0, 0, 0, 96, 0, 0, 320, 595, 1253, 1354, 0, 0, 627, 0, 0, 0, 0, 763, 1657, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 640, 472, 0, 0, 0, 315, 0, 0, 0, 0, 0, 0, 458, 1860, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 1945, 2025, 0, 1007, 0, 0, 0, 0, 0, 0, 0, 0, 0, 50, 0, 0, 0, 0, 1456, 530, 1670, 0, 0, 0, 0, 1742, 0, 0,
+	0, 0, 0, 0, 0, 745, 0, 0, 0, 0, 0, 569, 0, 21, 0, 0, 0, 0, 0, 446, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 484, 89, 0, 0, 0, 0, 0, 0, 0, 0, 0, 251, 0, 0, 0, 0, 1924, 0, 0, 830, 0, 0, 2089, 0, 0, 0, 0, 0,
+	1355, 0, 0, 0, 0, 1577, 0, 0, 1399, 0, 1212, 0, 0, 0, 101, 0, 0, 982, 1768, 0, 471, 0, 0, 0, 0, 1764, 0, 0, 0, 0, 266, 0,
+	0, 0, 0, 0, 0, 0, 993, 979, 0, 0, 0, 0, 0, 1852, 1894, 621, 1925, 2071, 1175, 0, 0, 0, 876, 882, 0, 410, 0, 918, 0, 0, 1554, 0,
+	0, 0, 93, 407, 0, 0, 0, 0, 1057, 1952, 1993, 0, 1499, 0, 0, 175, 0, 0, 0, 0, 0, 0, 0, 0, 992, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1556, 0, 0, 0, 0, 0, 344, 0, 0, 0, 0, 0, 0, 191, 75, 0, 0, 0, 674, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 310, 0, 0, 116, 1308, 0, 1905, 1882, 1994, 761, 1207, 1900, 1942, 2051, 2060, 0, 0, 0, 1069, 0, 0, 0, 0, 939, 0, 0, 0,
+	0, 0, 0, 0, 617, 0, 0, 0, 0, 0, 0, 108, 0, 0, 624, 592, 0, 0, 0, 0, 0, 1708, 0, 537, 0, 0, 0, 273, 0, 1803, 1893, 0,
+	1003, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 682, 1158, 0, 0, 0, 1936, 0, 0, 1718, 1781, 880, 0, 0, 0, 1457,
+	324, 926, 1441, 0, 0, 583, 1535, 1548, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1684, 0, 775, 0, 0, 0, 0, 0, 668, 0, 0, 1093, 0, 0, 0,
+	0, 0, 225, 1668, 0, 0, 0, 0, 0, 1897, 925, 0, 1725, 0, 0, 0, 0, 0, 0, 818, 0, 0, 0, 803, 0, 0, 0, 0, 0, 759, 0, 0,
+	0, 774, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1052, 1623, 0, 0, 0, 0, 0, 0, 0, 0, 1581, 0, 0, 0, 1902, 1736, 1872,
+	2026, 0, 0, 0, 1162, 0, 0, 0, 123, 0, 0, 0, 1464, 1951, 2058, 2059, 0, 106, 0, 454, 1048, 0, 0, 0, 0, 0, 0, 0, 483, 0, 447, 0,
+	0, 0, 0, 0, 0, 0, 0, 1005, 0, 213, 0, 0, 582, 0, 0, 626, 0, 0, 0, 0, 0, 262, 0, 0, 1115, 0, 0, 1717, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1512, 0, 0, 0, 500, 0, 0, 0, 1977, 0, 0, 0, 0, 0, 0, 0,
+	805, 0, 0, 0, 1883, 1996, 0, 0, 0, 0, 0, 0, 1504, 1634, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1153, 0, 0, 253, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1949, 1950, 0, 0, 0, 0, 0, 0, 0, 669, 0, 167, 0, 466, 356, 0, 0, 0, 0, 0, 0, 0, 0, 744, 0,
+	0, 764, 1638, 533, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1830, 0, 0, 0, 0, 0, 0, 0, 0, 0, 718, 0, 0, 0, 0, 0, 1248, 0,
+	0, 382, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1967, 378, 0, 232, 557, 760, 906, 0, 0, 0, 0, 1891, 0, 0, 1658, 0, 0, 0, 0, 0, 1397,
+	0, 0, 99, 0, 772, 1585, 1611, 0, 804, 0, 1874, 0, 1247, 734, 0, 0, 0, 0, 0, 0, 207, 1150, 0, 0, 0, 0, 0, 511, 0, 172, 1705, 153,
+	1463, 0, 1326, 0, 0, 0, 1837, 0, 0, 2033, 0, 0, 0, 0, 0, 0, 1692, 0, 817, 0, 1257, 0, 0, 0, 1614, 1244, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 27, 0, 0, 0, 1398, 1732, 0, 0, 0, 0, 526, 580, 0, 0, 346, 700, 1557, 0, 0, 0, 0, 516, 0, 0, 0, 0, 0, 1077, 0,
+	0, 0, 0, 228, 302, 0, 0, 1240, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1740, 1880, 2095, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1995,
+	1439, 0, 1849, 0, 0, 0, 1466, 0, 0, 0, 0, 0, 0, 28, 0, 0, 0, 0, 1798, 0, 0, 1895, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	165, 1958, 954, 0, 0, 0, 0, 0, 2057, 0, 0, 0, 0, 0, 0, 1772, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1405, 0, 0,
+	0, 0, 0, 0, 0, 0, 1023, 1901, 1943, 0, 0, 0, 0, 733, 0, 0, 0, 0, 0, 0, 1065, 0, 0, 0, 0, 0, 0, 0, 1544, 0, 0, 1748,
+	1961, 0, 0, 0, 820, 1799, 741, 261, 643, 1076, 0, 0, 65, 0, 1552, 1344, 1421, 1674, 885, 1266, 0, 0, 0, 0, 0, 916, 0, 423, 1274, 0, 1390, 0,
+	0, 0, 0, 0, 1426, 0, 418, 1131, 0, 0, 732, 1109, 0, 376, 0, 0, 0, 0, 186, 291, 828, 0, 0, 1796, 1888, 0, 1024, 0, 0, 0, 0, 0,
+	950, 0, 0, 1267, 31, 0, 0, 0, 0, 0, 0, 0, 0, 0, 102, 0, 0, 0, 839, 1036, 2107, 0, 0, 205, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 705, 1602, 637, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1296, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	1673, 657, 0, 199, 0, 0, 1561, 680, 910, 0, 0, 0, 0, 0, 0, 0, 0, 589, 662, 1675, 0, 0, 0, 0, 0, 1206, 0, 1159, 0, 0, 304, 56,
+	0, 0, 1597, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1119, 0, 0, 0, 0, 0, 0, 1709, 0, 0, 0, 1963, 2111, 0, 0, 861, 437, 0,
+	0, 1183, 1989, 352, 1973, 2009, 0, 0, 1551, 0, 0, 0, 0, 714, 1211, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 829, 0, 0, 0, 0, 0, 0,
+	1263, 0, 1241, 0, 0, 0, 1094, 0, 0, 0, 0, 0, 0, 462, 801, 0, 0, 0, 0, 268, 0, 0, 0, 0, 0, 0, 1059, 0, 0, 0, 0, 0,
+	0, 0, 1039, 0, 0, 0, 0, 0, 146, 0, 909, 0, 0, 0, 0, 168, 0, 0, 0, 0, 0, 0, 97, 0, 0, 0, 0, 0, 0, 39, 125, 0,
 	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 1999, 0, 0, 0, 0, 1255, 0, 1333, 0, 0, 1751, 0, 0, 1653, 0, 0, 0, 0, 690, 0, 0, 1598, 2026, 1019, 2033, 1608, 0, 0, 596, 599,
-	915, 73, 0, 0, 977, 927, 1250, 1283, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1436, 0, 0, 37, 0, 0, 0, 0, 0, 0, 0, 353, 789, 1507, 0,
-	0, 804, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 337, 0, 0, 0, 0, 0, 0, 0, 271, 363, 0, 815, 0, 0, 0, 0, 1305, 0, 498,
-	0, 0, 0, 634, 0, 0, 1093, 0, 0, 0, 157, 0, 0, 0, 0, 0, 754, 914, 0, 1198, 1590, 0, 1753, 0, 0, 1240, 0, 0, 0, 126, 0, 691,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 277, 0, 1864, 857, 1294, 1872, 2039, 0, 1930, 0, 0, 0, 912, 0, 821, 0, 0, 2088, 0, 0, 0,
-	0, 1835, 1393, 1537, 0, 0, 0, 0, 0, 623, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2007, 0, 0, 487, 1368, 0, 0, 1899, 0, 0, 0, 1153, 1744,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1582, 2124, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2060, 0, 0, 355, 0, 0,
-	0, 0, 0, 0, 1698, 0, 0, 0, 7, 528, 911, 1105, 1389, 0, 633, 0, 0, 2104, 0, 0, 792, 0, 1308, 607, 0, 1647, 0, 0, 0, 0, 0, 697,
-	0, 0, 0, 0, 670, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 484, 1847, 0, 0, 1932, 0, 0, 354, 0, 0, 0, 0, 1959, 717, 0, 978, 1886,
-	0, 0, 0, 2102, 0, 74, 0, 0, 0, 0, 0, 1583, 0, 0, 0, 0, 0, 0, 0, 0, 13, 0, 846, 0, 0, 0, 267, 0, 0, 0, 0, 0,
-	2047, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 76, 0, 0, 0, 1025, 2085, 563, 0,
-	0, 0, 0, 0, 0, 725, 0, 0, 0, 0, 0, 1528, 0, 0, 272, 0, 0, 0, 0, 0, 0, 847, 0, 1088, 0, 0, 0, 0, 0, 0, 386, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 63, 1143, 0, 0, 1573, 0, 1996, 0, 180, 0, 359, 0, 0, 0, 879, 0, 0, 593, 0, 0, 0,
-	0, 0, 1746, 0, 897, 0, 0, 85, 1162, 1189, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 360, 0, 0, 1652, 0, 0, 0, 0,
-	1995, 0, 0, 249, 554, 1278, 0, 565, 1201, 1624, 0, 0, 0, 0, 0, 0, 382, 0, 1990, 0, 0, 283, 0, 0, 0, 0, 0, 0, 0, 0, 580, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 1137, 215, 2008, 342, 0, 0, 0, 0, 0, 0, 375, 0, 0, 0, 1100, 2013, 0, 1049, 0, 0, 2067, 0, 68,
-	1493, 0, 0, 0, 942, 1290, 0, 866, 0, 0, 0, 0, 0, 869, 0, 0, 1193, 0, 0, 946, 1263, 0, 0, 1901, 0, 0, 0, 611, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 27, 1924, 0, 0, 0, 0, 0, 0, 0, 0, 20, 1524, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1058, 0, 0,
-	0, 1095, 0, 0, 0, 0, 0, 0, 0, 0, 410, 0, 0, 0, 0, 0, 858, 0, 349, 39, 567, 0, 0, 2089, 0, 1381, 0, 0, 0, 0, 219, 1810,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1654, 0, 0, 0, 0, 38, 1030, 0, 0, 0, 0, 544, 0, 412, 853, 0, 0, 0, 0, 0, 0, 0,
-	1824, 0, 0, 2001, 1277, 0, 1665, 485, 0, 0, 0, 0, 0, 0, 1209, 0, 0, 0, 0, 0, 1941, 762, 1708, 0, 1664, 984, 1200, 0, 0, 0, 0, 1341,
-	0, 0, 0, 0, 100, 756, 0, 0, 0, 694, 578, 0, 0, 1716, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1548, 615, 855, 0, 0,
-	971, 0, 469, 1490, 0, 0, 0, 1122, 0, 0, 0, 0, 1672, 1841, 0, 0, 1566, 0, 340, 0, 0, 0, 0, 0, 0, 923, 346, 0, 1053, 0, 1792, 0,
-	1605, 0, 0, 0, 0, 0, 2087, 0, 1561, 0, 0, 0, 1431, 1859, 0, 0, 0, 41, 315, 54, 0, 0, 0, 0, 0, 0, 1228, 0, 0, 0, 210, 0,
-	0, 0, 1743, 693, 0, 0, 0, 613, 1808, 1984, 0, 31, 0, 951, 1806, 0, 0, 0, 905, 658, 1817, 1926, 713, 2054, 0, 943, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 22, 0, 0, 1564, 1577, 0, 0, 0, 0, 0, 1321, 1925, 0, 985, 0, 0, 0, 0, 0, 0, 608, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 399, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1429, 0, 0, 0, 1761,
-	584, 0, 0, 0, 0, 0, 1898, 45, 0, 1029, 1944, 2018, 0, 0, 672, 0, 138, 1054, 1183, 536, 711, 1323, 0, 0, 1842, 0, 0, 0, 165, 253, 313, 181,
-	1607, 0, 0, 1421, 1311, 0, 0, 184, 0, 0, 0, 0, 0, 454, 1391, 1251, 0, 1314, 1713, 980, 1731, 0, 0, 0, 0, 0, 1371, 0, 0, 0, 0, 743,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2000, 121, 0, 0, 625, 0, 0, 0, 1126, 0, 0, 0, 169, 0, 0, 0, 238, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 1369, 0, 0, 0, 1091, 1671, 881, 0, 884, 1749, 0, 0, 1785, 0, 1572, 1440, 0, 0, 2090, 838, 1815, 0, 1894,
-	287, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1481, 0, 0, 0, 0, 0, 1074, 0, 2068, 0, 2014, 0, 0, 0, 0, 0,
-	1602, 0, 560, 0, 1384, 0, 1880, 0, 120, 1215, 0, 861, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1779, 0, 0, 0, 510, 1273, 0, 0, 365, 416,
-	1423, 0, 0, 0, 1729, 1977, 0, 0, 1971, 0, 0, 0, 243, 875, 0, 0, 0, 2109, 930, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1354, 0, 0,
-	0, 0, 0, 0, 122, 708, 0, 0, 0, 0, 0, 1492, 0, 0, 1372, 1958, 0, 0, 2072, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1778, 0, 0, 0,
-	1840, 0, 0, 0, 2, 1966, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1150, 1203, 0, 1069, 114, 0, 1775, 0, 261, 0, 0, 988, 0, 1176,
-	0, 0, 0, 0, 718, 0, 0, 0, 796, 0, 1325, 1784, 0, 0, 0, 0, 0, 0, 0, 0, 775, 0, 1329, 397, 0, 0, 0, 0, 0, 0, 0, 0,
-	592, 1420, 0, 0, 0, 0, 0, 78, 0, 2062, 0, 0, 0, 0, 0, 0, 0, 0, 0, 733, 0, 0, 1721, 0, 0, 239, 0, 0, 0, 0, 591, 0,
-	0, 0, 15, 0, 0, 1689, 1914, 1286, 0, 0, 0, 0, 0, 0, 0, 698, 779, 0, 0, 0, 0, 241, 0, 0, 0, 1685, 0, 0, 0, 0, 0, 0,
-	2100, 0, 0, 612, 1109, 1335, 0, 0, 0, 1260, 0, 0, 0, 0, 1679, 0, 0, 0, 0, 1707, 0, 0, 0, 1270, 0, 117, 0, 0, 0, 0, 1760, 0,
-	0, 0, 0, 1159, 0, 0, 1942, 0, 0, 1983, 0, 1480, 1935, 806, 0, 0, 0, 0, 0, 0, 0, 1927, 2071, 0, 0, 1028, 533, 0, 0, 0, 0, 1626,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 489, 1635, 0, 1531, 0, 0, 0, 0, 0, 1075, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1820, 0, 1650,
-	1005, 0, 0, 0, 0, 0, 192, 0, 0, 0, 673, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1534, 0, 0, 0, 0, 0,
-	0, 0, 0, 82, 0, 0, 0, 0, 0, 421, 6, 863, 1187, 1732, 455, 442, 0, 1406, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 256, 1123, 1242, 1062, 0, 0, 0, 0, 0, 0, 1298, 0, 0, 321, 2082, 376, 0, 0, 0, 0, 251, 1632, 630, 1142, 0, 0, 0, 0, 0,
-	784, 0, 0, 0, 0, 0, 0, 1705, 0, 0, 0, 0, 1567, 0, 0, 0, 0, 0, 1701, 0, 0, 0, 0, 1766, 0, 0, 0, 477, 0, 1850, 0, 1057,
-	0, 0, 0, 1704, 0, 0, 0, 0, 0, 2098, 0, 1472, 0, 426, 0, 0, 1289, 0, 1616, 101, 0, 0, 0, 1829, 1879, 1072, 0, 0, 0, 1538, 0, 0,
-	0, 0, 0, 816, 1533, 0, 0, 127, 1735, 0, 0, 0, 0, 0, 0, 0, 719, 0, 0, 83, 906, 0, 0, 0, 0, 0, 0, 0, 0, 134, 0, 0,
-	0, 2052, 406, 0, 0, 467, 0, 0, 0, 0, 0, 1739, 0, 0, 0, 229, 728, 1254, 0, 0, 0, 0, 0, 1310, 0, 0, 0, 0, 2103, 0, 0, 0,
-	0, 0, 0, 0, 0, 1774, 0, 1917, 0, 0, 1116, 1967, 0, 0, 1543, 735, 0, 645, 0, 0, 0, 0, 1460, 0, 194, 0, 0, 0, 305, 1337, 649, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1132, 1980, 0, 0, 0, 0, 1160, 0, 172, 1985, 1034, 0, 0, 893, 1245, 1759, 278, 0, 0, 685,
-	0, 0, 0, 0, 0, 1462, 0, 0, 883, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1511, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 414, 0, 689, 1392, 0, 0, 891, 0, 0, 1139, 1913, 323, 1115, 1300, 135, 0, 0, 0, 0,
-	0, 561, 0, 0, 0, 0, 0, 0, 0, 0, 23, 1340, 0, 974, 0, 0, 0, 0, 0, 362, 141, 950, 2075, 0, 0, 0, 0, 0, 471, 0, 0, 0,
-	0, 0, 0, 0, 0, 941, 0, 0, 0, 208, 1165, 0, 0, 0, 0, 0, 0, 2107, 0, 88, 0, 0, 0, 0, 0, 34, 356, 0, 0, 0, 0, 1106,
-	769, 0, 0, 0, 1613, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1188, 1170, 619, 0, 136, 155, 0, 0, 0, 834, 0, 0, 183, 1288,
-	0, 0, 1487, 1359, 483, 0, 0, 0, 0, 217, 0, 0, 0, 0, 1741, 0, 1403, 0, 0, 550, 1909, 1451, 398, 1505, 0, 0, 0, 0, 597, 0, 0, 1997,
-	0, 0, 388, 0, 0, 438, 146, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 832, 0, 0, 0, 0, 0, 0, 1016, 1500, 610, 2022, 486,
-	0, 0, 448, 0, 0, 0, 0, 0, 1857, 0, 0, 1097, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1906, 1595, 0, 0, 0, 0, 0, 896, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1304, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 641, 0, 0, 0, 1838,
-	1330, 231, 0, 1663, 1786, 0, 0, 0, 0, 0, 0, 0, 1063, 1852, 0, 1975, 0, 0, 1006, 1092, 2046, 0, 0, 0, 91, 435, 392, 763, 0, 0, 0, 0,
-	0, 0, 0, 0, 913, 0, 0, 0, 1365, 0, 0, 0, 0, 0, 0, 0, 0, 1364, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1235, 0, 0,
-	1783, 0, 0, 0, 494, 1410, 0, 0, 1398, 0, 0, 1943, 0, 655, 0, 0, 0, 0, 835, 0, 0, 0, 0, 0, 1718, 0, 44, 93, 1110, 1896, 0, 0,
-	0, 0, 0, 601, 2116, 0, 0, 0, 0, 0, 0, 0, 0, 0, 778, 1642, 0, 0, 1911, 0, 0, 0, 1623, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	422, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1387, 1466, 0, 0, 202, 2029, 809, 1022, 2119, 0, 0, 0, 767, 0, 0, 0, 0, 0, 0, 0, 2031,
-	0, 0, 0, 1318, 1438, 0, 0, 0, 1385, 4, 0, 0, 0, 0, 0, 1902, 0, 0, 1172, 0, 0, 1346, 0, 0, 695, 0, 0, 1569, 1690, 0, 715, 1948,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1560, 0, 0, 0, 0, 110, 0, 303, 0, 0, 0, 890, 0, 0, 0,
-	0, 0, 0, 0, 0, 954, 162, 166, 1936, 0, 0, 0, 0, 0, 0, 432, 0, 0, 0, 0, 0, 0, 0, 0, 859, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 1987, 0, 0, 0, 0, 723, 0, 0, 907, 0, 0, 0, 0, 0, 0, 0, 1662, 0, 0, 0, 0, 0, 889, 1008, 2058, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 646, 0, 0, 0, 476, 0, 0, 0, 0, 1512, 1253, 0, 0, 0, 0, 0, 545, 2034, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1151, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1218, 824, 1876, 0, 1589, 609, 1332, 0, 0, 0,
-	0, 0, 1770, 1355, 1638, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1079, 2092, 1003, 1208, 2096, 0, 602, 0, 0, 0, 0, 0, 0, 793, 0, 642, 0, 0,
-	0, 0, 2070, 0, 1503, 0, 0, 0, 350, 0, 0, 0, 0, 0, 0, 0, 0, 167, 0, 0, 0, 967, 0, 0, 0, 0, 0, 0, 0, 285, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 590, 75, 0, 0, 828, 0, 1801, 0, 1271, 0, 0, 1146, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 351, 0,
-	470, 1957, 0, 1264, 667, 0, 1166, 0, 0, 0, 0, 0, 0, 780, 0, 0, 0, 1828, 103, 1119, 0, 0, 1691, 0, 0, 959, 0, 0, 0, 0, 0, 147,
-	0, 0, 2117, 0, 0, 991, 0, 0, 0, 0, 0, 0, 758, 1866, 3, 280, 0, 456, 0, 0, 0, 0, 0, 2097, 61, 0, 0, 1291, 0, 0, 0, 0,
-	781, 0, 107, 2015, 744, 0, 1950, 0, 0, 0, 0, 0, 1502, 0, 1415, 0, 0, 211, 945, 1035, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1360, 0,
-	14, 0, 0, 0, 0, 178, 1646, 0, 0, 0, 0, 0, 2055, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 812, 0, 0, 186, 0, 0, 0,
-	0, 1443, 0, 0, 0, 0, 753, 0, 0, 2010, 0, 990, 0, 0, 0, 0, 404, 589, 0, 0, 0, 0, 1839, 0, 0, 1358, 1395, 0, 254, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 777, 0, 0, 0, 255, 0, 0, 0, 1448, 0, 0, 0, 0, 0, 150, 0, 0, 0, 0, 1601, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1956, 0, 0, 0, 0, 1529, 1479, 1697, 1776, 1856, 0, 1696, 681, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 1509, 290, 1963, 0, 0, 0, 0, 1897, 1674, 0, 1675, 0, 0, 0, 0, 917, 0, 0, 0, 0, 0, 236, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 627, 0, 0, 0, 0, 2053, 0, 0, 746, 0, 0, 639, 595, 1293, 1947, 0, 0, 0, 1104, 1700, 0, 1667, 546, 0, 0, 0, 0, 1037,
-	993, 446, 0, 0, 0, 0, 28, 0, 0, 125, 0, 0, 0, 932, 663, 0, 680, 0, 582, 716, 0, 1825, 0, 0, 0, 0, 1147, 0, 310, 614, 0, 0,
-	0, 0, 0, 1565, 0, 0, 0, 0, 0, 60, 0, 111, 899, 0, 0, 0, 0, 0, 0, 0, 175, 0, 0, 0, 0, 0, 0, 319, 895, 177, 2069, 0,
-	0, 0, 0, 0, 0, 0, 325, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 46, 0, 0, 0, 0, 0, 0, 0, 0, 0, 118, 0, 1077,
-	0, 741, 966, 1131, 0, 0, 205, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1401, 1949, 0, 0, 0, 0, 0, 0, 0, 1904, 1525, 1648, 0, 1727, 0,
-	0, 0, 1521, 0, 0, 193, 963, 1986, 0, 0, 0, 0, 0, 1400, 0, 0, 0, 621, 1129, 0, 0, 0, 0, 1044, 1946, 0, 1437, 1101, 0, 0, 1478, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 999, 0, 1844, 1922, 2106, 1424, 0, 0, 1302, 0, 0, 0, 0, 0, 0, 0, 0, 225, 1319, 0,
-	0, 0, 0, 0, 0, 395, 0, 1213, 0, 0, 0, 0, 0, 0, 0, 0, 2057, 0, 900, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 520, 0, 0, 0, 0, 0, 338, 0, 0, 1625, 0, 2105, 1832, 0, 0, 0, 0, 0, 795, 0, 0, 0, 0, 0,
-	0, 0, 128, 0, 0, 0, 0, 0, 0, 0, 0, 938, 0, 1220, 1309, 0, 0, 0, 0, 0, 1, 1343, 0, 0, 0, 0, 1695, 1772, 452, 0, 0, 0,
-	0, 0, 0, 636, 1873, 573, 0, 0, 0, 0, 0, 0, 0, 0, 675, 1532, 0, 226, 0, 316, 0, 0, 0, 1046, 0, 0, 1621, 0, 0, 0, 0, 1191,
-	0, 1919, 0, 0, 0, 0, 0, 0, 145, 0, 0, 0, 0, 0, 250, 562, 322, 0, 0, 0, 0, 0, 0, 0, 276, 564, 2044, 0, 0, 553, 0, 0,
-	0, 0, 1419, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1848, 0, 0, 1056, 1812, 1703, 0, 0, 730, 0, 837, 0, 854, 0, 0, 587, 0, 624, 0,
-	1065, 1484, 0, 0, 0, 1640, 1013, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1059,
-	1345, 0, 0, 0, 0, 0, 674, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1526, 0, 0, 0,
-	0, 0, 0, 0, 213, 0, 2041, 0, 119, 1620, 0, 0, 0, 0, 0, 1435, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 174,
-	0, 266, 0, 0, 964, 0, 0, 0, 0, 0, 1805, 0, 318, 0, 0, 0, 0, 0, 0, 892, 0, 1348, 0, 0, 0, 0, 0, 0, 665, 0, 0, 0,
-	0, 502, 1723, 0, 0, 1231, 0, 0, 0, 0, 0, 0, 0, 170, 0, 0, 0, 0, 0, 0, 0, 949, 1261, 0, 787, 0, 0, 0, 0, 501, 0, 0,
-	1449, 0, 0, 1206, 478, 0, 0, 0, 0, 0, 0, 0, 377, 953, 0, 0, 0, 0, 2115, 0, 532, 0, 0, 0, 1978, 0, 887, 531, 1070, 1535, 1606, 1733,
-	973, 1849, 0, 0, 1295, 0, 0, 0, 1581, 750, 0, 0, 0, 0, 0, 0, 0, 0, 1854, 0, 0, 0, 327, 1444, 0, 1140, 0, 0, 0, 1021, 0, 0,
-	0, 576, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1677, 1135, 0, 29, 840, 440, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 1694, 823, 160, 1011, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 378, 842, 48, 0, 1520, 0, 0, 1485, 0, 640, 0, 0,
-	1903, 0, 0, 0, 1834, 0, 0, 237, 638, 0, 1041, 1118, 0, 926, 0, 0, 0, 0, 0, 0, 317, 0, 0, 0, 0, 89, 1585, 0, 0, 1239, 0, 0,
-	0, 0, 1412, 1596, 0, 0, 0, 632, 0, 0, 0, 0, 0, 1969, 0, 0, 0, 0, 2125, 1789, 0, 0, 0, 0, 0, 0, 1214, 69, 0, 282, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 1426, 0, 1795, 0, 1536, 0, 0, 904, 1338, 0, 0, 643, 0, 0, 0, 0, 0, 311, 0, 2017, 0, 606, 0, 0,
-	558, 0, 0, 2122, 223, 0, 1222, 0, 0, 0, 1238, 0, 1991, 0, 0, 0, 798, 99, 0, 1686, 0, 0, 1833, 0, 0, 0, 0, 491, 0, 952, 0, 0,
-	898, 0, 1221, 0, 604, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1447, 0, 0, 0, 0, 0, 0, 1717, 0, 860, 0, 0, 0, 26, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 461, 1965, 0, 0, 0, 0, 0, 0, 0, 402, 0, 0, 0, 0, 0, 0, 0, 0, 50, 429,
-	1563, 0, 0, 0, 0, 1224, 0, 0, 460, 0, 0, 0, 760, 0, 0, 0, 0, 1960, 0, 1736, 0, 0, 0, 0, 0, 944, 0, 0, 0, 1241, 1450, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 1272, 0, 0, 0, 0, 1562, 0, 0, 0, 198, 0, 1464, 0, 1656, 0, 0, 0, 0, 0, 108, 2019, 0, 0, 0,
-	1527, 1615, 0, 0, 0, 0, 0, 0, 0, 732, 0, 603, 1540, 0, 0, 0, 0, 1542, 0, 0, 0, 0, 0, 0, 0, 42, 1181, 0, 0, 1597, 0, 0,
-	1434, 1940, 0, 0, 0, 669, 0, 707, 0, 0, 0, 1576, 0, 0, 0, 0, 0, 0, 1939, 929, 1629, 1974, 0, 0, 0, 1504, 0, 0, 0, 0, 1366, 0,
-	0, 163, 1742, 518, 0, 947, 0, 0, 1933, 0, 0, 0, 1651, 0, 1306, 0, 1173, 0, 244, 0, 0, 0, 0, 0, 521, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 466, 0, 0, 0, 0, 0, 0, 0, 0, 2049, 0, 0, 1905, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 433, 0, 0, 0, 0, 0, 1555, 0, 1486, 0, 220, 0, 0, 0, 0, 0, 0, 284, 0, 0, 0, 0, 0, 635, 361, 1972, 671, 0, 0, 0,
-	0, 0, 0, 0, 21, 268, 407, 986, 0, 0, 0, 0, 0, 1639, 0, 0, 1177, 0, 0, 0, 1530, 0, 0, 0, 1004, 1659, 0, 1853, 0, 0, 0, 0,
-	0, 0, 1634, 0, 0, 1050, 0, 968, 0, 1017, 0, 1574, 0, 0, 0, 0, 0, 0, 0, 0, 1709, 0, 0, 0, 0, 0, 0, 0, 0, 976, 0, 0,
-	0, 0, 0, 1594, 0, 0, 0, 0, 0, 0, 1274, 0, 0, 0, 0, 0, 0, 0, 0, 880, 0, 0, 418, 0, 0, 0, 1519, 836, 0, 0, 1891, 293,
-	0, 2065, 0, 0, 722, 0, 0, 0, 1390, 0, 0, 0, 1445, 0, 0, 262, 0, 0, 417, 0, 0, 0, 0, 0, 0, 1000, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 684, 0, 16, 0, 0, 0, 0, 1317, 1676, 0, 0, 149, 0, 0, 1549, 1344, 0, 0, 0, 0, 0, 0, 0, 0, 886, 1644, 0, 701,
-	0, 0, 0, 0, 1938, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1929, 1688, 0, 559, 0, 0, 0, 0, 1386, 0, 0, 1268, 0, 173, 874, 0, 0, 230,
-	0, 468, 0, 0, 0, 1580, 0, 191, 0, 0, 0, 0, 0, 0, 508, 0, 0, 0, 1336, 0, 0, 997, 475, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 106, 182, 1265, 1823, 0, 1649, 0, 0, 0, 291, 0, 0, 0, 0, 0, 0, 1790, 0, 0, 0, 657, 0, 0, 517, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 156, 0, 1498, 0, 0, 151, 0, 0, 0, 0, 1993, 0, 0, 2101, 0, 0, 1867, 659, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 939, 0, 56, 1199, 1553, 1706, 0, 0, 0, 0, 0, 0, 270, 307, 0, 0, 0, 0, 0,
-	0, 0, 1522, 289, 0, 0, 379, 0, 0, 0, 0, 0, 0, 1042, 513, 0, 0, 331, 2093, 1465, 0, 0, 0, 0, 0, 0, 0, 1207, 0, 115, 1067, 1645,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1843, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 197, 1893, 2108, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 264, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 179, 0, 0, 0, 901, 0, 0, 0, 0, 0, 1516,
-	0, 1546, 868, 0, 0, 568, 1617, 0, 0, 1073, 935, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 802, 1052, 1714, 0, 0, 269, 0, 0, 0,
-	0, 0, 0, 0, 0, 1243, 0, 662, 1506, 0, 0, 2050, 0, 0, 0, 0, 0, 0, 450, 0, 0, 0, 0, 0, 2059, 0, 0, 1830, 0, 0, 0, 0,
-	992, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 112, 0, 539, 0, 1514, 92, 0, 0, 0, 0, 0, 2118, 1182, 0, 0, 0, 0, 0, 1611,
-	1456, 0, 0, 0, 1800, 0, 212, 320, 0, 0, 0, 0, 0, 710, 1750, 0, 0, 0, 1362, 0, 0, 0, 0, 1928, 0, 0, 0, 0, 1557, 0, 0, 0,
-	0, 0, 0, 1813, 0, 0, 0, 527, 0, 0, 0, 0, 0, 0, 0, 0, 2027, 0, 1491, 0, 0, 0, 0, 0, 0, 341, 581, 0, 0, 0, 2030, 0,
-	0, 0, 0, 1439, 0, 0, 0, 0, 0, 0, 47, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 745, 0, 0,
-	0, 1669, 148, 2080, 0, 920, 0, 0, 0, 344, 1793, 0, 0, 1152, 1912, 0, 1342, 0, 0, 0, 0, 0, 0, 328, 0, 0, 0, 0, 878, 18, 0, 0,
-	0, 0, 0, 306, 1551, 0, 782, 1678, 0, 0, 0, 0, 347, 1361, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 800, 1084, 0, 0, 0, 0, 1446, 0, 0, 0, 0, 0, 0, 0, 0, 620, 552, 0, 0, 0, 0, 0, 0,
-	2016, 0, 1474, 0, 1184, 0, 0, 0, 0, 702, 0, 0, 0, 1627, 894, 0, 0, 0, 0, 0, 981, 0, 0, 2079, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 441, 0, 0, 0, 0, 1347, 0, 0, 0, 0, 0, 0, 0, 1541, 0, 0, 0, 712, 714, 0, 0, 1103, 0, 0, 696, 0, 0, 0, 0,
-	0, 0, 0, 831, 1009, 0, 0, 0, 0, 972, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 583, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 1757, 357, 143, 17, 420, 1860, 0, 0, 98, 2073, 0, 0, 0, 524, 629, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1085, 0, 0,
-	0, 0, 0, 0, 0, 0, 222, 0, 0, 0, 0, 1192, 0, 72, 888, 1148, 928, 1765, 0, 0, 0, 1603, 0, 0, 0, 0, 0, 176, 0, 0, 1807, 1900,
-	0, 0, 0, 0, 240, 538, 556, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 922, 1217, 0, 0, 339, 0, 937, 1382, 0, 0, 0,
-	0, 2094, 0, 0, 2110, 200, 0, 490, 1307, 0, 0, 0, 687, 0, 1489, 817, 1869, 458, 1955, 0, 1633, 0, 0, 0, 0, 0, 0, 299, 569, 0, 0, 0,
-	0, 0, 352, 751, 682, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 171, 1388, 1499, 0, 0, 0, 0, 0, 0, 0, 0, 0, 940, 0, 0, 0, 0,
-	0, 0, 370, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1454, 1459, 0, 0, 0, 0, 0, 0, 794, 1280, 1878, 1976, 57, 0, 1141, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	1600, 0, 0, 0, 0, 799, 0, 0, 0, 0, 0, 0, 415, 0, 543, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1916, 0, 0, 0, 0,
-	0, 570, 0, 0, 0, 0, 1066, 0, 0, 0, 0, 1432, 0, 0, 0, 0, 0, 0, 0, 1508, 0, 0, 1889, 1111, 1124, 1236, 0, 0, 431, 0, 0, 0,
-	0, 0, 161, 864, 358, 0, 0, 0, 0, 0, 0, 0, 0, 0, 512, 0, 0, 0, 0, 1370, 0, 1223, 0, 0, 0, 0, 0, 0, 0, 0, 0, 870,
-	0, 0, 0, 1494, 0, 0, 445, 0, 0, 0, 0, 0, 909, 0, 0, 0, 0, 0, 0, 0, 0, 437, 0, 0, 0, 0, 0, 0, 0, 0, 1413, 0,
-	0, 0, 1001, 0, 0, 0, 235, 0, 0, 0, 0, 0, 0, 0, 308, 1322, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1315, 113, 0, 0, 0, 102,
-	1523, 0, 0, 0, 0, 0, 0, 534, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 703, 275, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1814, 0,
-	0, 0, 0, 0, 969, 0, 0, 0, 1234, 742, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1015, 0, 0, 0, 0, 0, 0, 413, 0, 0, 1363, 0,
-	0, 1279, 0, 1622, 0, 0, 0, 0, 755, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 59, 0, 0, 825, 995, 0, 0, 0,
-	96, 0, 390, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1699, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1099, 0, 0, 0, 1010, 0,
-	0, 2011, 1515, 0, 0, 0, 1851, 0, 0, 0, 0, 9, 748, 0, 522, 0, 1407, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1517, 0, 1078, 0, 0,
-	0, 0, 678, 0, 0, 0, 0, 0, 0, 0, 0, 0, 372, 1328, 0, 139, 0, 0, 0, 0, 0, 0, 0, 865, 214, 0, 683, 0, 0, 0, 650, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 982, 0, 0, 0, 0, 0, 302, 0, 0, 0, 0, 0, 0, 0, 425, 1169, 0, 0, 0, 1394, 0, 0, 819, 0,
-	66, 297, 2078, 1495, 0, 2021, 0, 0, 0, 0, 1055, 705, 0, 0, 0, 0, 0, 1628, 0, 0, 301, 0, 0, 0, 0, 0, 0, 2045, 296, 1687, 0, 1578,
-	0, 436, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1197, 1822, 0, 281, 0, 0, 541, 1229, 0, 0, 0, 409, 0, 0, 637, 0, 0, 826, 0, 0,
-	0, 790, 0, 0, 0, 286, 1064, 1257, 1457, 0, 0, 0, 0, 0, 343, 0, 1910, 0, 0, 0, 0, 622, 0, 0, 0, 0, 1468, 1781, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 808, 0, 0, 0, 1981, 0, 0, 918, 0, 0, 411, 0, 0, 0, 77, 0, 519, 0, 0, 0, 0, 648, 0, 0, 0,
-	0, 1763, 0, 0, 0, 1211, 0, 0, 0, 0, 0, 0, 845, 0, 0, 480, 0, 0, 0, 0, 0, 0, 0, 577, 1194, 0, 0, 453, 1752, 500, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 652, 0, 0, 0, 1482, 1882, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 462, 1038, 0, 304, 1811, 0,
-	0, 0, 408, 0, 0, 0, 0, 0, 0, 0, 0, 1545, 0, 0, 0, 0, 0, 0, 1427, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1089, 428, 1404, 598, 0, 0, 0, 0, 0, 0, 833, 1331, 0, 0, 0, 0, 0, 0, 994, 0, 1292,
-	1473, 0, 0, 0, 0, 1791, 0, 1048, 0, 0, 1554, 0, 729, 0, 1357, 0, 1313, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1888, 0, 1818, 0, 187, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2048, 0, 0, 0, 1179, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 1804, 0, 0, 0, 0, 0, 1051, 916, 996, 644, 387, 0, 970, 651, 1895, 132, 0, 0, 0, 0, 0, 1007, 1641, 0, 960, 0, 0, 0, 0, 0, 1619,
-	0, 0, 1745, 1863, 0, 1821, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 958, 0, 0, 0, 1071, 0, 0, 0, 0, 0, 0, 818, 1788, 0,
-	0, 0, 0, 0, 0, 298, 0, 52, 1196, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 25, 0, 227, 738, 0, 0, 0, 94, 1587, 104, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 772, 509, 1117, 1353, 2025, 1112, 0, 0, 0, 0, 0, 0, 0, 1367, 0, 0, 1962, 0, 1871, 0, 0, 0, 0,
-	0, 1920, 0, 1246, 0, 0, 0, 0, 0, 0, 400, 1433, 0, 116, 1794, 1884, 0, 33, 0, 0, 0, 1488, 0, 1350, 70, 0, 0, 0, 0, 0, 0, 749,
-	1276, 0, 0, 797, 0, 0, 0, 374, 326, 0, 1409, 0, 0, 0, 0, 1661, 0, 0, 488, 1497, 1076, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	814, 424, 385, 588, 511, 1113, 720, 2064, 0, 0, 1244, 2083, 0, 1584, 594, 0, 0, 0, 0, 1033, 0, 0, 1952, 0, 188, 1378, 0, 0, 0, 0, 0, 0,
-	0, 1816, 0, 0, 1174, 0, 0, 0, 0, 0, 0, 0, 841, 32, 0, 2056, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 885, 1593, 0, 0, 871, 1968,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 380, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 154, 626, 0,
-	0, 0, 0, 653, 0, 0, 0, 0, 0, 0, 0, 936, 0, 2061, 0, 0, 0, 0, 0, 0, 0, 345, 1262, 1127, 0, 0, 0, 0, 0, 474, 0, 0,
-	0, 0, 109, 0, 0, 0, 0, 0, 0, 1861, 0, 0, 0, 0, 0, 0, 975, 0, 0, 0, 0, 234, 0, 0, 962, 0, 0, 526, 0, 862, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 97, 827, 0, 0, 0, 1134, 810, 0, 203, 233, 1737, 0, 444, 0, 0, 0, 0, 1865, 0, 0, 0, 0, 0, 459,
-	1618, 58, 1461, 0, 368, 0, 0, 0, 439, 0, 0, 0, 0, 0, 0, 0, 0, 0, 367, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2035, 0, 0,
-	0, 0, 0, 830, 0, 1510, 1275, 0, 540, 0, 0, 0, 0, 1205, 0, 0, 196, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1036, 0, 0, 0, 0,
-	0, 0, 465, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1249, 0, 0, 0, 0, 0, 0, 0, 1081, 0, 0, 0, 0, 0, 0, 0, 0, 1586, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 551, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1120, 366, 1951, 0, 1475, 0,
-	0, 464, 0, 0, 0, 0, 472, 0, 0, 0, 0, 1090, 0, 0, 0, 0, 0, 0, 0, 1725, 0, 0, 0, 0, 0, 1136, 1045, 0, 0, 0, 0, 0,
+	0, 0, 0, 999, 1476, 0, 0, 1325, 0, 0, 0, 0, 222, 0, 0, 0, 1667, 0, 0, 0, 0, 0, 0, 0, 285, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 1521, 0, 1513, 0, 1295, 0, 90, 0, 0, 1645, 0, 1392, 0, 0, 0, 0, 1496, 0, 0, 0, 0, 0, 0, 0, 0, 1610, 0,
+	1460, 1559, 1639, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1276, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1851, 0, 0, 0, 1425, 0, 0, 18, 0, 0, 0, 0, 1358, 0, 2031, 717, 1118, 0, 0, 0, 843, 460, 1527, 0, 306,
+	0, 0, 0, 0, 0, 0, 482, 0, 0, 0, 0, 0, 0, 1968, 1976, 0, 1651, 0, 0, 0, 1346, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 68, 0, 399, 0, 0, 0, 0, 1008, 0, 0, 0, 0, 0, 395, 1676, 2008, 740, 87, 716, 1269, 1429, 2044, 0, 229, 166, 0, 0, 0, 0, 337,
+	1177, 0, 0, 0, 0, 1479, 0, 0, 0, 0, 0, 0, 0, 1621, 0, 144, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1569, 0,
+	183, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 187, 1352, 0, 2000, 0, 0, 919, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	1251, 348, 0, 0, 686, 0, 0, 298, 1116, 0, 0, 0, 0, 0, 0, 0, 565, 0, 0, 0, 1596, 0, 0, 0, 0, 0, 132, 547, 0, 0, 0, 1205,
+	0, 0, 0, 1409, 1138, 0, 256, 0, 0, 0, 0, 0, 1367, 0, 962, 0, 0, 1324, 0, 1766, 0, 0, 0, 0, 0, 0, 0, 0, 633, 0, 0, 0,
+	0, 0, 0, 0, 0, 1665, 2040, 0, 0, 0, 600, 294, 1853, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 607, 0, 0, 0, 0, 0, 0, 0, 0, 0, 963, 1633, 0, 0, 0, 54, 1444, 0, 1716, 0, 0, 0, 1672, 0, 0, 865, 0,
+	1151, 0, 0, 0, 0, 0, 0, 0, 655, 0, 1971, 0, 0, 0, 0, 1331, 0, 0, 0, 1680, 0, 0, 681, 0, 0, 0, 432, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 284, 0, 0, 0, 1474, 0, 670, 0, 1549, 0, 0, 1688, 0, 0, 0, 0, 0, 0, 0, 0, 0, 441, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 438, 0, 0, 0, 933, 0, 0, 0, 0, 0, 0, 0, 200, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 1042, 0, 0, 0, 1228, 0, 0, 1861, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1101, 0, 0, 0, 0, 0, 111, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1315, 0, 0, 0, 522, 0, 0, 0, 0, 0, 0, 0, 1209, 0, 0, 0, 0,
+	44, 0, 0, 1070, 0, 0, 0, 0, 0, 0, 707, 1243, 0, 0, 1587, 0, 0, 0, 1373, 0, 701, 0, 0, 4, 0, 0, 0, 0, 940, 0, 0, 0,
+	340, 387, 0, 0, 1120, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1695, 1483, 0, 0, 1145, 848, 0, 0, 0, 0, 1238, 0, 1202, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 361, 1383, 1804, 0, 0, 45, 0, 369, 1720, 2049, 0, 1619, 0, 0, 0, 0, 0, 0, 364, 0, 0, 540, 912, 2114, 0, 0, 0,
+	30, 1074, 0, 0, 0, 0, 0, 0, 0, 742, 0, 0, 0, 0, 1260, 1376, 1470, 0, 0, 0, 0, 0, 288, 1758, 936, 1806, 0, 0, 0, 0, 1509, 0,
+	0, 953, 0, 823, 911, 0, 473, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 524,
+	0, 1382, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1215, 0, 0, 0, 0, 0, 0, 0, 1075, 0, 0, 497, 721, 893, 0, 0, 0, 0, 0,
+	0, 1640, 121, 485, 834, 0, 0, 1495, 0, 1506, 1256, 0, 1122, 0, 0, 0, 34, 698, 48, 0, 0, 1706, 0, 503, 0, 1182, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 611, 1468, 0, 0, 1165, 1776, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 248, 0, 567, 0, 0, 0, 0, 1644, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 512, 311, 0, 0, 0, 1171, 0, 0, 0, 0, 0, 0, 0, 636, 322, 826, 76, 0, 0, 0, 0, 0,
+	0, 1838, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 545, 987, 0, 0, 0, 0, 193, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 308, 508, 1395, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 715, 0, 1518, 0, 0, 0, 0, 0, 0, 0, 0, 0, 930, 1287, 0, 0,
+	751, 0, 0, 0, 0, 0, 250, 415, 0, 0, 0, 0, 0, 0, 0, 0, 0, 412, 0, 1885, 0, 0, 0, 0, 0, 0, 0, 0, 0, 179, 0, 0,
+	0, 0, 1553, 0, 0, 0, 0, 1564, 1807, 0, 0, 738, 0, 0, 0, 0, 0, 908, 0, 1980, 0, 0, 0, 236, 0, 1424, 1937, 49, 1983, 2015, 2046, 0,
+	1534, 0, 196, 0, 0, 0, 1197, 0, 0, 2042, 0, 0, 1465, 0, 0, 0, 1588, 0, 0, 1435, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 983, 0, 0, 0, 1681, 0, 0, 0, 632, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 623, 0, 0,
+	0, 0, 0, 1884, 0, 0, 0, 0, 0, 278, 0, 0, 0, 0, 0, 0, 1734, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1333, 0,
+	0, 0, 0, 0, 0, 0, 0, 1021, 0, 0, 0, 0, 0, 0, 332, 867, 0, 0, 0, 449, 1655, 0, 0, 0, 1411, 1669, 0, 0, 0, 873, 0, 323,
+	0, 0, 0, 0, 0, 0, 542, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1728, 0, 1685, 0,
+	1178, 0, 1835, 0, 0, 0, 0, 0, 1130, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1401, 0, 0, 0, 0, 0, 0, 0, 0, 0, 884, 646, 1123, 0,
+	1087, 1580, 0, 0, 0, 0, 1599, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1174, 0, 0, 509, 1710, 1013, 0, 0, 0, 0, 879, 0, 0, 556,
+	0, 0, 1562, 0, 1704, 0, 0, 0, 1578, 0, 0, 0, 0, 1316, 0, 0, 0, 0, 0, 0, 0, 0, 313, 218, 150, 238, 0, 307, 0, 907, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 998, 0, 0, 0, 0, 0, 0, 0, 267, 0, 1379, 0, 0, 1982, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1081, 1703,
+	0, 0, 0, 1795, 1959, 1998, 1999, 2062, 2097, 2108, 0, 0, 0, 0, 0, 0, 0, 0, 620, 0, 0, 0, 559, 0, 0, 0, 0, 0, 69, 0, 0, 0,
+	0, 0, 0, 0, 642, 32, 1730, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1458, 0, 0, 0, 0, 0, 0, 0, 479, 0, 1080, 0, 383, 1314, 0,
+	0, 0, 0, 358, 79, 0, 0, 124, 498, 1407, 0, 0, 0, 0, 0, 0, 0, 0, 0, 997, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 1487, 0, 0, 0, 0, 0, 0, 0, 1323, 0, 1068, 960, 389, 0, 0, 0, 208, 0, 0, 0, 1370, 0, 0, 384, 0, 0, 1646, 343, 2021,
+	2050, 2123, 0, 0, 0, 0, 156, 0, 0, 0, 0, 521, 0, 0, 0, 0, 0, 1520, 0, 0, 0, 1711, 0, 0, 0, 0, 0, 0, 0, 1571, 0, 0,
+	0, 1641, 1160, 0, 0, 886, 0, 639, 0, 527, 0, 0, 0, 0, 0, 40, 0, 0, 0, 0, 0, 870, 1729, 0, 0, 1609, 0, 0, 0, 1110, 0, 0,
+	0, 0, 561, 0, 0, 0, 0, 1038, 0, 0, 0, 0, 0, 0, 1356, 892, 0, 0, 0, 0, 0, 661, 0, 0, 0, 0, 0, 541, 0, 0, 0, 1277,
+	1538, 0, 0, 0, 0, 0, 534, 0, 0, 0, 0, 1360, 0, 0, 0, 0, 0, 239, 0, 0, 1707, 0, 0, 0, 1941, 1987, 0, 0, 0, 0, 0, 0,
+	0, 0, 1661, 0, 1935, 272, 1981, 0, 0, 0, 976, 0, 0, 0, 0, 0, 0, 0, 1473, 0, 0, 619, 0, 275, 0, 0, 0, 1946, 2001, 2053, 2054, 43,
+	2082, 2094, 2109, 1377, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1188, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1234, 1488, 0, 0, 0,
+	871, 0, 0, 1590, 0, 1132, 1516, 0, 0, 0, 1501, 0, 0, 0, 0, 0, 0, 1889, 252, 0, 679, 743, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 421, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2014, 0, 0, 0, 1857, 0, 1369, 1012, 0, 0,
+	0, 0, 0, 0, 0, 0, 1318, 0, 1726, 59, 431, 0, 0, 0, 1650, 0, 0, 0, 890, 1879, 425, 0, 0, 0, 856, 0, 0, 0, 0, 0, 0, 1254,
+	192, 14, 1507, 0, 0, 1920, 980, 2041, 0, 0, 0, 0, 0, 0, 0, 0, 1617, 1091, 1624, 1833, 1911, 0, 366, 0, 1491, 269, 1815, 2030, 0, 0, 0, 100,
+	0, 0, 0, 1545, 0, 214, 1721, 0, 1203, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1437, 0, 0, 0, 0, 0, 897, 0, 0, 495,
+	946, 474, 941, 2010, 2045, 0, 1097, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 299, 694, 0, 0, 0, 0, 0, 0, 0, 0, 0, 151,
+	685, 0, 0, 0, 0, 0, 0, 0, 951, 0, 115, 325, 0, 0, 529, 0, 0, 0, 0, 0, 0, 536, 0, 0, 0, 0, 475, 0, 0, 0, 0, 0,
+	0, 1404, 0, 0, 0, 0, 0, 0, 0, 0, 210, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 840, 0, 863, 0, 0, 0, 0, 821, 1191, 0, 0, 0, 0, 0, 0, 0, 1066, 1311, 0, 0, 77, 972, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 588, 1139, 0, 0, 0, 0, 0, 0, 0, 0, 463, 1683, 0, 0, 1844, 1386, 1966, 0, 0, 0, 935, 0,
+	0, 0, 0, 0, 0, 938, 0, 312, 0, 0, 0, 129, 0, 0, 1647, 0, 0, 0, 0, 0, 0, 985, 0, 0, 0, 1133, 0, 0, 1741, 0, 923, 1313,
+	598, 0, 0, 461, 0, 0, 0, 0, 0, 0, 0, 1363, 0, 1157, 0, 0, 0, 0, 1694, 0, 1715, 1146, 1779, 0, 0, 1419, 0, 0, 0, 723, 1486, 0,
+	1384, 0, 0, 0, 0, 338, 2043, 704, 0, 638, 0, 1284, 1493, 1026, 0, 0, 0, 0, 1622, 0, 0, 0, 1230, 1332, 0, 0, 0, 0, 1663, 0, 0, 234,
+	0, 0, 0, 0, 20, 0, 1903, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1555, 531, 0, 0, 0, 0, 1855, 0, 157, 618, 0, 1750, 0,
+	0, 1114, 0, 0, 0, 0, 0, 1168, 0, 0, 0, 0, 0, 0, 0, 1440, 0, 114, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 920, 1416, 0, 0,
+	0, 0, 0, 1195, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 515, 0, 0, 1933, 1221, 2011, 2003, 0, 118, 1393, 0, 0, 0, 0, 0,
+	0, 1642, 1886, 211, 1129, 0, 434, 0, 0, 862, 0, 1262, 0, 0, 851, 0, 0, 0, 408, 0, 1299, 0, 0, 0, 0, 0, 0, 0, 402, 0, 0, 0,
+	0, 1030, 0, 0, 1461, 0, 0, 0, 173, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1467, 0, 1906, 0, 1381, 784, 445, 0, 0, 0,
+	0, 1519, 51, 0, 0, 0, 1690, 0, 0, 0, 0, 566, 0, 189, 0, 857, 1816, 2013, 652, 0, 0, 0, 0, 0, 0, 0, 552, 0, 0, 0, 0, 0,
+	0, 852, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 245, 0, 0, 0, 0, 1049, 596, 0,
+	0, 0, 0, 0, 958, 0, 0, 0, 575, 604, 0, 0, 855, 1283, 1490, 0, 1782, 1143, 622, 1828, 270, 0, 0, 0, 0, 0, 0, 878, 608, 1339, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1719, 0, 0, 0, 0, 0, 145, 0, 0, 0, 0, 0, 0, 0, 0, 316, 363, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1497, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2102, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 1249, 0, 0, 0, 1258, 0, 1608, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 1047, 0, 0, 0, 849, 615, 1035, 0, 1033, 0, 853, 1850, 1954, 0, 0, 1179, 0, 0, 1666, 1892, 1969, 2070, 2100, 0, 0, 0, 0, 0, 0,
+	0, 0, 7, 82, 1098, 0, 0, 0, 0, 0, 1306, 0, 448, 0, 528, 1366, 0, 0, 0, 0, 0, 0, 0, 442, 1632, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 206, 459, 0, 0, 0, 0, 0, 1414, 0, 0, 0, 1567, 824, 0, 0, 0, 0, 0, 0, 0, 613, 0, 0, 1063, 0, 0, 289, 0, 0, 0,
+	301, 283, 1627, 1915, 128, 1916, 1053, 1301, 223, 1148, 2083, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 396, 0, 0, 0,
+	1550, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1347, 0, 0, 0, 0, 0, 1147, 0, 816, 0, 1582, 0, 1964, 2084, 0, 1375, 2125, 0, 0, 0, 0, 0,
+	0, 0, 712, 0, 0, 719, 0, 0, 0, 0, 0, 1794, 1868, 514, 353, 394, 570, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 945, 0, 0, 0, 1927, 2007, 0, 0, 0, 0, 0, 0, 0, 0, 0, 379, 0, 0, 1213, 1774, 1819,
+	0, 0, 0, 0, 0, 372, 0, 1693, 0, 0, 0, 1482, 0, 0, 0, 1938, 0, 0, 0, 1842, 2038, 899, 0, 1869, 0, 0, 0, 2085, 0, 1252, 0, 0,
+	0, 0, 0, 1298, 1443, 0, 0, 0, 1089, 0, 0, 0, 0, 0, 0, 0, 1948, 55, 0, 0, 0, 0, 169, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 492, 0, 1010, 1702, 0, 0, 0, 0, 0, 0, 0, 137, 0, 0, 0, 0, 883, 0, 0, 0, 0, 1170, 0, 420, 0, 140, 22, 0, 781, 0,
+	1970, 0, 95, 0, 0, 0, 518, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 507, 683, 0, 0, 0, 0, 98, 1714, 1825, 1856, 1630, 293, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 904, 549, 1754, 0, 0, 0, 0, 1402, 0, 0, 0, 594, 0, 0,
+	1525, 0, 259, 0, 0, 0, 0, 0, 1878, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 133, 0, 0, 0, 0, 0, 0, 0, 0, 0, 240,
+	0, 0, 0, 424, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1687, 1017, 0, 0, 429, 0, 0, 1956, 0, 0, 1529, 1928, 2072, 2073, 2091, 0, 0, 1073,
+	0, 0, 0, 0, 0, 0, 780, 0, 0, 0, 0, 0, 0, 0, 0, 1166, 0, 1570, 0, 0, 0, 0, 0, 1058, 0, 0, 341, 0, 0, 0, 0, 0,
+	0, 0, 0, 1394, 0, 584, 0, 0, 0, 1232, 970, 0, 1616, 0, 0, 1259, 0, 0, 0, 776, 419, 0, 0, 0, 0, 0, 966, 1353, 0, 0, 868, 416,
+	0, 0, 494, 1723, 0, 0, 0, 0, 0, 0, 0, 184, 0, 0, 0, 0, 0, 782, 0, 0, 0, 0, 0, 0, 0, 0, 1601, 0, 0, 0, 0, 0,
+	1216, 0, 0, 246, 0, 0, 0, 0, 1477, 0, 52, 0, 1773, 1246, 0, 386, 201, 673, 1979, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1302,
+	297, 1805, 0, 0, 0, 0, 0, 0, 0, 1697, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1625, 1912, 1913, 2067, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	665, 0, 0, 0, 0, 0, 0, 1701, 0, 0, 0, 645, 0, 0, 1264, 0, 0, 0, 0, 0, 1154, 0, 0, 295, 176, 0, 0, 279, 0, 0, 922, 2027,
+	0, 894, 0, 0, 0, 0, 0, 1997, 1239, 0, 1536, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1713, 1824, 0, 0, 0, 0, 349, 795, 1290, 0,
+	671, 0, 0, 1327, 0, 0, 1568, 0, 0, 0, 254, 0, 0, 0, 1929, 0, 296, 0, 0, 0, 0, 0, 347, 1931, 0, 160, 326, 1361, 625, 0, 0, 1079,
+	0, 0, 0, 0, 1282, 1558, 0, 0, 0, 0, 0, 0, 0, 0, 825, 0, 0, 0, 0, 0, 0, 0, 0, 1866, 0, 711, 0, 0, 0, 0, 0, 0,
+	752, 335, 0, 478, 1584, 0, 0, 0, 0, 0, 0, 616, 777, 1739, 0, 0, 0, 0, 0, 0, 1539, 0, 0, 1289, 0, 0, 0, 0, 0, 0, 0, 599,
+	0, 0, 0, 0, 0, 0, 1827, 0, 0, 0, 1408, 2065, 0, 0, 0, 0, 568, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 750, 1988, 2113,
+	0, 0, 0, 0, 794, 220, 25, 0, 0, 0, 0, 0, 0, 538, 0, 1062, 0, 1303, 1359, 0, 0, 0, 1451, 1724, 0, 0, 0, 490, 0, 0, 0, 0,
+	0, 0, 1279, 0, 0, 0, 136, 0, 0, 1218, 0, 609, 0, 1433, 0, 748, 0, 0, 0, 0, 0, 0, 0, 0, 1823, 0, 0, 815, 0, 0, 0, 0,
+	0, 0, 0, 0, 587, 1939, 1391, 1631, 1923, 0, 0, 0, 400, 0, 551, 1214, 0, 0, 0, 0, 0, 881, 0, 0, 0, 0, 0, 0, 0, 986, 0, 793,
+	0, 0, 0, 0, 0, 0, 0, 730, 0, 0, 0, 0, 0, 0, 0, 1236, 1800, 362, 0, 0, 0, 0, 0, 1056, 1944, 2022, 2023, 2024, 2120, 0, 0, 1187,
+	889, 0, 0, 0, 0, 0, 0, 0, 0, 1351, 0, 612, 0, 0, 0, 678, 0, 0, 0, 0, 1471, 0, 0, 0, 0, 603, 0, 0, 581, 397, 0, 0,
+	0, 1134, 2063, 0, 0, 0, 0, 955, 390, 1522, 0, 0, 994, 0, 0, 0, 0, 0, 0, 161, 1018, 827, 1469, 0, 0, 0, 0, 874, 0, 0, 104, 0,
+	1297, 0, 0, 0, 0, 0, 0, 0, 141, 563, 0, 0, 770, 0, 2032, 0, 0, 0, 0, 902, 0, 0, 641, 0, 0, 181, 0, 1342, 0, 0, 0, 0,
+	0, 6, 0, 995, 0, 0, 1540, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 779, 934, 1450, 0, 1840, 1532, 2034, 2117, 0, 1481, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 548, 0, 0, 0, 0, 0, 0, 0, 0, 0, 543, 1565, 0, 0, 710, 0, 0, 1682, 0, 0, 0, 0, 249,
+	0, 134, 1960, 0, 0, 0, 0, 85, 0, 0, 0, 0, 0, 0, 0, 328, 2018, 0, 0, 2048, 0, 0, 0, 0, 0, 635, 1618, 0, 0, 917, 0, 0,
+	0, 1029, 0, 0, 282, 0, 1446, 1743, 0, 1357, 688, 1847, 0, 0, 0, 0, 0, 0, 0, 0, 110, 0, 0, 0, 143, 0, 0, 0, 1184, 0, 0, 0,
+	0, 0, 1662, 0, 0, 0, 0, 0, 0, 0, 0, 1459, 1955, 0, 887, 0, 0, 590, 996, 0, 0, 0, 0, 0, 0, 0, 0, 126, 778, 0, 0, 0,
+	0, 0, 33, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1337, 0, 0, 1591, 0, 0, 0, 564, 1127, 0, 0, 0, 0, 957, 0, 0, 0, 1528, 0,
+	0, 0, 0, 0, 0, 0, 1727, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 487, 103, 1055, 439, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 119, 433, 726, 0, 0, 0, 0, 845, 0, 0, 0, 0, 0, 197, 1526, 0, 0, 0, 0, 2093, 2104, 2124, 0, 0, 0, 0, 1919, 2039, 2088, 0, 1312,
+	0, 0, 0, 0, 0, 0, 0, 1286, 0, 898, 47, 0, 513, 1099, 0, 0, 0, 404, 1505, 0, 0, 0, 1809, 0, 0, 0, 1858, 0, 0, 1340, 0, 691,
+	0, 0, 0, 1760, 0, 0, 0, 722, 0, 0, 0, 0, 0, 0, 0, 499, 0, 0, 0, 0, 370, 0, 0, 747, 802, 0, 0, 23, 1092, 1508, 230, 1859,
+	0, 0, 107, 375, 702, 0, 0, 0, 0, 1105, 0, 0, 0, 80, 695, 0, 0, 0, 990, 0, 1607, 1765, 0, 0, 0, 333, 0, 66, 0, 0, 0, 0,
+	0, 1462, 0, 0, 0, 0, 0, 1648, 1759, 0, 0, 0, 0, 975, 0, 0, 844, 0, 792, 0, 0, 0, 0, 0, 0, 0, 0, 0, 766, 1531, 1775, 359,
+	1820, 0, 0, 0, 0, 365, 0, 0, 0, 0, 1572, 0, 0, 0, 0, 0, 0, 0, 334, 523, 0, 0, 1845, 0, 0, 0, 0, 1156, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 1434, 0, 0, 0, 1, 0, 0, 1137, 0, 0, 0, 0, 1696, 0, 0, 0, 0, 0, 1144, 0, 0, 0, 0, 555, 0, 0,
+	0, 158, 237, 1480, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2052, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1934, 2092, 0, 0, 0,
+	0, 1321, 1368, 1511, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 486, 0, 0, 0, 0, 0, 0, 0, 0, 791, 0, 467, 634, 0, 0,
+	0, 0, 0, 1484, 0, 1117, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 0, 1777, 0, 0, 0, 0, 0, 0, 0, 477, 0, 0,
+	0, 0, 0, 0, 46, 0, 0, 1870, 0, 0, 932, 0, 905, 243, 0, 0, 0, 0, 0, 0, 0, 572, 0, 0, 0, 0, 1285, 1436, 2004, 2086, 2087, 0,
+	0, 866, 0, 0, 0, 0, 1043, 242, 0, 0, 0, 1181, 0, 0, 0, 62, 455, 0, 0, 1307, 0, 790, 0, 0, 931, 0, 1542, 0, 1385, 0, 1040, 0,
+	0, 0, 1887, 0, 1186, 1664, 0, 0, 0, 0, 959, 0, 0, 0, 0, 1423, 0, 1222, 725, 0, 0, 0, 0, 0, 0, 1603, 0, 0, 406, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 675, 731, 0, 0, 0, 0, 0, 1372, 0, 0, 0, 1237, 1102, 0, 0, 1867, 2019, 650,
+	413, 1000, 0, 1560, 1700, 0, 0, 300, 0, 0, 409, 0, 0, 0, 724, 1586, 1037, 0, 0, 0, 0, 0, 177, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 1873, 1841, 2036, 2037, 1220, 1364, 2119, 0, 0, 0, 0, 0, 0, 0, 0, 290, 0, 0, 0, 78, 0, 0, 597, 374, 194, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1250, 0, 0, 0, 0, 0, 0, 0, 1472, 0, 0, 0, 0, 0, 0, 0, 1793, 0, 0, 0, 0, 0,
+	0, 152, 0, 948, 0, 0, 0, 0, 0, 0, 0, 629, 0, 0, 1503, 0, 392, 0, 0, 0, 0, 0, 614, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 276, 41, 0, 0, 0, 0, 0, 1210, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 689, 0, 0, 799, 0, 0, 0, 0,
+	42, 1831, 0, 0, 0, 26, 1787, 127, 0, 0, 0, 0, 0, 1224, 0, 0, 0, 0, 1745, 1019, 1090, 0, 0, 336, 0, 0, 0, 0, 0, 0, 0, 0,
+	651, 0, 0, 0, 0, 0, 1818, 0, 0, 0, 0, 0, 0, 0, 0, 63, 1349, 0, 0, 0, 0, 1600, 517, 0, 0, 0, 0, 0, 0, 602, 0, 0,
+	0, 0, 0, 952, 1371, 0, 0, 0, 0, 0, 0, 1387, 0, 0, 0, 0, 1293, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1100, 1449, 81, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 456, 0, 0, 0, 0, 0, 0, 0, 0, 0, 355, 0, 0, 0, 0, 0, 0, 0,
+	0, 656, 444, 148, 453, 798, 0, 1691, 1420, 0, 0, 0, 0, 0, 0, 0, 215, 846, 0, 0, 0, 0, 1291, 0, 0, 0, 0, 0, 0, 0, 0, 554,
+	0, 0, 0, 0, 924, 0, 0, 0, 309, 0, 0, 0, 0, 0, 0, 0, 988, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1226, 0,
+	0, 0, 1985, 2047, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1589, 800, 546, 1180, 0, 0, 0, 0, 0, 1396, 0, 468, 342, 1881, 0, 0, 0, 1770, 0,
+	0, 0, 0, 0, 1753, 0, 0, 0, 0, 0, 0, 0, 0, 1185, 0, 0, 0, 0, 0, 13, 0, 0, 0, 321, 1769, 0, 0, 0, 357, 0, 0, 0,
+	0, 0, 0, 974, 377, 0, 1656, 0, 0, 0, 0, 53, 0, 0, 0, 0, 1304, 0, 989, 628, 0, 0, 0, 0, 0, 1112, 0, 0, 0, 0, 1350, 0,
+	0, 0, 0, 0, 0, 0, 58, 1854, 385, 1084, 0, 0, 0, 0, 0, 0, 0, 0, 0, 381, 0, 560, 0, 928, 1523, 0, 493, 0, 1926, 0, 188, 1194,
+	0, 0, 0, 1660, 1836, 0, 0, 0, 0, 0, 0, 0, 1698, 0, 0, 1547, 1288, 1606, 0, 0, 736, 1604, 0, 0, 0, 813, 0, 1155, 1217, 672, 875, 0,
+	1975, 0, 0, 0, 174, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 265, 0, 967, 944, 0, 1453, 142, 860, 1442, 0, 0,
+	0, 162, 0, 1686, 653, 0, 0, 0, 0, 0, 0, 929, 0, 0, 0, 0, 0, 1712, 0, 0, 535, 0, 0, 0, 0, 0, 0, 0, 0, 1517, 0, 525,
+	1735, 749, 1744, 1875, 1990, 1107, 2028, 0, 0, 0, 235, 0, 287, 0, 0, 0, 1978, 2012, 2074, 2101, 1245, 1502, 0, 505, 0, 0, 586, 0, 0, 0, 0, 0,
+	1814, 0, 0, 0, 0, 0, 481, 0, 0, 0, 0, 0, 0, 0, 1500, 2076, 271, 0, 0, 0, 0, 649, 0, 0, 0, 1810, 0, 0, 0, 0, 0, 968,
+	0, 1242, 812, 0, 0, 0, 0, 0, 0, 0, 0, 842, 1208, 0, 0, 0, 0, 70, 0, 0, 0, 0, 0, 1004, 37, 708, 1755, 0, 0, 1320, 0, 0,
+	0, 0, 0, 274, 0, 0, 0, 0, 0, 1747, 0, 1546, 0, 1050, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1593, 0, 0, 0, 0,
+	0, 937, 0, 0, 0, 1413, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1082, 0, 0, 488, 0, 0, 0, 0, 0, 0, 1802, 0, 811, 0, 0, 1817,
+	0, 697, 427, 0, 0, 1022, 872, 0, 0, 1328, 0, 0, 1322, 422, 1103, 0, 0, 464, 0, 260, 0, 2, 0, 0, 0, 190, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 1514, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 212, 1176,
+	0, 0, 0, 709, 0, 1020, 1341, 0, 0, 0, 0, 0, 171, 0, 1722, 1784, 1898, 476, 841, 1899, 1078, 1940, 1986, 2020, 209, 0, 0, 198, 0, 0, 0, 0,
+	0, 0, 1494, 1455, 0, 0, 1136, 1762, 0, 0, 0, 0, 1014, 1783, 687, 1281, 0, 0, 0, 836, 2106, 0, 0, 0, 0, 677, 1225, 0, 0, 0, 1330, 29,
+	1345, 1957, 2115, 0, 0, 317, 371, 0, 0, 0, 0, 978, 0, 0, 0, 0, 658, 797, 94, 0, 0, 0, 0, 1273, 0, 0, 0, 0, 0, 0, 1096, 0,
+	0, 0, 0, 1492, 0, 0, 0, 0, 0, 1028, 354, 1598, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 154, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 1789, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1329, 1027, 1140, 1334, 0, 0, 1161, 0, 0, 0, 0, 0, 1908, 0,
+	961, 0, 0, 574, 1135, 0, 0, 571, 0, 0, 0, 0, 0, 0, 0, 149, 0, 504, 281, 1763, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1362,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 1025, 0, 0, 1780, 1826, 0, 0, 405, 0, 0, 0, 0, 0, 2112, 0, 1348, 796, 0, 0, 0, 1778, 0, 0,
+	0, 1235, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 956, 0, 0, 0, 0, 0, 224, 258, 1904, 1991, 2103, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 1432, 0, 1771, 0, 0, 0, 0, 0, 2035, 2098, 2118, 0, 0, 0, 0, 0, 227, 0, 0, 0, 0, 0, 0, 0,
+	1679, 666, 0, 0, 771, 0, 0, 1761, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1972, 720, 0, 0, 0, 579, 727, 0, 0,
+	36, 0, 0, 0, 1563, 0, 913, 0, 0, 0, 113, 0, 0, 0, 1788, 0, 703, 0, 0, 0, 1317, 735, 1336, 0, 0, 0, 0, 0, 1200, 0, 0, 0,
+	0, 0, 0, 0, 1265, 457, 0, 0, 0, 0, 850, 0, 0, 0, 0, 0, 0, 1808, 0, 0, 0, 329, 0, 0, 0, 630, 1305, 1767, 1932, 0, 0, 558,
+	1834, 0, 0, 0, 0, 0, 0, 0, 0, 1689, 0, 403, 0, 0, 0, 0, 0, 226, 0, 0, 1061, 398, 0, 1006, 0, 452, 0, 0, 1095, 264, 0, 0,
+	0, 170, 1678, 0, 0, 0, 0, 0, 0, 0, 1447, 0, 789, 0, 0, 810, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 690, 0, 0,
+	0, 0, 2029, 0, 0, 0, 888, 185, 0, 1193, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1962, 1613, 0, 0, 0, 0, 0, 1275, 606, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1812, 257, 1164, 0, 0, 0, 0, 0, 1071, 1797, 1917, 2099, 576, 0, 0, 0, 0, 1219, 0, 0, 0,
+	0, 562, 0, 0, 0, 0, 0, 0, 0, 1615, 0, 981, 2016, 263, 2075, 319, 1699, 0, 0, 854, 0, 0, 0, 0, 0, 0, 1309, 0, 0, 0, 0, 0,
+	465, 831, 0, 1629, 1921, 1922, 2090, 0, 0, 0, 0, 0, 1510, 0, 0, 0, 0, 0, 303, 0, 788, 0, 0, 35, 809, 0, 0, 0, 964, 0, 105, 0,
+	0, 0, 0, 0, 0, 0, 147, 1498, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 450, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 1141, 0, 0, 1579, 0, 0, 0, 314, 130, 0, 1196, 10, 0, 0, 757, 1106, 0, 0, 0, 0, 0, 0, 0, 0, 729, 0, 0, 0, 0, 0, 0,
+	833, 593, 0, 0, 0, 0, 0, 1374, 0, 0, 0, 0, 0, 0, 0, 0, 1431, 1649, 808, 0, 0, 0, 0, 0, 0, 0, 0, 1085, 0, 756, 0, 0,
+	0, 0, 0, 0, 0, 443, 0, 0, 0, 393, 0, 0, 0, 0, 0, 0, 440, 0, 0, 0, 739, 0, 0, 0, 0, 1231, 0, 202, 0, 19, 1365, 0,
+	0, 0, 0, 0, 0, 1406, 1737, 0, 72, 0, 502, 0, 0, 0, 0, 591, 0, 0, 501, 0, 0, 0, 0, 0, 0, 0, 0, 1111, 0, 0, 0, 411,
+	1489, 221, 1635, 0, 0, 1422, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1813, 0, 0, 0, 0, 203, 0, 0, 469, 1001, 0, 1848, 1389, 1300, 0, 0, 0,
+	1268, 0, 1452, 0, 0, 0, 0, 0, 0, 1167, 0, 0, 573, 0, 0, 1152, 0, 713, 0, 0, 0, 0, 0, 0, 0, 0, 0, 706, 0, 0, 0, 864,
 }
 
-// digits holds the base-36 value of each ASCII letter and digit, plus one.
+// digits holds the base-36 value of each ASCII letter and digit, and 255 for the rest.
 var digits = [256]uint8{
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 0, 0, 0, 0, 0,
-	0, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 0, 0, 0, 0, 0,
-	0, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 255, 255, 255, 255, 255, 255,
+	255, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 255, 255, 255, 255, 255,
+	255, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 255, 255, 255, 255, 255,
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
 }
 
 // windows1252 holds what the numbers 128 to 159 stand for.
