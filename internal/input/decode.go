@@ -53,6 +53,15 @@ func EncodingName(label string) (string, error) {
 	return name, nil
 }
 
+// labelType returns the content type that stands for a label, which may be empty.
+func labelType(label string) (string, error) {
+	if label == "" {
+		return "", nil
+	}
+	name, err := EncodingName(label)
+	return "text/html;charset=" + name, err
+}
+
 // Decode turns stored bytes into text. The first of these decides: a BOM; the
 // label, unless it is empty; the bytes being UTF-8 and not all ASCII; a
 // declaration in the first 1,024 bytes. Anything else but ASCII is
@@ -60,15 +69,12 @@ func EncodingName(label string) (string, error) {
 func Decode(data, label string) (Document, error) {
 	nonASCII := skipASCII(data)
 	valid := utf8.ValidString(nonASCII)
-	contentType := ""
-	if label != "" {
-		name, err := EncodingName(label)
-		if err != nil {
-			return Document{}, err
-		}
-		contentType = "text/html;charset=" + name
-	} else if valid && nonASCII != "" {
-		contentType = "text/html;charset=" + UTF8
+	if label == "" && valid && nonASCII != "" {
+		label = UTF8
+	}
+	contentType, err := labelType(label)
+	if err != nil {
+		return Document{}, err
 	}
 
 	e, name, _ := charset.DetermineEncoding([]byte(data[:min(len(data), 1024)]), contentType)
@@ -81,7 +87,6 @@ func Decode(data, label string) (Document, error) {
 		name = UTF8
 	}
 	if name != UTF8 {
-		var err error
 		if data, err = e.NewDecoder().String(data); err != nil {
 			return Document{}, fmt.Errorf("reading %s: %w", name, err)
 		}

@@ -128,3 +128,32 @@ func TestReadStopsAtTheLimit(t *testing.T) {
 		t.Errorf("failed read: %v", err)
 	}
 }
+
+func TestNewReader(t *testing.T) {
+	for _, c := range [][4]string{ // data, label, text, encoding
+		{"", "", "", ""},
+		{"\xe9", "", "\xe9", ""},
+		{"\xe9", "latin1", "é", "windows-1252"},
+		{"\xff\xfe\xe9\x00", "latin1", "\uFEFFé", "utf-16le"},
+		{"\uFEFFé", "", "\uFEFFé", UTF8},
+	} {
+		r, name, err := NewReader(strings.NewReader(c[0]), c[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := Read(r, 100); got != c[2] || name != c[3] {
+			t.Errorf("%q as %q: got %q in %q", c[0], c[1], got, name)
+		}
+	}
+}
+
+func TestIsPage(t *testing.T) {
+	for src, want := range map[string]bool{
+		"\uFEFF\n<!DOCTYPE html>": true, `<?xml version="1.0"?><!-- a > b --><!--><HTML lang=en>`: true, "<body>": true,
+		"": false, "<header>": false, "<p><html>": false, "<!-- <html>": false, "<html": false,
+	} {
+		if IsPage(src) != want {
+			t.Errorf("%q: want %v", src, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -101,7 +102,7 @@ func (s *search) argument(arg string) error {
 		}
 		return s.emit("", fmt.Errorf("%s: %w: the glob matches no HTML file", arg, ErrNoInput))
 	}
-	return s.emit("", err)
+	return s.unreadable(arg, err)
 }
 
 func (s *search) folder(dir string) error {
@@ -111,7 +112,7 @@ func (s *search) folder(dir string) error {
 	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		return s.emit("", err)
+		return s.unreadable(dir, err)
 	}
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
@@ -176,6 +177,11 @@ func (s *search) file(name string) error {
 		s.seen[key] = true
 	}
 	return s.emit(name, nil)
+}
+
+// unreadable yields the error of a system call, with the name and not the call.
+func (s *search) unreadable(name string, err error) error {
+	return s.emit("", fmt.Errorf("%s: %w", name, cmp.Or(errors.Unwrap(err), err)))
 }
 
 func (s *search) emit(name string, err error) error {

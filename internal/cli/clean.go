@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"errors"
+	"slices"
+)
+
+type cleanCmd struct {
+	Files []string `arg:"" optional:"" name:"file" help:"Files to clean. None, or -, means standard input."`
+	Text  bool     `help:"Write plain text, not HTML."`
+	JSONL bool     `name:"jsonl" help:"Read one JSON object a line, and clean its html key."`
+	Field string   `placeholder:"KEY" help:"With --jsonl, the key to clean. Default: html."`
+	SanitizerFlags
+	EncodingFlag
+}
+
+func (*cleanCmd) Help() string {
+	return `The output is UTF-8. Files are never changed.
+
+Examples:
+
+    htmlsieve clean comment.html
+    htmlsieve clean --policy email --document < mail.html
+    htmlsieve clean --jsonl posts.jsonl > clean.jsonl`
+}
+
+func (c *cleanCmd) Validate() error {
+	if c.Field != "" && !c.JSONL {
+		return errors.New("--field needs --jsonl")
+	}
+	return nil
+}
+
+func (c *cleanCmd) Run(env *Env) error {
+	s, err := c.sanitizer()
+	if err != nil {
+		return err
+	}
+	clean, limit := s.HTML, s.Limits().InputBytes
+	if c.Text {
+		clean = s.Text
+	}
+	if c.JSONL {
+		return c.runJSONL(env, clean, limit)
+	}
+
+	type result struct {
+		text string
+		err  error
+	}
+	var code exitCode
+	for r := range inOrder(slices.Values(orStdin(c.Files)), func(path string) (r result) {
+		doc, err := c.load(env, path, limit)
+		if err == nil {
+			r.text, err = clean(doc.Text)
+		}
+		if err != nil {
+			r.err = inFile(path, err)
+		}
+		return r
+	}) {
+		if r.err != nil {
+			code = max(code, env.fail(r.err))
+		} else if err := env.print(r.text); err != nil {
+			return err
+		}
+	}
+	return code.orNil()
+}

@@ -1,0 +1,29 @@
+package input
+
+import (
+	"bufio"
+	"io"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/transform"
+)
+
+// NewReader returns r as UTF-8, for a stream of records that is too long to
+// [Decode] whole. A BOM decides, and is kept; then the label, unless it is
+// empty. With neither, the bytes pass unchanged and the encoding's name is "".
+func NewReader(r io.Reader, label string) (text io.Reader, encoding string, err error) {
+	contentType, err := labelType(label)
+	if err != nil {
+		return nil, "", err
+	}
+	buffered := bufio.NewReaderSize(r, readBytes)
+	start, _ := buffered.Peek(3) // a failure recurs at the first read
+	e, name, certain := charset.DetermineEncoding(start, contentType)
+	switch {
+	case !certain:
+		return buffered, "", nil
+	case name == UTF8:
+		return buffered, name, nil
+	}
+	return transform.NewReader(buffered, e.NewDecoder()), name, nil
+}
