@@ -31,41 +31,50 @@ func (c *chunk) fill(ctx Context, s string, i int) (n, end int) {
 }
 
 // fillCommon is fill for what is the same in every context with references, and
-// is nearly all that they hold: plain text, numbers, and names that fit a word
-// with their semicolon. It makes no calls, so that its state stays in registers.
+// is nearly all that they hold: plain text, and well-formed references that fit
+// a word. It makes no calls, so that its state stays in registers.
 func (c *chunk) fillCommon(s string, n, i int) (int, int) {
-	for last := i; i < len(s) && n <= chunkSize; {
-		if s[i] != '&' {
-			w := wordAt(s, i)
+	for last := i; uint(i) < uint(len(s)) && uint(n) <= chunkSize; {
+		w := wordAt(s, i)
+		var t text
+		switch {
+		case byte(w) != '&':
 			c.put(n, w)
 			plain := firstMarked(mark(w, '&') | mark(w, '\r') | mark(w, 0))
 			if n, i = n+plain, i+plain; plain == 0 || i-last > longRun {
-				break
+				return n, i
 			}
 			continue
-		}
-
-		var t text
-		if w := wordAt(s, i+1); byte(w) != '#' {
-			length := firstMarked(mark(w, ';'))
-			key := truncate(w, length)
-			e := &entities[slots[slotOf(key)]]
-			if key == 0 || e.key != key || int(e.length) != length {
-				break
-			}
-			t, i = e.text, i+length+len("&;")
-		} else {
-			var code rune
+		case byte(w>>8) == '#':
+			var code rune // of at most six digits
 			var end int
-			if byte(w>>8)|0x20 == 'x' {
-				code, end = readDigits(s, i+len("&#x"), 16)
+			if byte(w>>16)|0x20 == 'x' {
+				for w, end = w>>24, i+len("&#x"); digits[byte(w)] < 16; w, end = w>>8, end+1 {
+					code = code*16 + rune(digits[byte(w)])
+				}
 			} else {
-				code, end = readDigits(s, i+len("&#"), 10)
+				for w, end = w>>16, i+len("&#"); byte(w)-'0' < 10; w, end = w>>8, end+1 {
+					code = code*10 + rune(w&0xF)
+				}
 			}
-			if !isOrdinary(code) || end == len(s) || s[end] != ';' {
-				break
+			if byte(w) != ';' || !isOrdinary(code) {
+				return n, i
 			}
 			t, i = bmpText(code), end+1
+		case uint32(w) == '&'|'l'<<8|'t'<<16|';'<<24:
+			t, i = byteText('<'), i+len("&lt;")
+		case uint32(w) == '&'|'g'<<8|'t'<<16|';'<<24:
+			t, i = byteText('>'), i+len("&gt;")
+		case uint32(w>>8) == 'a'|'m'<<8|'p'<<16|';'<<24:
+			t, i = byteText('&'), i+len("&amp;")
+		default:
+			length := firstMarked(mark(w>>8, ';'))
+			key := truncate(w>>8, length)
+			e := &entities[slots[slotOf(key)]]
+			if key == 0 || e.key != key || int(e.length) != length {
+				return n, i
+			}
+			t, i = e.text, i+length+len("&;")
 		}
 		c.put(n, uint64(t))
 		n, last = n+t.len(), i

@@ -28,6 +28,9 @@ func String(ctx Context, raw string) string {
 	for i < len(raw) {
 		n, end := buf.fill(ctx, raw, i)
 		if string(buf[:n]) != raw[i:end] {
+			if done == 0 && end == len(raw) {
+				return raw[:i] + string(buf[:n])
+			}
 			if done == 0 {
 				out.Grow(i + n + len(raw) - end)
 			}

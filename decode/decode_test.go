@@ -2,6 +2,7 @@ package decode
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -31,6 +32,15 @@ func TestReferencesByContext(t *testing.T) {
 		}
 		if got := String(Attribute, tt.raw); got != tt.attribute {
 			t.Errorf("%q in an attribute: got %q, want %q", tt.raw, got, tt.attribute)
+		}
+	}
+}
+
+func TestEveryNumber(t *testing.T) {
+	for code := 0xA0; code <= 0x10100; code++ {
+		want := strings.Repeat(string(rune(code)), 3)
+		if got := String(Attribute, fmt.Sprintf("&#%d;&#x%[1]x;&#X%08[1]X", code)); got != want {
+			t.Fatalf("%#x: got %q, want %q", code, got, want)
 		}
 	}
 }

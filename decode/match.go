@@ -92,13 +92,18 @@ func legacyPrefix(s string) *entity {
 }
 
 // number reads the numeric reference that starts s, which starts with "&#". It
-// returns the number and the length, which is 0 if there are no digits.
+// returns the number, which stops growing once past unicode.MaxRune, and the
+// length, which is 0 if there are no digits.
 func number(s string) (code rune, n int) {
 	start, base := len("&#"), uint8(10)
 	if hasHexMark(s) {
 		start, base = len("&#x"), 16
 	}
-	code, n = readDigits(s, start, base)
+	for n = start; n < len(s) && digits[s[n]] < base; n++ {
+		if code <= unicode.MaxRune {
+			code = code*rune(base) + rune(digits[s[n]])
+		}
+	}
 	if n == start {
 		return 0, 0
 	}
@@ -106,17 +111,6 @@ func number(s string) (code rune, n int) {
 		n++
 	}
 	return code, n
-}
-
-// readDigits returns the number at s[i:], which stops growing once it is past
-// unicode.MaxRune, and where it ends.
-func readDigits(s string, i int, base uint8) (code rune, end int) {
-	for ; uint(i) < uint(len(s)) && digits[s[i]] < base; i++ {
-		if code <= unicode.MaxRune {
-			code = code*rune(base) + rune(digits[s[i]])
-		}
-	}
-	return code, i
 }
 
 func hasHexMark(s string) bool { return len(s) > 2 && s[2]|0x20 == 'x' }

@@ -11,8 +11,8 @@ const wordSize = 8
 
 // wordAt returns the word at s[i:], padded with zeros.
 func wordAt(s string, i int) uint64 {
-	if len(s)-i >= wordSize {
-		return binary.LittleEndian.Uint64([]byte(s[i : i+wordSize])) // no copy is made
+	if end := i + wordSize; i < end && end <= len(s) {
+		return binary.LittleEndian.Uint64([]byte(s[i:end])) // no copy is made
 	}
 	if len(s) >= wordSize {
 		return binary.LittleEndian.Uint64([]byte(s[len(s)-wordSize:])) >> uint(8*(i+wordSize-len(s)))

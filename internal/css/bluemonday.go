@@ -7,13 +7,14 @@ import (
 )
 
 // MaxAskCost is the most that [AskCost] lets one question cost, in microseconds.
-const MaxAskCost = 5000
+const MaxAskCost = 10_000
 
 // The model of bluemonday's cost, in nanoseconds. BenchmarkAskCost holds it
 // against the real thing.
 const (
 	askBase         = 10_000
 	askPerByte      = 1500 // its lexer tries regular expressions at every token
+	askSquareBytes  = 5    // and its parser copies the value so far at every token
 	handlerBase     = 500
 	handlerPerByte  = 50
 	maxAskNanos     = MaxAskCost * 1000
@@ -26,17 +27,16 @@ const (
 // ok is false, and is never above [MaxAskCost]. Time in a handler of the user's
 // own is not counted.
 func AskCost(property, value string) (microseconds int, ok bool) {
-	cost := askBase + askPerByte*(len(property)+len(value))
-	// bluemonday resolves escapes in quadratic time, and over again in the result.
-	if cost > maxAskNanos || hasEscape(value) {
+	size := min(len(property)+len(value), MaxLength) // the square must not overflow
+	cost := askBase + askPerByte*size + size*size/askSquareBytes
+	if cost > maxAskNanos {
 		return 1, false
 	}
 	search := newSearch(strings.ToLower(property), strings.ToLower(value))
-	if len(search.words) > maxShorthandLen {
-		return 1, false
+	if len(search.words) > maxShorthandLen || misleads(value) {
+		return 1 + len(value)/20, false
 	}
 	if len(search.words) > 0 {
-		search.known = make([]outcome, len(search.words))
 		cost += search.from(0).cost
 		cost += search.spent
 	}
@@ -44,6 +44,26 @@ func AskCost(property, value string) (microseconds int, ok bool) {
 		return 1 + min(search.spent, maxAskNanos-1)/1000, false
 	}
 	return cost / 1000, true
+}
+
+// misleads reports whether bluemonday could read a canonical value as something
+// else. It resolves escapes over again in their own result, in quadratic time,
+// and ends a single-quoted string at the value's last apostrophe, even one
+// inside double quotes: the rest would then be read as more declarations.
+func misleads(value string) bool {
+	var quote byte
+	single := false
+	for i := range len(value) {
+		switch c := value[i]; {
+		case c == '\\', c == '\'' && quote == '"' && single:
+			return true
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote, single = c, single || c == '\''
+		}
+	}
+	return false
 }
 
 type handler = func(string) bool
@@ -65,6 +85,9 @@ type outcome struct {
 }
 
 func (s *search) from(first int) outcome {
+	if s.known == nil {
+		s.known = make([]outcome, len(s.words))
+	}
 	o := &s.known[first]
 	if o.cost > 0 {
 		return *o

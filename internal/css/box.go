@@ -2,6 +2,7 @@ package css
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	lex "github.com/tdewolff/parse/v2/css"
@@ -75,7 +76,7 @@ func escapesBox(property string, v tokens) bool {
 		return !v.isKeyword("none")
 	case "filter":
 		return filterEscapes(v)
-	case "transform-origin":
+	case "transform-origin", "transform-origin-x", "transform-origin-y":
 		return !v.within(0, maxShift, maxShift/100.0)
 	case "transform", "translate", "scale", "rotate":
 		return transformEscapes(property, v)
@@ -90,12 +91,8 @@ func (t tokens) isKeyword(keywords ...string) bool {
 	if c.kind != lex.IdentToken || end != len(t.list) {
 		return false
 	}
-	for _, keyword := range keywords {
-		if c.text == keyword {
-			return true
-		}
-	}
-	return c.text == "initial" || c.text == "unset" || c.text == "revert"
+	word := lowerASCII(c.text)
+	return slices.Contains(keywords, word) || word == "initial" || word == "unset" || word == "revert"
 }
 
 // within reports whether every size in t is known to lie between low and high.

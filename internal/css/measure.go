@@ -18,7 +18,7 @@ type tokens struct {
 // A component is a token, or a function or bracket with all that it holds.
 type component struct {
 	kind lex.TokenType
-	text string // in lower case; of a function, its name with no vendor prefix
+	text string // a unit is in lower case, as is a function's name, which has no vendor prefix
 	args tokens
 }
 
@@ -36,12 +36,12 @@ func (t tokens) components() iter.Seq[component] {
 // component returns the component that starts at token i, and where it ends.
 func (t tokens) component(i int) (component, int) {
 	first := t.list[i]
-	c := component{kind: first.kind}
-	if c.kind != lex.StringToken && c.kind != lex.HashToken {
-		c.text = lowerASCII(t.text[first.start:first.end])
-	}
-	if c.kind == lex.FunctionToken {
-		c.text = unprefixed(c.text[:len(c.text)-1])
+	c := component{kind: first.kind, text: t.text[first.start:first.end]}
+	switch c.kind {
+	case lex.DimensionToken:
+		c.text = lowerASCII(c.text)
+	case lex.FunctionToken:
+		c.text = unprefixed(lowerASCII(c.text[:len(c.text)-1]))
 	}
 	end := i + 1
 	for depth := nesting(c.kind); depth > 0; end++ {
@@ -85,6 +85,16 @@ func (c component) number() (float64, string) {
 	digits, unit := splitNumber(c.text)
 	n, _ := strconv.ParseFloat(digits, 64) // out of range gives an infinity
 	return n, unit
+}
+
+// isExtreme reports whether c is a number that a browser may round or clamp, so
+// that its arithmetic would part from ours.
+func (c component) isExtreme() bool {
+	if !c.isNumeric() {
+		return false
+	}
+	n, _ := c.number()
+	return n != 0 && (math.Abs(n) < 1e-6 || math.Abs(n) > 1e6)
 }
 
 // unbounded is the size of what cannot be measured. Like NaN, which arithmetic
@@ -141,6 +151,8 @@ func (c component) magnitude(percent float64) float64 {
 		var arg component
 		arg, i = c.args.component(i)
 		switch {
+		case arg.isExtreme():
+			return unbounded
 		case arg.kind == lex.CommaToken:
 			largest, sum, term, operator = max(largest, sum+term), 0, 0, "+"
 		case arg.kind == lex.DelimToken:

@@ -127,7 +127,8 @@ func (s *Scanner) finish(property string, url URLFunc) (string, Problem) {
 		return text, None
 	}
 
-	out, done := v.out[:0], 0
+	v.out = v.out[:0]
+	done := 0
 	for _, u := range v.urls {
 		if url == nil {
 			return "", URLRefused
@@ -141,10 +142,10 @@ func (s *Scanner) finish(property string, url URLFunc) (string, Problem) {
 		if !ok {
 			return "", URLRefused
 		}
-		out = appendQuoted(append(out, text[done:u.at]...), checked, '"')
+		v.out = appendQuoted(append(v.out, text[done:u.at]...), checked, '"')
 		done = u.at
 	}
-	v.out = append(out, text[done:]...)
+	v.out = append(v.out, text[done:]...)
 	return shared(source, v.out), None
 }
 

@@ -88,7 +88,7 @@ func (v *value) check(in *lexer) {
 			v.report(FunctionNotAllowed)
 		}
 	case lex.DelimToken:
-		if !strings.Contains("+-*/", text) {
+		if !strings.ContainsAny(text, "+-*/") {
 			v.report(Malformed)
 		}
 	case lex.URLToken:

@@ -36,7 +36,7 @@ func Browser(tb testing.TB) context.Context {
 	tb.Cleanup(closeTab)
 
 	const blank = `document.write('<!doctype html><meta charset="utf-8"><body>'); document.close()`
-	if err := chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void](blank)); err != nil {
+	if err := chromedp.Do(ctx, chromedp.Navigate("about:blank"), chromedp.Evaluate[chromedp.Void](blank)); err != nil {
 		tb.Fatalf("starting Chromium: %v", err)
 	}
 	return ctx
