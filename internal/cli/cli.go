@@ -87,13 +87,12 @@ func Run(args []string, env *Env) int {
 	return int(codeOf(err))
 }
 
-func run(args []string, env *Env) error {
-	answered := false // by --help or --version
-	parser, err := kong.New(new(root),
+func newParser(env *Env, exit func(int)) (*kong.Kong, error) {
+	return kong.New(new(root),
 		kong.Name("htmlsieve"),
 		kong.Description(description),
 		kong.Writers(env.Stdout, env.Stderr),
-		kong.Exit(func(int) { answered = true }),
+		kong.Exit(exit),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
 		kong.Vars{"version": "htmlsieve " + env.Version},
 		limitDefaults(),
@@ -106,6 +105,11 @@ func run(args []string, env *Env) error {
 			return env.Interrupt()
 		}),
 	)
+}
+
+func run(args []string, env *Env) error {
+	answered := false // by --help or --version
+	parser, err := newParser(env, func(int) { answered = true })
 	if err != nil {
 		return err
 	}
