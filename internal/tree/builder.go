@@ -1,0 +1,165 @@
+package tree
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/htmlsieve/htmlsieve/internal/budget"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
+)
+
+// Options say how to parse.
+type Options struct {
+	// Context is the lower-case name of the element that a fragment is parsed
+	// in, and ContextNS its namespace. Without one, the source is a document.
+	Context   string
+	ContextNS names.Namespace
+	// NoScripting parses noscript as a browser with scripting off does.
+	NoScripting bool
+	Reporter    Reporter
+	Literal     LiteralJudge
+}
+
+// A LiteralJudge says which tags, comments and doctypes are to be read as the
+// text that was typed. A tag that is cut off or has too many attributes always is.
+type LiteralJudge interface {
+	IsLiteral(markup *Node) bool
+}
+
+// A Builder builds one tree at a time, and keeps its memory for the next.
+// It must not be copied.
+type Builder struct {
+	Document
+
+	opts   Options
+	budget *budget.Budget
+	source source
+	tok    token
+	fault  Node
+
+	stack      stack
+	formatting []formatted
+	templates  []mode
+	pending    []token // the text of the "in table text" mode
+	lifted     []ID    // entries taken off the stack to change one below them
+	merged     merger
+	context    Node
+	head, form ID
+	maxOpen    int
+
+	// tags counts start tags, and lastTag holds for each attribute name the
+	// last one that had it.
+	tags    uint64
+	lastTag []uint64
+
+	mode, originalMode mode
+	fragment, quirks   bool
+	framesetOK, foster bool
+	rawText, plaintext bool
+	skipNewline, gap   bool
+}
+
+// NewBuilder returns a Builder.
+func NewBuilder() *Builder {
+	b := new(Builder)
+	b.Names.Normalize = normalizeName
+	b.source.init()
+	b.source.tooCostly = b.hasTooManyAttrs
+	return b
+}
+
+// Build parses src into b.Document, which is valid until Release. It stops
+// when the budget fails; the tree is then incomplete.
+func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
+	b.Source, b.ValidUTF8 = src, utf8.ValidString(src)
+	b.opts, b.budget = opts, account
+	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
+	b.Attrs = b.Attrs[:0]
+	b.head, b.form, b.mode, b.maxOpen = 0, 0, initial, account.Limits.Depth
+	b.fragment, b.framesetOK = opts.Context != "", true
+	b.quirks, b.foster, b.rawText, b.plaintext, b.skipNewline, b.gap = false, false, false, false, false, false
+	b.source.src = src
+	b.source.restart(len(src) - len(strings.TrimPrefix(src, textpos.BOM)))
+	if b.fragment {
+		b.startFragment()
+	}
+
+	for b.budget.OK() {
+		if !b.readToken() {
+			continue
+		}
+		if b.skipNewline && !b.dropNewline() {
+			continue
+		}
+		for b.dispatch() == reprocess && b.budget.OK() {
+			continue
+		}
+		if b.tok.kind == endOfFile {
+			b.merged.finish(&b.Document)
+			return
+		}
+	}
+}
+
+// Release drops every reference to the source. It must be called between builds.
+func (b *Builder) Release() {
+	for b.stack.len() > 0 {
+		b.stack.pop(b.Nodes)
+	}
+	b.stack.foreign = false
+	b.formatting, b.templates, b.pending = b.formatting[:0], b.templates[:0], b.pending[:0]
+	b.Source, b.source.src, b.opts, b.merged = "", "", Options{}, merger{}
+	b.source.restart(0)
+	b.Names.Reset()
+}
+
+// startFragment follows https://html.spec.whatwg.org/#parsing-html-fragments.
+func (b *Builder) startFragment() {
+	b.context = Node{Name: b.Names.Intern(b.opts.Context), NS: b.opts.ContextNS}
+	if b.context.NS == names.InSVG && b.context.Name.HoldsHTML() {
+		b.context.Flags |= integration
+	}
+	b.maxOpen++
+	b.push(Root)
+	if b.contextIs(names.Template) {
+		b.templates = append(b.templates, inTemplate)
+	}
+	if b.contextIs(names.Form) {
+		b.form = Root
+	}
+	b.resetMode()
+	if name := b.context.Name; b.contextIs(name) && b.isRawText(name) {
+		// No end tag can match, so all of the source is one text.
+		end := len(b.Source)
+		if b.tok = (token{Span: Span{int32(b.source.pos), int32(end)}}); b.source.pos < end {
+			b.insertTextAs(rawContext(name))
+		}
+		b.source.restart(end)
+	}
+}
+
+func (b *Builder) contextIs(name names.Name) bool {
+	return b.fragment && b.context.NS == names.InHTML && b.context.Name == name
+}
+
+func (b *Builder) isRawText(name names.Name) bool {
+	return name.In(names.RawText) && (name != names.Noscript || !b.opts.NoScripting)
+}
+
+// dropNewline drops the newline after <pre>, <listing> or <textarea>, and
+// reports whether any of the token is left.
+func (b *Builder) dropNewline() bool {
+	b.skipNewline = false
+	t := &b.tok
+	if t.kind != textToken {
+		return true
+	}
+	if c, next := b.spaceAt(t.Start); c == '\n' {
+		t.Start = next
+	}
+	return t.Start < t.End
+}
+
+// InHead reports whether the builder has yet to leave the head of a document.
+func (b *Builder) InHead() bool { return b.mode <= inHead }

@@ -1,0 +1,209 @@
+// Package tree builds the tree of an HTML document or fragment as
+// https://html.spec.whatwg.org/#tree-construction says, within a budget.
+//
+// Nodes live in one slice and hold spans of the source, not strings, so a
+// tree costs the garbage collector nothing and text is decoded only if read.
+// Adjacent text nodes are not joined.
+package tree
+
+import (
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/htmlsieve/htmlsieve/decode"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+)
+
+// An ID is the index of a node in [Document.Nodes]. Zero is no node.
+type ID int32
+
+// Root is the node above the html element of a document. In a fragment it is
+// the parent of the fragment's nodes.
+const Root ID = 1
+
+// Kind is the kind of a node.
+type Kind uint8
+
+// The kinds of node.
+const (
+	Element Kind = iota
+	Text
+	Comment
+	Doctype
+	// Literal is markup that [Options.Literal] turned into text. It has no references.
+	Literal
+)
+
+// Flags are facts about a node.
+type Flags uint8
+
+// The flags.
+const (
+	// Implied marks an element that has no start tag in the source.
+	Implied Flags = 1 << iota
+	// Cloned marks a formatting element whose start tag made several nodes.
+	Cloned
+	// AfterGap marks the first node after an ignored table tag, which kept words apart in the source.
+	AfterGap
+	// listed marks a member of the list of active formatting elements.
+	listed
+	// integration marks an HTML integration point.
+	integration
+)
+
+// A Span is a range of bytes in the source.
+type Span struct{ Start, End int32 }
+
+// A Node is an element, a text, a comment or a doctype.
+type Node struct {
+	Parent, First, Last, Prev, Next ID
+	// Span is an element's start tag, or all of any other node.
+	Span
+	// Attrs is a range of [Document.Attrs].
+	Attrs Span
+	Name  names.Name
+	// open is one more than the node's index in the stack of open elements, or 0.
+	open  int32
+	Kind  Kind
+	NS    names.Namespace
+	Flags Flags
+	// Context is how a text is decoded.
+	Context decode.Context
+}
+
+// An Attr is an attribute. Its source runs from Start to End.
+type Attr struct {
+	Name names.Name
+	Span
+	// Value is without its quotes.
+	Value Span
+}
+
+// A Document is a tree and the source that it points into.
+type Document struct {
+	Source string
+	Nodes  []Node
+	Attrs  []Attr
+	Names  names.Interner
+	// ValidUTF8 says whether Source is.
+	ValidUTF8 bool
+}
+
+// AttrsOf returns the attributes of an element.
+func (d *Document) AttrsOf(n *Node) []Attr { return d.Attrs[n.Attrs.Start:n.Attrs.End] }
+
+// Find returns the attribute of n with the given name, or nil.
+func (d *Document) Find(n *Node, name names.Name) *Attr { return find(d.AttrsOf(n), name) }
+
+func find(attrs []Attr, name names.Name) *Attr {
+	for i := range attrs {
+		if attrs[i].Name == name {
+			return &attrs[i]
+		}
+	}
+	return nil
+}
+
+// Raw returns the source of s as valid UTF-8, with nothing decoded.
+func (d *Document) Raw(s Span) string {
+	if d.ValidUTF8 {
+		return d.Source[s.Start:s.End]
+	}
+	return ToUTF8(d.Source[s.Start:s.End])
+}
+
+// Value returns the decoded value of a.
+func (d *Document) Value(a *Attr) string { return decode.String(decode.Attribute, d.Raw(a.Value)) }
+
+// AppendText appends the decoded text of a Text or Literal node.
+func (d *Document) AppendText(dst []byte, n *Node) []byte {
+	return decode.Append(dst, n.Context, d.Raw(n.Span))
+}
+
+// ToUTF8 replaces the invalid bytes of s as a browser does.
+func ToUTF8(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	s, _ = unicode.UTF8.NewDecoder().String(s) // It replaces, and so never fails.
+	return s
+}
+
+// normalizeName turns a tag or attribute name as written into the name it stands for.
+func normalizeName(raw string) string {
+	return names.Lower(decode.String(decode.Comment, ToUTF8(raw)))
+}
+
+// insert makes child, which has no parent, a child of parent: before the
+// node before, or last if that is zero.
+func (d *Document) insert(parent, before, child ID) {
+	p, c := &d.Nodes[parent], &d.Nodes[child]
+	c.Parent, c.Next = parent, before
+	if before == 0 {
+		c.Prev, p.Last = p.Last, child
+	} else {
+		c.Prev, d.Nodes[before].Prev = d.Nodes[before].Prev, child
+	}
+	if c.Prev == 0 {
+		p.First = child
+	} else {
+		d.Nodes[c.Prev].Next = child
+	}
+}
+
+func (d *Document) detach(child ID) {
+	c := &d.Nodes[child]
+	if c.Parent == 0 {
+		return
+	}
+	if c.Prev == 0 {
+		d.Nodes[c.Parent].First = c.Next
+	} else {
+		d.Nodes[c.Prev].Next = c.Next
+	}
+	if c.Next == 0 {
+		d.Nodes[c.Parent].Last = c.Prev
+	} else {
+		d.Nodes[c.Next].Prev = c.Prev
+	}
+	c.Parent, c.Prev, c.Next = 0, 0, 0
+}
+
+// moveChildren gives all children of from to the empty element to.
+func (d *Document) moveChildren(from, to ID) {
+	f, t := &d.Nodes[from], &d.Nodes[to]
+	t.First, t.Last, f.First, f.Last = f.First, f.Last, 0, 0
+	for c := t.First; c != 0; c = d.Nodes[c].Next {
+		d.Nodes[c].Parent = to
+	}
+}
+
+// A Visitor is told of each node in document order.
+type Visitor interface {
+	// Enter reports whether to visit the node's children and then call Leave.
+	Enter(id ID, n *Node) bool
+	Leave(id ID, n *Node)
+}
+
+// Walk visits the descendants of top. It needs no stack.
+func (d *Document) Walk(top ID, v Visitor) {
+	for id := d.Nodes[top].First; id != 0; {
+		n := &d.Nodes[id]
+		if v.Enter(id, n) {
+			if n.First != 0 {
+				id = n.First
+				continue
+			}
+			v.Leave(id, n)
+		}
+		for n.Next == 0 {
+			if id = n.Parent; id == top {
+				return
+			}
+			n = &d.Nodes[id]
+			v.Leave(id, n)
+		}
+		id = n.Next
+	}
+}

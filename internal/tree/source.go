@@ -1,0 +1,95 @@
+package tree
+
+import (
+	"io"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// A source feeds x/net's tokenizer from a string, and tracks the offset of each token.
+type source struct {
+	z html.Tokenizer
+	// fresh is a tokenizer between tokens, with its buffers grown. x/net has
+	// no Reset, and a new tokenizer costs as much as cleaning a short comment.
+	fresh html.Tokenizer
+	src   string
+	// origin is where the tokenizer started, pos the end of its last token,
+	// and read the end of what it was given.
+	origin, pos, read int
+	// tooCostly, if set, is asked once about each long token before the
+	// tokenizer is given more of it.
+	tooCostly func(start int) bool
+	asked     int
+}
+
+const (
+	firstRead = 512
+	longToken = 64 << 10
+)
+
+func (s *source) init() {
+	s.src = `<a b c d e f g h i j="` + strings.Repeat(" ", 12<<10) + `">`
+	s.z = *html.NewTokenizer(s)
+	s.z.Next()
+	s.fresh = s.z
+}
+
+// restart tokenizes s.src afresh from offset at.
+func (s *source) restart(at int) {
+	s.z = s.fresh
+	s.origin, s.pos, s.read, s.asked = at, at, at, -1
+}
+
+// Read gives as much again as it gave since the restart. A restart is then
+// cheap, and so is a long token, which the tokenizer copies at each read.
+func (s *source) Read(p []byte) (int, error) {
+	if s.read == len(s.src) {
+		return 0, io.EOF
+	}
+	if s.read-s.pos > longToken && s.asked != s.pos && s.tooCostly != nil {
+		if s.asked = s.pos; s.tooCostly(s.pos) {
+			return 0, io.EOF
+		}
+	}
+	n := copy(p[:min(len(p), max(firstRead, 3*(s.read-s.origin)))], s.src[s.read:])
+	s.read += n
+	return n, nil
+}
+
+// next returns the next token. At the end of the input it returns an
+// ErrorToken, whose span is any tag that was cut off.
+func (s *source) next() (html.TokenType, Span) {
+	kind := s.z.Next()
+	start := s.pos
+	s.pos += len(s.z.Raw())
+	return kind, Span{int32(start), int32(s.pos)}
+}
+
+// scriptLength returns how much of s is the text of a script element. The
+// tokenizer loses track of "<!--" at a "<" that starts no tag, and then ends
+// the script early: https://html.spec.whatwg.org/#script-data-escaped-state.
+func scriptLength(s string) int {
+	escaped, nested := false, false
+	for i := range len(s) {
+		switch {
+		case s[i] == '>' && strings.HasSuffix(s[:i], "--"):
+			escaped, nested = false, false
+		case s[i] != '<':
+		case strings.HasPrefix(s[i:], "<!--"):
+			escaped = true
+		case hasTag(s[i:], "<script"):
+			nested = escaped
+		case hasTag(s[i:], "</script"):
+			if !nested {
+				return i
+			}
+			nested = false
+		}
+	}
+	return len(s)
+}
+
+func hasTag(s, tag string) bool {
+	return len(s) > len(tag) && strings.EqualFold(s[:len(tag)], tag) && class[s[len(tag)]]&endsTagName != 0
+}

@@ -1,0 +1,150 @@
+package tree
+
+import "strings"
+
+// The tokenizer finds where a tag ends, but tells neither where its
+// attributes are nor which it dropped. This file reads them from the source.
+
+const (
+	space = 1 << iota
+	endsTagName
+	endsAttrName
+	endsValue
+)
+
+const endsAll = space | endsTagName | endsAttrName | endsValue
+
+var class = [256]uint8{
+	' ': endsAll, '\t': endsAll, '\n': endsAll, '\r': endsAll, '\f': endsAll,
+	'/': endsTagName | endsAttrName,
+	'>': endsTagName | endsAttrName | endsValue,
+	'=': endsAttrName,
+}
+
+// until returns the index of the first byte of s, from i, in the class stop.
+func until(s string, i int, stop uint8) int {
+	for i < len(s) && class[s[i]]&stop == 0 {
+		i++
+	}
+	return i
+}
+
+func skipSpace(s string, i int) int {
+	for i < len(s) && class[s[i]]&space != 0 {
+		i++
+	}
+	return i
+}
+
+// nextAttr reads the attribute at or after s[i] into a, all but its Name,
+// and returns the end of the name. It returns 0 if the tag has no more.
+func nextAttr(s string, i int, a *Attr) (nameEnd int) {
+	for i < len(s) && (class[s[i]]&space != 0 || s[i] == '/') {
+		i++
+	}
+	if i == len(s) || s[i] == '>' {
+		return 0
+	}
+	nameEnd = until(s, i+1, endsAttrName)
+	start, end, next := nameEnd, nameEnd, nameEnd
+	if j := skipSpace(s, nameEnd); j < len(s) && s[j] == '=' {
+		start = skipSpace(s, j+1)
+		if start < len(s) && (s[start] == '"' || s[start] == '\'') {
+			start++
+			end, next = len(s), len(s)
+			if n := strings.IndexByte(s[start:], s[start-1]); n >= 0 {
+				end, next = start+n, start+n+1
+			}
+		} else {
+			end = until(s, start, endsValue)
+			next = end
+		}
+	}
+	a.Span, a.Value = Span{int32(i), int32(next)}, Span{int32(start), int32(end)}
+	return nameEnd
+}
+
+// HasValue reports whether a is written with an equals sign.
+func (d *Document) HasValue(a *Attr) bool {
+	return strings.IndexByte(d.Source[a.Start+1:a.Value.Start], '=') >= 0
+}
+
+// scanStartTag reads the name and attributes of the current token. It returns
+// the offset of the first attribute past the limit, or 0.
+func (b *Builder) scanStartTag() int32 {
+	t := &b.tok
+	s := b.Source[:t.End]
+	i := until(s, int(t.Start)+2, endsTagName)
+	t.name = b.Names.Intern(s[t.Start+1 : i])
+	t.attrs = Span{int32(len(b.Attrs)), int32(len(b.Attrs))}
+	if i == len(s)-1 {
+		return 0
+	}
+	b.tags++
+	var a Attr
+	for count := 0; ; count++ {
+		nameEnd := nextAttr(s, i, &a)
+		if nameEnd == 0 {
+			break
+		}
+		if count == b.budget.Limits.Attributes {
+			return a.Start
+		}
+		i = int(a.End)
+		a.Name = b.Names.Intern(s[a.Start:nameEnd])
+		for int(a.Name) >= len(b.lastTag) {
+			b.lastTag = append(b.lastTag, 0)
+		}
+		if b.lastTag[a.Name] == b.tags {
+			b.reportAt(DuplicateAttribute, Node{Span: a.Span, Name: a.Name})
+			continue
+		}
+		b.lastTag[a.Name] = b.tags
+		b.Attrs = append(grown(b.Attrs), a)
+	}
+	t.attrs.End = int32(len(b.Attrs))
+	t.selfClosing = i < len(s)-1 && s[len(s)-2] == '/'
+	return 0
+}
+
+// excessAttr returns the offset of the first attribute past limit in the
+// start tag at s[start], or 0.
+func excessAttr(s string, start, limit int) int {
+	if s[start] != '<' || (s[start+1]|0x20)-'a' >= 26 {
+		return 0
+	}
+	var a Attr
+	for i := until(s, start+2, endsTagName); nextAttr(s, i, &a) != 0; i = int(a.End) {
+		if limit--; limit < 0 {
+			return int(a.Start)
+		}
+	}
+	return 0
+}
+
+// innerTag returns the offset of a tag that the token at span swallowed, as
+// "<n and</p>" does, or 0. Only the last "<" counts, so that tokenizing again
+// from there reads no byte more than twice.
+func innerTag(s string, span Span) int32 {
+	s = s[:span.End]
+	last := span.Start + int32(strings.LastIndexByte(s[span.Start:], '<'))
+	if last == span.Start {
+		return 0
+	}
+	var a Attr
+	for i := until(s, int(span.Start)+2, endsTagName); nextAttr(s, i, &a) != 0 && a.Start < last; i = int(a.End) {
+		if quoted := a.Value.End < a.End; quoted && a.Value.Start <= last && last < a.Value.End {
+			return 0
+		}
+	}
+	return last
+}
+
+// grown returns s with room for one more. It doubles, where append would copy
+// a long slice five times over.
+func grown[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return append(make([]T, 0, 2*cap(s)+64), s...)
+}
