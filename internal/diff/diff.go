@@ -38,7 +38,7 @@ func Lines(a, b string) []Edit { return edits(a, b, compare(a, b, lineLen)) }
 // Words returns the edits that turn a into b, in words, tag names, character
 // references and punctuation. It never splits a character.
 func Words(a, b string) []Edit {
-	changes := compare(a, b, wordLen)
+	changes := joinClose(a, compare(a, b, wordLen))
 	// Tags all end alike, so a removed "<b>" may have been matched as "><b".
 	for i := range changes {
 		c := &changes[i]
@@ -51,6 +51,21 @@ func Words(a, b string) []Edit {
 		}
 	}
 	return edits(a, b, changes)
+}
+
+// joinClose makes one change of those that only a space or the punctuation of
+// an attribute parts. Such matches are chance, and hard to read.
+func joinClose(a string, changes []change) []change {
+	joined := changes[:min(1, len(changes))]
+	for _, c := range changes[len(joined):] {
+		last := &joined[len(joined)-1]
+		if gap := a[last.a.end:c.a.start]; len(gap) <= 2 && strings.Trim(gap, ` ="`) == "" {
+			last.a.end, last.b.end = c.a.end, c.b.end
+		} else {
+			joined = append(joined, c)
+		}
+	}
+	return joined
 }
 
 // A span is a range of bytes or of tokens.

@@ -26,8 +26,9 @@ func TestWords(t *testing.T) {
 		{"a", "", "[-a-]"},
 		{`<p onclick="go()">Hi`, "<p>Hi</p>", `<p[- onclick="go()"-]>Hi{+</p>+}`},
 		{"<p><font>a</font></p>", "<p>a</p>", "<p>[-<font>-]a[-</font>-]</p>"},
-		{"caf&eacute; &#147;a", "caf é “a", "caf[-&eacute;-]{+ é+} [-&#147;-]{+“+}a"},
+		{"caf&eacute; &#147;a", "caf é “a", "caf[-&eacute; &#147;-]{+ é “+}a"},
 		{"日本<x>語</x>です", "日本語です", "日本[-<x>-]語[-</x>-]です"},
+		{`<a id="b">`, `<a rel="c">`, `<a [-id="b-]{+rel="c+}">`},
 		{"a\xff", "a\xfe", "a[-\xff-]{+\xfe+}"},
 	} {
 		if got := show(Words(c[0], c[1])); got != c[2] {

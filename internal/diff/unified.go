@@ -47,12 +47,13 @@ func Unified(w io.Writer, name, a, b string) error {
 	return out.Flush()
 }
 
+// writeLines leaves any error to Flush, which reports the first.
 func writeLines(out *bufio.Writer, mark byte, text string) {
 	for line := range strings.Lines(text) {
-		out.WriteByte(mark)
-		out.WriteString(line)
+		_ = out.WriteByte(mark)
+		_, _ = out.WriteString(line)
 		if line[len(line)-1] != '\n' {
-			out.WriteString("\n\\ No newline at end of file\n")
+			_, _ = out.WriteString("\n\\ No newline at end of file\n")
 		}
 	}
 }
