@@ -52,7 +52,7 @@ func listReferences(w io.Writer, ctx decode.Context, raw string) error {
 		if ref.Problems != 0 {
 			fmt.Fprintf(out, "\t%s", ref.Problems)
 		}
-		out.WriteByte('\n')
+		_ = out.WriteByte('\n')
 	}
 	return out.Flush()
 }

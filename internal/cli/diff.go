@@ -72,10 +72,10 @@ func writeWords(w io.Writer, edits []diff.Edit, color report.Color) error {
 		case diff.Insert:
 			text = color.Paint(report.Green, "{+"+text+"+}")
 		}
-		out.WriteString(text)
+		_, _ = out.WriteString(text)
 	}
 	if !strings.HasSuffix(text, "\n") {
-		out.WriteByte('\n')
+		_ = out.WriteByte('\n')
 	}
 	return out.Flush()
 }
@@ -97,8 +97,8 @@ func writeShownPatch(w io.Writer, name, before, after string, color report.Color
 		case '@':
 			line = color.Paint(report.Cyan, line)
 		}
-		out.WriteString(line)
-		out.WriteByte('\n')
+		_, _ = out.WriteString(line)
+		_ = out.WriteByte('\n')
 	}
 	return out.Flush()
 }

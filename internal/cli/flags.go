@@ -74,12 +74,12 @@ type MarkupFlags struct {
 
 // LimitFlags override the limits of the policy.
 type LimitFlags struct {
-	MaxInput          byteSize `group:"Limits" placeholder:"SIZE" help:"Size of one input, such as 500KB. Default: ${max_input}."`
+	MaxInput          byteSize `aliases:"max-input-bytes" group:"Limits" placeholder:"SIZE" help:"Size of one input, such as 500KB. Default: ${max_input}."`
 	MaxDepth          int      `group:"Limits" placeholder:"N" help:"Elements open at once. Default: ${max_depth}."`
 	MaxNodes          int      `group:"Limits" placeholder:"N" help:"Elements, texts and comments. Default: ${max_nodes}."`
 	MaxAttributes     int      `group:"Limits" placeholder:"N" help:"Attributes in one tag. Default: ${max_attributes}."`
 	MaxReconstruction int      `group:"Limits" placeholder:"N" help:"Markup repeated to mend misnesting, as a multiple of the input. Default: ${max_reconstruction}."`
-	MaxOutput         byteSize `group:"Limits" placeholder:"SIZE" help:"Size of one output. Default: that of --max-input."`
+	MaxOutput         byteSize `aliases:"max-output-bytes" group:"Limits" placeholder:"SIZE" help:"Size of one output. Default: that of --max-input."`
 }
 
 func (f *LimitFlags) limits() limits.Limits {

@@ -23,6 +23,7 @@ type lintCmd struct {
 	Format        string            `short:"f" enum:"text,json,sarif,github" default:"text" placeholder:"FORMAT" help:"text, json, sarif or github. Default: text."`
 	FailOn        sanitize.Severity `default:"warning" placeholder:"SEVERITY" help:"Exit 1 on a finding this severe: error, warning or info. Default: warning."`
 	Quiet         bool              `short:"q" help:"Report only the findings that are as severe as --fail-on."`
+	All           bool              `help:"In text, show each finding, even one that a file repeats many times."`
 	Ignore        []string          `placeholder:"RULE" help:"Rules not to report."`
 	Exclude       []string          `sep:"none" placeholder:"GLOB" help:"Files or folders to pass over. May be repeated."`
 	Baseline      string            `xor:"baseline" placeholder:"FILE" help:"Report only the findings that this file does not hold."`
@@ -152,7 +153,7 @@ func (c *lintCmd) linter(env *Env) (*linter, error) {
 	case "github":
 		l.format = report.GitHub{}
 	default:
-		l.format = report.Text{Color: c.color(env.Stdout)}
+		l.format = report.Text{Color: c.color(env.Stdout), All: c.All}
 	}
 	return l, nil
 }

@@ -9,14 +9,37 @@ import (
 
 // Text is the format for people: the rule, the place, the source line with
 // carets under the span, and what was done.
-type Text struct{ Color Color }
+type Text struct {
+	Color Color
+	// All shows each finding. Otherwise a warning or info that a file has more
+	// than foldAbove times is shown foldTo times, with the number of the rest.
+	All bool
+}
+
+const foldAbove, foldTo = 5, 3
 
 // Render implements [Format].
 func (t Text) Render(file File) ([]byte, error) {
-	out := make([]byte, 0, 384*len(file.Findings))
+	type kind struct{ rule, message string }
+	total, seen := map[kind]int{}, map[kind]int{}
+	for i := range file.Findings {
+		if f := &file.Findings[i]; !t.All && f.Severity < sanitize.Error {
+			total[kind{f.Rule, f.Message}]++
+		}
+	}
+	var out []byte
 	path := Escape(file.Path)
 	for i := range file.Findings {
-		out = t.appendFinding(out, path, file.Source, &file.Findings[i])
+		f := &file.Findings[i]
+		k, note := kind{f.Rule, f.Message}, ""
+		if total[k] > foldAbove {
+			if seen[k]++; seen[k] > foldTo {
+				continue
+			} else if seen[k] == foldTo {
+				note = strconv.Itoa(total[k]-foldTo) + " more like this in the file; --all shows each"
+			}
+		}
+		out = t.appendFinding(out, path, file.Source, f, note)
 	}
 	if file.Omitted > 0 {
 		out = appendAll(out, t.Color.Paint(Bold, "note"), ": ", path, ": ", omittedNote(file.Omitted), "\n\n")
@@ -24,7 +47,7 @@ func (t Text) Render(file File) ([]byte, error) {
 	return out, nil
 }
 
-func (t Text) appendFinding(out []byte, path, src string, f *sanitize.Finding) []byte {
+func (t Text) appendFinding(out []byte, path, src string, f *sanitize.Finding, note string) []byte {
 	paint, style := t.Color.Paint, SeverityStyle(f.Severity)
 	line := strconv.Itoa(f.Line)
 	indent, bar := strings.Repeat(" ", len(line)), paint(Blue, " |")
@@ -39,8 +62,10 @@ func (t Text) appendFinding(out []byte, path, src string, f *sanitize.Finding) [
 		indent, bar, "\n",
 		paint(Blue, line), bar, " ", x.before, x.marked, x.after, "\n",
 		indent, bar, strings.Repeat(" ", 1+width(x.before)), paint(style, label), "\n")
-	if f.Action != "" {
-		out = appendAll(out, indent, paint(Blue, " ="), " ", Escape(f.Action), "\n")
+	for _, footer := range [...]string{Escape(f.Action), note} {
+		if footer != "" {
+			out = appendAll(out, indent, paint(Blue, " ="), " ", footer, "\n")
+		}
 	}
 	return append(out, '\n')
 }
