@@ -56,3 +56,19 @@ func AttributeSpelling(ns Namespace, name string) string {
 	}
 	return name
 }
+
+var keyPrefixes = [...]string{InSVG: "svg:", InMathML: "math:"}
+
+// Key returns the name that a policy has for an element: "p", "svg:path", "math:mi".
+func Key(ns Namespace, name string) string { return keyPrefixes[ns] + name }
+
+// Split is the inverse of Key. It returns the name in lower case.
+func Split(key string) (Namespace, string) {
+	key = Lower(key)
+	for ns := InSVG; ns <= InMathML; ns++ {
+		if name, ok := strings.CutPrefix(key, keyPrefixes[ns]); ok {
+			return ns, name
+		}
+	}
+	return InHTML, key
+}

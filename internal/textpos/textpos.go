@@ -48,3 +48,6 @@ func (c *Cursor) Advance(offset int) (line, column int) {
 	c.column += utf8.RuneCountInString(s)
 	return c.line, c.column
 }
+
+// HasBOM reports whether s starts with a byte order mark.
+func HasBOM(s string) bool { return strings.HasPrefix(s, BOM) }

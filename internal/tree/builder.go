@@ -163,3 +163,8 @@ func (b *Builder) dropNewline() bool {
 
 // InHead reports whether the builder has yet to leave the head of a document.
 func (b *Builder) InHead() bool { return b.mode <= inHead }
+
+// Size returns roughly how many bytes b holds on to.
+func (b *Builder) Size() int {
+	return 48*cap(b.Nodes) + 20*cap(b.Attrs) + 32*(cap(b.stack.entries)+cap(b.formatting)+cap(b.pending)+cap(b.lastTag))
+}

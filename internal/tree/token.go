@@ -118,6 +118,10 @@ func (b *Builder) readEnd() bool {
 			b.source.restart(int(t.End))
 			return true
 		}
+		if b.opts.Reporter != nil && b.Source[t.Start+1] != '/' {
+			t.kind = startTag
+			b.scanStartTag()
+		}
 		b.report(CutOffTag)
 	}
 	*t = token{kind: endOfFile, Span: Span{t.End, t.End}}

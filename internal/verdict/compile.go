@@ -1,0 +1,193 @@
+// Package verdict asks bluemonday which elements and attributes a policy
+// allows. bluemonday answers only by sanitizing a string, at a microsecond or
+// more a question, so each distinct question is asked once.
+//
+// [Compiled] is for policies of ours, where we know what an answer can depend
+// on. [Opaque] is for a user's own bluemonday policy, where we do not.
+package verdict
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/microcosm-cc/bluemonday"
+
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/sanitize/policy"
+)
+
+// Fate is what becomes of an element.
+type Fate uint8
+
+// The fates.
+const (
+	// Unwrap removes the tags and keeps the content.
+	Unwrap Fate = iota + 1
+	// Drop removes the content too.
+	Drop
+	Keep
+)
+
+// A Compiled is a policy as a bluemonday policy, and its answers so far. The
+// questions are bounded by the size of the policy, so nothing is evicted, and
+// an answer is read with one atomic load.
+type Compiled struct {
+	judge *bluemonday.Policy
+	data  map[string]policy.Element
+	// named holds each element that a rule names, by its key.
+	named map[string]*Element
+	// known caches lookups by number.
+	known [3][names.Known]atomic.Pointer[Element]
+	// unnamed stands for every other element.
+	unnamed Element
+	// patterns are those of data, compiled.
+	patterns map[string]*regexp.Regexp
+}
+
+// Compile compiles p, which must be valid and must not change afterwards.
+func Compile(p *policy.Policy) *Compiled {
+	c := &Compiled{
+		// Unlike NewPolicy, the zero policy has no opinions of its own.
+		judge:    new(bluemonday.Policy).AllowElements(),
+		data:     make(map[string]policy.Element, len(p.Elements)),
+		named:    make(map[string]*Element, len(p.Elements)+len(p.Drop)),
+		patterns: make(map[string]*regexp.Regexp),
+	}
+	c.unnamed.owner, c.unnamed.key = c, unnamed
+	var members [3][]string
+	for key, e := range p.Elements {
+		key = names.Lower(key)
+		c.data[key] = e
+		if ns, name := names.Split(key); name != "*" {
+			members[ns] = append(members[ns], key)
+			c.named[key] = &Element{owner: c, key: key}
+		}
+	}
+	c.judge.AllowNoAttrs().OnElements(slices.Concat(members[:]...)...)
+	for _, key := range p.Drop {
+		key = names.Lower(key)
+		c.judge.SkipElementsContent(key)
+		c.named[key] = &Element{owner: c, key: key}
+	}
+	for key, e := range c.data {
+		on := []string{key}
+		if ns, name := names.Split(key); name == "*" {
+			on = members[ns]
+		}
+		c.allowAttributes(e, key == policy.AllElements, on)
+	}
+	return c
+}
+
+// unnamed is a name that no valid rule has.
+const unnamed = "un#named"
+
+func (c *Compiled) allowAttributes(e policy.Element, globally bool, on []string) {
+	allow := func(name string, pattern *regexp.Regexp) {
+		if rule := c.judge.AllowAttrs(name).Matching(pattern); globally {
+			rule.Globally()
+		} else {
+			rule.OnElements(on...)
+		}
+	}
+	for name, a := range e.Attributes {
+		if len(a.Values) > 0 {
+			quoted := make([]string, len(a.Values))
+			for i, v := range a.Values {
+				quoted[i] = regexp.QuoteMeta(v)
+			}
+			allow(name, c.pattern("(?i)"+strings.Join(quoted, "|")))
+		}
+		if a.Pattern != "" {
+			allow(name, c.pattern(a.Pattern))
+		} else if len(a.Values) == 0 {
+			allow(name, nil)
+		}
+	}
+	if len(e.Classes) > 0 {
+		allow(filteredClass, nil)
+	}
+}
+
+// filteredClass stands for a class attribute that holds only listed names.
+const filteredClass = "class#listed"
+
+// memo spares each new Sanitizer the compiling of the presets' patterns.
+var memo struct {
+	sync.Mutex
+	patterns map[string]*regexp.Regexp
+}
+
+func (c *Compiled) pattern(source string) *regexp.Regexp {
+	memo.Lock()
+	defer memo.Unlock()
+	re := memo.patterns[source]
+	if re == nil {
+		if memo.patterns == nil || len(memo.patterns) >= 256 {
+			memo.patterns = make(map[string]*regexp.Regexp)
+		}
+		re = regexp.MustCompile(policy.Attribute{Pattern: source}.Anchored())
+		memo.patterns[source] = re
+	}
+	c.patterns[source] = re
+	return re
+}
+
+// Element returns the rules for an element. text is its name.
+func (c *Compiled) Element(ns names.Namespace, name names.Name, text string) *Element {
+	if name < names.Known {
+		if e := c.known[ns][name].Load(); e != nil {
+			return e
+		}
+	}
+	e := c.named[names.Key(ns, text)]
+	// An HTML element can be called "svg:path" too.
+	if keyNS, _ := names.Split(text); e == nil || keyNS != names.InHTML {
+		e = &c.unnamed
+	}
+	e.once.Do(e.prepare)
+	if name < names.Known {
+		c.known[ns][name].Store(e)
+	}
+	return e
+}
+
+// prepare asks about the bare element, and gathers the rules that apply to it.
+func (e *Element) prepare() {
+	c := e.owner
+	e.Fate = readAnswers(c.judge.Sanitize(string(appendLongQuestion(nil, e.key, ""))), 1)[0].Fate
+	e.unnamed = Attribute{element: e, name: unnamed}
+	if e.Fate != Keep {
+		return
+	}
+	keys := []string{policy.AllElements, e.key}
+	if ns, _ := names.Split(e.key); ns != names.InHTML {
+		keys = slices.Insert(keys, 1, names.Key(ns, "*"))
+	}
+	forced := make(map[string]string)
+	for _, key := range keys {
+		data := c.data[key]
+		for name, a := range data.Attributes {
+			e.attribute(names.Lower(name)).add(a, c.patterns[a.Pattern])
+		}
+		for name, value := range data.Force {
+			forced[names.Lower(name)] = value
+		}
+		e.classes.add(data.Classes)
+		for _, name := range data.Require {
+			e.Require = append(e.Require, names.Lower(name))
+		}
+	}
+	if e.classes.any() && e.known[names.Class] == 0 {
+		e.attribute("class").name = filteredClass
+	}
+	for _, name := range slices.Sorted(maps.Keys(forced)) {
+		e.Force = append(e.Force, Attr{name, forced[name]})
+	}
+	// The longest prefix is tried first.
+	slices.SortFunc(e.prefixed, func(a, b *Attribute) int { return len(b.name) - len(a.name) })
+}

@@ -1,0 +1,197 @@
+package verdict
+
+import (
+	"bytes"
+	"hash/maphash"
+	"strings"
+	"sync/atomic"
+
+	"github.com/microcosm-cc/bluemonday"
+
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
+)
+
+// The cache holds at most cacheSlots tags of maxCachedTag bytes.
+const (
+	cacheSlots   = 1 << 13
+	maxCachedTag = 512
+)
+
+// An Opaque is a user's bluemonday policy, and its answers on tags with no URL.
+// A slot of the cache holds the last tag that hashed to it, so reading takes no lock.
+type Opaque struct {
+	judge *bluemonday.Policy
+	seed  maphash.Seed
+	cache [cacheSlots]atomic.Pointer[cached]
+	// keepsContent marks elements that are known not to be dropped. A start
+	// tag of theirs leaves no state in bluemonday, and so needs no end tag.
+	keepsContent [names.Known]atomic.Bool
+}
+
+type cached struct {
+	tag    string
+	answer Answer
+}
+
+// NewOpaque returns an Opaque for p.
+func NewOpaque(p *bluemonday.Policy) *Opaque { return &Opaque{judge: p, seed: maphash.MakeSeed()} }
+
+// A Batch gathers the questions of one document, for one call of bluemonday.
+// The zero Batch is ready.
+type Batch struct {
+	answers []Answer
+	// pending are the questions in text, which bluemonday has not seen yet.
+	pending []question
+	text    []byte
+	tag     []byte
+	byTag   map[string]Ticket
+	out     bytes.Buffer
+}
+
+// A Ticket claims an answer.
+type Ticket int32
+
+type question struct {
+	ticket  Ticket
+	element names.Name
+	// tag and slot are set if the answer is to be cached.
+	tag  string
+	slot *atomic.Pointer[cached]
+}
+
+// Reset empties b, and keeps its memory.
+func (b *Batch) Reset() {
+	clear(b.answers)
+	clear(b.pending)
+	clear(b.byTag)
+	b.answers, b.pending, b.text = b.answers[:0], b.pending[:0], b.text[:0]
+}
+
+// Size returns roughly how many bytes b holds on to.
+func (b *Batch) Size() int { return cap(b.text) + cap(b.tag) + b.out.Cap() + 128*cap(b.answers) }
+
+// Ask adds a question on a tag. One that holds a URL is never cached, since
+// the policy's callbacks may have state.
+func (o *Opaque) Ask(b *Batch, name names.Name, element string, attrs []Attr, holdsURL bool) Ticket {
+	b.tag = appendTag(b.tag[:0], element, attrs)
+	q := question{ticket: Ticket(len(b.answers)), element: name}
+	if !holdsURL {
+		if len(b.tag) <= maxCachedTag {
+			q.slot = &o.cache[maphash.Bytes(o.seed, b.tag)%cacheSlots]
+			if c := q.slot.Load(); c != nil && c.tag == string(b.tag) {
+				b.answers = append(b.answers, c.answer)
+				return q.ticket
+			}
+		}
+		if ticket, ok := b.byTag[string(b.tag)]; ok {
+			return ticket
+		}
+		if b.byTag == nil {
+			b.byTag = make(map[string]Ticket)
+		}
+		q.tag = string(b.tag)
+		b.byTag[q.tag] = q.ticket
+	}
+	if name < names.Known && o.keepsContent[name].Load() {
+		b.text = append(append(b.text, b.tag...), content+separator...)
+	} else {
+		b.text = appendLongQuestion(b.text, element, string(b.tag))
+	}
+	b.answers, b.pending = append(b.answers, Answer{}), append(b.pending, q)
+	return q.ticket
+}
+
+// Answer returns the answer for a ticket. If bluemonday has not given it yet,
+// it is asked all that is pending.
+func (o *Opaque) Answer(b *Batch, t Ticket) Answer {
+	if b.answers[t].Fate == 0 {
+		o.flush(b)
+	}
+	return b.answers[t]
+}
+
+func (o *Opaque) flush(b *Batch) {
+	b.out.Reset()
+	// Neither the reader nor the writer can fail.
+	_ = o.judge.SanitizeReaderToWriter(bytes.NewReader(b.text), &b.out)
+	for i, answer := range readAnswers(b.out.String(), len(b.pending)) {
+		q := &b.pending[i]
+		b.answers[q.ticket] = answer
+		if name := q.element; answer.Fate != Drop && name < names.Known && !name.In(names.RawText) && !o.keepsContent[name].Load() {
+			o.keepsContent[name].Store(true)
+		}
+		if q.slot != nil {
+			q.slot.Store(&cached{q.tag, answer.detached(q.tag)})
+		}
+	}
+	clear(b.pending)
+	b.pending, b.text = b.pending[:0], b.text[:0]
+}
+
+// detached returns a copy of a that does not pin the output of its batch.
+func (a Answer) detached(tag string) Answer {
+	own := func(s string) string {
+		if i := strings.Index(tag, s); i >= 0 {
+			return tag[i : i+len(s)]
+		}
+		return strings.Clone(s)
+	}
+	attrs := make([]Attr, len(a.Attrs))
+	for i, attr := range a.Attrs {
+		attrs[i] = Attr{own(attr.Name), own(attr.Value)}
+	}
+	return Answer{a.Fate, attrs}
+}
+
+// A carrier is an attribute whose URL bluemonday checks.
+type carrier struct{ element, attribute names.Name }
+
+var (
+	linkCarriers = [...]carrier{
+		{names.A, names.Href}, {names.Area, names.Href}, {names.Blockquote, names.Cite},
+		{names.Q, names.Cite}, {names.Del, names.Cite}, {names.Ins, names.Cite},
+	}
+	mediaCarriers = [...]carrier{
+		{names.Img, names.Src}, {names.Video, names.Src}, {names.Audio, names.Src},
+		{names.Track, names.Src}, {names.Iframe, names.Src},
+	}
+)
+
+// ChecksURL reports whether bluemonday holds this attribute to the policy's URL rules.
+func ChecksURL(element, attribute names.Name) bool {
+	for _, carriers := range [...][]carrier{linkCarriers[:], mediaCarriers[:]} {
+		for _, c := range carriers {
+			if c == (carrier{element, attribute}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// URL holds a URL from any other attribute to the policy's URL rules, by
+// asking about it in attributes that bluemonday does check. It returns the URL
+// as the policy rewrote it.
+func (o *Opaque) URL(b *Batch, u string, use urlcheck.Use) (string, bool) {
+	// Most policies settle it at <a> or <img>.
+	order := [...][]carrier{mediaCarriers[:1], mediaCarriers[1:], linkCarriers[:]}
+	if use == urlcheck.Link {
+		order = [...][]carrier{linkCarriers[:1], linkCarriers[1:], mediaCarriers[:]}
+	}
+	for _, carriers := range order {
+		first := Ticket(len(b.answers))
+		for _, c := range carriers {
+			o.Ask(b, c.element, c.element.String(), []Attr{{c.attribute.String(), u}}, true)
+		}
+		o.flush(b)
+		answers := b.answers[first:]
+		b.answers = b.answers[:first]
+		for i, c := range carriers {
+			if attrs := answers[i].Attrs; len(attrs) > 0 && attrs[0].Name == c.attribute.String() {
+				return attrs[0].Value, true
+			}
+		}
+	}
+	return "", false
+}

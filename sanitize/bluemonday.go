@@ -1,0 +1,261 @@
+package sanitize
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/css"
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
+	"github.com/htmlsieve/htmlsieve/internal/verdict"
+)
+
+// A user's bluemonday policy is asked with real values: about all of a
+// document's tags at once, before the walk, which then reads the answers.
+
+// styleAllowance is the time, in microseconds by [css.AskCost], that one
+// document's distinct declarations may cost bluemonday. It does not grow with
+// the input, so whatever fits fits again when the output comes back.
+const styleAllowance = 200_000
+
+type askState struct {
+	batch verdict.Batch
+	// asked holds a question for each start tag, at the index of its first attribute.
+	asked []askedTag
+	// attrs are the attributes of all questions.
+	attrs        []verdict.Attr
+	declarations map[declarationKey]verdict.Ticket
+	styleCost    int
+	gathering    bool
+}
+
+type askedTag struct {
+	ticket     verdict.Ticket
+	start, end int32
+	set        bool
+}
+
+type declarationKey struct {
+	element         names.Name
+	property, value string
+}
+
+func (a *askState) size() int { return a.batch.Size() + 16*cap(a.asked) + 40*cap(a.attrs) }
+
+func (a *askState) reset() {
+	a.batch.Reset()
+	clear(a.attrs)
+	a.asked, a.attrs, a.declarations, a.styleCost = a.asked[:0], a.attrs[:0], nil, 0
+}
+
+func (p *pass) answer(t verdict.Ticket) verdict.Answer { return p.opaque.Answer(&p.asking.batch, t) }
+
+func (p *pass) askAboutAll() {
+	a, lint := &p.asking, p.silence()
+	a.asked = slices.Grow(a.asked, len(p.doc.Attrs))[:len(p.doc.Attrs)]
+	clear(a.asked)
+	a.gathering, p.trial = true, true
+	for i := int(tree.Root) + 1; i < len(p.doc.Nodes); i++ {
+		n := &p.doc.Nodes[i]
+		if n.Kind != tree.Element || n.Attrs.Start == n.Attrs.End && n.Name < names.Known {
+			continue
+		}
+		if n.Attrs.Start < n.Attrs.End && a.asked[n.Attrs.Start].set || p.enforces(floor.Element(n.NS, n.Name, p.name(n.Name))) {
+			continue
+		}
+		if p.el = n; n.Attrs.Start == n.Attrs.End {
+			p.askAbout(n)
+			continue
+		}
+		a.asked[n.Attrs.Start] = p.askAbout(n)
+		if p.at = p.doc.Find(n, names.Style); p.at != nil {
+			p.filterStyle(p.doc.Value(p.at))
+		}
+	}
+	// The styles were filtered before the answers came.
+	clear(p.styling.done)
+	a.gathering, p.trial, p.lint = false, false, lint
+}
+
+// askAbout asks about the tag of n, with the values that would be written.
+// The style attribute is asked about apart, one declaration at a time.
+func (p *pass) askAbout(n *tree.Node) askedTag {
+	a, lint := &p.asking, p.silence()
+	q := askedTag{start: int32(len(a.attrs)), set: true}
+	holdsURL := false
+	attrs := p.doc.AttrsOf(n)
+	for i := range attrs {
+		if p.at = &attrs[i]; p.at.Name == names.Style {
+			continue
+		}
+		kind, use := floor.KindOf(n.NS, n.Name, p.at.Name)
+		if value, ok := p.vet(kind, use, p.doc.Value(p.at)); ok {
+			if kind != floor.Plain && p.idPrefix != "" {
+				value = strings.ReplaceAll(value, p.idPrefix, "")
+			}
+			a.attrs = append(a.attrs, verdict.Attr{Name: p.name(p.at.Name), Value: value})
+			holdsURL = holdsURL || kind.HoldsURL()
+		}
+	}
+	q.end, p.lint = int32(len(a.attrs)), lint
+	q.ticket = p.opaque.Ask(&a.batch, n.Name, p.name(n.Name), a.attrs[q.start:], holdsURL)
+	return q
+}
+
+// tooCostly is the ticket of a declaration that is not asked about.
+const tooCostly verdict.Ticket = -1
+
+func (p *pass) askAboutDeclaration(d css.Declaration) *cause {
+	a := &p.asking
+	key := declarationKey{p.el.Name, d.Property, d.Value}
+	ticket, ok := a.declarations[key]
+	if !ok {
+		if a.styleCost > styleAllowance {
+			return &styleTooCostly
+		}
+		cost, ok := css.AskCost(d.Property, d.Value)
+		if a.styleCost, ticket = a.styleCost+cost, tooCostly; ok {
+			question := []verdict.Attr{{Name: "style", Value: d.Property + ": " + d.Value}}
+			ticket = p.opaque.Ask(&a.batch, p.el.Name, p.name(p.el.Name), question, strings.Contains(d.Value, "url("))
+		}
+		if a.declarations == nil {
+			a.declarations = make(map[declarationKey]verdict.Ticket)
+		}
+		a.declarations[key] = ticket
+	}
+	switch {
+	case ticket == tooCostly:
+		return &styleTooCostly
+	case a.gathering:
+		return &styleNotAllowed
+	}
+	if kept := p.answer(ticket).Attrs; len(kept) == 0 || kept[0].Name != "style" {
+		return &styleNotAllowed
+	}
+	return nil
+}
+
+func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
+	a := &p.asking
+	var q askedTag
+	if n.Attrs.Start < n.Attrs.End && int(n.Attrs.Start) < len(a.asked) {
+		q = a.asked[n.Attrs.Start]
+	}
+	if !q.set {
+		q = p.askAbout(n)
+	}
+	answer := p.answer(q.ticket)
+	style := p.doc.Find(n, names.Style)
+	if answer.Fate == verdict.Drop || answer.Fate == verdict.Unwrap && !p.keepsStyle(style) {
+		return answer.Fate
+	}
+
+	// bluemonday keeps the order of attributes, and adds its own at the end.
+	kept, next := answer.Attrs, q.start
+	sandbox, hasSource := "", false
+	write := func(name, value string) {
+		if hasSource = hasSource || name == "src"; name == "sandbox" && n.Name == names.Iframe {
+			sandbox = value
+		} else {
+			p.writeAttr(name, value)
+		}
+	}
+	attrs := p.doc.AttrsOf(n)
+	for i := range attrs {
+		p.at = &attrs[i]
+		name := p.name(p.at.Name)
+		asked := next < q.end && a.attrs[next].Name == name
+		var value string
+		ok := false
+		switch {
+		case !asked:
+			// This is the style attribute, or one that vet refuses, and now says why.
+			if p.at == style || p.lint {
+				kind, use := floor.KindOf(n.NS, n.Name, p.at.Name)
+				value, ok = p.vet(kind, use, p.doc.Value(p.at))
+			}
+		case len(kept) > 0 && kept[0].Name == name:
+			value, ok = p.acceptAnswer(a.attrs[next].Value, kept[0].Value)
+			kept = kept[1:]
+		case !slices.ContainsFunc(kept, func(k verdict.Attr) bool { return k.Name == name && k.Value == a.attrs[next].Value }):
+			p.noteRemoved(&attributeNotAllowed)
+		}
+		if asked {
+			next++
+		}
+		if ok {
+			write(name, value)
+		}
+	}
+	for _, added := range kept {
+		write(added.Name, added.Value)
+	}
+	if n.Name == names.Iframe {
+		return p.finishFrame(hasSource, sandbox)
+	}
+	if p.tagAttrs <= len(kept) && len(attrs) > 0 {
+		return p.judgeBare(n)
+	}
+	return verdict.Keep
+}
+
+// judgeBare decides on an element that lost its last attribute after the
+// policy answered, as the policy will when the output comes back.
+func (p *pass) judgeBare(n *tree.Node) verdict.Fate {
+	p.tag, p.tagAttrs = p.tag[:0], 0
+	answer := p.answer(p.opaque.Ask(&p.asking.batch, n.Name, p.name(n.Name), nil, false))
+	if answer.Fate != verdict.Keep {
+		return emptied
+	}
+	return verdict.Keep
+}
+
+// keepsStyle reports whether any of a style attribute is kept, which keeps an
+// element that the policy unwraps when it is bare.
+func (p *pass) keepsStyle(style *tree.Attr) bool {
+	if style == nil {
+		return false
+	}
+	lint, trial := p.silence(), p.trial
+	p.at, p.trial = style, true
+	_, ok := p.filterStyle(p.doc.Value(style))
+	p.lint, p.trial = lint, trial
+	return ok
+}
+
+// acceptAnswer returns what to write for the attribute in hand, which the
+// policy kept, and may have rewritten.
+func (p *pass) acceptAnswer(asked, answered string) (string, bool) {
+	kind, use := floor.KindOf(p.el.NS, p.el.Name, p.at.Name)
+	if kind.HoldsURL() {
+		answered = asWritten(asked, answered)
+	}
+	value := asked
+	if p.lint || kind != floor.Plain && p.idPrefix != "" {
+		value, _ = p.vet(kind, use, p.doc.Value(p.at))
+	}
+	if answered != asked {
+		if kind.HoldsURL() {
+			p.note(&urlRewritten, p.at.Value)
+		} else {
+			p.note(&attributeForced, p.at.Span)
+		}
+		value = answered
+	}
+	if kind.HoldsURL() && (answered != asked || p.hook != nil || !verdict.ChecksURL(p.el.Name, p.at.Name)) {
+		return p.rewriteURLs(kind, use, value, viaPolicy|viaHook)
+	}
+	return value, true
+}
+
+// asWritten returns ours if theirs is only net/url's spelling of it.
+func asWritten(ours, theirs string) string {
+	if ours != theirs {
+		if u, err := url.Parse(ours); err != nil || u.String() != theirs {
+			return theirs
+		}
+	}
+	return ours
+}

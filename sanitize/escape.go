@@ -1,0 +1,88 @@
+package sanitize
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
+	"github.com/htmlsieve/htmlsieve/internal/verdict"
+)
+
+// escapeState lets an end tag share the fate of its start tag.
+type escapeState struct {
+	// open holds, for each start tag with no end tag yet, whether it became text.
+	open     map[names.Name][]bool
+	hasTable bool
+}
+
+// IsLiteral says, in escape mode, whether markup is shown as the text that
+// was typed. It implements [tree.LiteralJudge].
+func (p *pass) IsLiteral(n *tree.Node) bool {
+	e := &p.escaping
+	p.el, p.at = n, nil
+	var literal bool
+	switch {
+	case n.Kind != tree.Element:
+		literal = n.Kind != tree.Doctype || p.context != "" || !p.doc.InHead()
+	case p.context == "" && (n.Name == names.HTML || n.Name == names.Head || n.Name == names.Body):
+	case p.doc.Source[n.Start+1] == '/':
+		starts := e.open[n.Name]
+		if literal = len(starts) == 0 || starts[len(starts)-1]; len(starts) > 0 {
+			e.open[n.Name] = starts[:len(starts)-1]
+			return literal // Its start tag has the finding.
+		}
+	default:
+		literal = !p.keepsTag(n)
+		e.hasTable = e.hasTable || !literal && n.Name == names.Table
+		if n.NS != names.InHTML || !n.Name.In(names.Void) && (literal || !n.Name.In(names.RawText)) {
+			if e.open == nil {
+				e.open = make(map[names.Name][]bool)
+			}
+			e.open[n.Name] = append(e.open[n.Name], literal)
+		}
+		if literal {
+			p.noteThreats()
+		}
+	}
+	if literal {
+		p.note(&markupEscaped, n.Span)
+	}
+	return literal
+}
+
+func (p *pass) keepsTag(n *tree.Node) bool {
+	switch {
+	case n.NS != names.InHTML:
+	case p.context == "" && p.doc.InHead() && (n.Name == names.Title || p.isOurCharset(n)):
+		return true
+	case n.Name == names.HTML || n.Name == names.Head || n.Name == names.Body:
+		return false
+	case n.Name == names.Tbody || n.Name == names.Tr || n.Name == names.Colgroup:
+		if p.escaping.hasTable || !p.holdsText && p.context != "" {
+			return true
+		}
+	}
+	if p.readsAsProse(n) {
+		return false
+	}
+	lint := p.silence()
+	p.trial = true
+	fate := p.judge(n)
+	p.lint, p.trial = lint, false
+	return fate == verdict.Keep
+}
+
+// readsAsProse reports whether a tag holds a word that is no attribute, as "<b and c>" does.
+func (p *pass) readsAsProse(n *tree.Node) bool {
+	attrs := p.doc.AttrsOf(n)
+	for i := range attrs {
+		if a := &attrs[i]; a.Name >= names.Known && !p.doc.HasValue(a) {
+			if word := p.name(a.Name); !strings.Contains(word, "-") && atom.Lookup([]byte(word)) == 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,24 @@
+package policy
+
+// Email is [UGC] with what mail is laid out with: legacy attributes, font,
+// inline styles and cid: images. See also [Policy.BlockRemoteImages].
+func Email() *Policy {
+	p := UGC()
+	p.allowStyles()
+	p.URLs.Media.Schemes = append(p.URLs.Media.Schemes, "cid")
+	p.AllowElements(words("center font big nobr address header footer main nav")...)
+	p.attributes("*", Attribute{}, "hidden role aria-hidden aria-label")
+	p.attributes("font", Attribute{}, "color face size")
+	p.attributes("a", oneOf("_blank"), "target")
+	p.attributes("body", Attribute{}, "text link alink vlink marginwidth marginheight leftmargin topmargin")
+	p.attributes("body table thead tbody tfoot tr td th", Attribute{}, "bgcolor background")
+	p.attributes("table", Attribute{}, "border bordercolor cellpadding cellspacing frame rules")
+	p.attributes("img", Attribute{}, "border")
+	p.attributes("img table", length(), "hspace vspace")
+	p.attributes("tr", length(), "height")
+	p.attributes("hr", Attribute{}, "width size color noshade")
+	p.attributes("br", oneOf("left right all both none"), "clear")
+	p.attributes("table caption div p h1 h2 h3 h4 h5 h6 hr col colgroup thead tbody tfoot tr td th",
+		oneOf("left right center middle justify char"), "align")
+	return p
+}

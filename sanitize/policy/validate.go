@@ -1,0 +1,235 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/htmlsieve/htmlsieve/internal/css"
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
+)
+
+// An Error says what is wrong with a policy, and where.
+type Error struct {
+	// File and Line are set for a policy that was read from a file.
+	File string
+	Line int
+	// Path leads to the rule at fault by the keys of a policy file, and ends
+	// with the item if that is in a list.
+	Path  []string
+	Cause string
+}
+
+func (e *Error) Error() string {
+	place := "policy"
+	switch {
+	case e.File != "" && e.Line > 0:
+		place = fmt.Sprintf("%s:%d", e.File, e.Line)
+	case e.File != "":
+		place = e.File
+	case e.Line > 0:
+		place = fmt.Sprintf("policy, line %d", e.Line)
+	}
+	if len(e.Path) > 0 {
+		place += ": " + strings.Join(e.Path, ".")
+	}
+	return place + ": " + e.Cause
+}
+
+// A checker keeps the first fault.
+type checker struct{ err *Error }
+
+func (c *checker) fail(cause string, path ...string) {
+	if c.err == nil {
+		c.err = &Error{Path: path, Cause: cause}
+	}
+}
+
+func (c *checker) forbid(rule floor.Rule, path ...string) {
+	if rule != 0 {
+		c.fail("the safety floor forbids this: it "+rule.String(), path...)
+	}
+}
+
+// Validate returns an *[Error] for the first rule that is malformed or that
+// the safety floor forbids.
+func (p *Policy) Validate() error {
+	var c checker
+	if p.bluemonday != nil && len(p.Elements)+len(p.Drop)+len(p.Styles) > 0 {
+		c.fail("a policy from bluemonday cannot have elements, drop or styles of its own: add them to the bluemonday policy")
+	}
+	seen := make(map[string]bool, len(p.Elements))
+	for _, key := range slices.Sorted(maps.Keys(p.Elements)) {
+		if seen[names.Lower(key)] {
+			c.fail("is listed twice, in different letter case", "elements", key)
+		}
+		seen[names.Lower(key)] = true
+		c.element(key, p.Elements[key])
+	}
+	if seen["iframe"] && len(p.Iframes.Hosts) == 0 {
+		c.fail("the safety floor allows iframes only from named hosts: set iframes.hosts", "elements", "iframe")
+	}
+	for _, key := range p.Drop {
+		if _, name := names.Split(key); !floor.IsName(name) {
+			c.fail("is not an element name", "drop", key)
+		} else if seen[names.Lower(key)] {
+			c.fail("is both allowed and dropped", "drop", key)
+		}
+	}
+	c.styles(p.Styles)
+	c.urls(p.URLs)
+	c.iframes(p.Iframes)
+	if !isPrefix(p.IDPrefix) {
+		c.fail("must be a letter, then letters, digits, - and _", "id-prefix")
+	}
+	if err := p.Limits.Validate(); err != nil {
+		c.fail(err.Error(), "limits")
+	}
+	if c.err != nil {
+		return c.err
+	}
+	return nil
+}
+
+func isPrefix(s string) bool {
+	return s == "" || floor.IsName(names.Lower(s)) && !strings.ContainsAny(s, ":.")
+}
+
+func (c *checker) element(key string, e Element) {
+	ns, text := names.Split(key)
+	name := names.Lookup(text)
+	switch {
+	case text == "*":
+		if len(e.Require) > 0 {
+			c.fail("applies to single elements only", "elements", key, "require")
+		}
+	case !floor.IsName(text):
+		c.fail("is not an element name", "elements", key)
+	case ns == names.InHTML && name.In(names.Foreign):
+		c.fail(fmt.Sprintf("is not an HTML element: write svg:%s or math:%[1]s", text), "elements", key)
+	default:
+		c.forbid(floor.Element(ns, name, text), "elements", key)
+	}
+	for _, attr := range slices.Sorted(maps.Keys(e.Attributes)) {
+		c.attributeName(strings.TrimSuffix(attr, "*"), "elements", key, "attributes", attr)
+		c.attribute(e.Attributes[attr], "elements", key, "attributes", attr)
+	}
+	for _, attr := range slices.Sorted(maps.Keys(e.Force)) {
+		path := []string{"elements", key, "force", attr}
+		c.attributeName(attr, path...)
+		id := names.Lookup(names.Lower(attr))
+		switch kind, _ := floor.KindOf(ns, name, id); {
+		case id == names.Sandbox:
+			c.fail("is set by iframes.sandbox", path...)
+		case kind != floor.Plain && kind != floor.Classes, text == "*" && (id == names.NameAttr || isPaint(id)):
+			c.fail("an id, a URL or CSS cannot be forced", path...)
+		case isNotText(e.Force[attr]):
+			c.fail("is not text", path...)
+		}
+	}
+	for _, class := range e.Classes {
+		if class == "" || strings.ContainsAny(class, " \t\n\f\r") || strings.Contains(strings.TrimSuffix(class, "*"), "*") {
+			c.fail(`must be one class name, which may end in "*"`, "elements", key, "classes", class)
+		}
+	}
+	for _, attr := range e.Require {
+		if attr != "*" {
+			c.attributeName(attr, "elements", key, "require", attr)
+		}
+	}
+}
+
+func (c *checker) attribute(a Attribute, path ...string) {
+	if a.Pattern != "" {
+		// An open \Q is valid alone, and swallows the anchor.
+		for _, pattern := range []string{a.Pattern, a.Anchored()} {
+			if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
+				c.fail(err.Error(), append(path, "pattern")...)
+			}
+		}
+	}
+	if slices.ContainsFunc(a.Values, isNotText) {
+		c.fail("is not text", append(path, "values")...)
+	}
+}
+
+func isNotText(s string) bool { return !utf8.ValidString(s) || strings.Contains(s, "\x00") }
+
+func isPaint(attribute names.Name) bool {
+	kind, _ := floor.KindOf(names.InSVG, names.SVG, attribute)
+	return kind == floor.Paint
+}
+
+func (c *checker) attributeName(name string, path ...string) {
+	if name = names.Lower(name); !floor.IsName(name) {
+		c.fail("is not an attribute name", path...)
+	}
+	c.forbid(floor.Attribute(names.Lookup(name), name), path...)
+}
+
+func (c *checker) styles(properties []string) {
+	var scanner css.Scanner
+	for _, property := range properties {
+		if !floor.IsName(names.Lower(strings.TrimLeft(property, "-"))) || strings.ContainsAny(property, ":.") {
+			c.fail("is not a CSS property", "styles", property)
+		} else if _, problem := scanner.Value(names.Lower(property), "none", nil); problem == css.Script {
+			c.forbid(floor.Script, "styles", property)
+		}
+	}
+}
+
+var ruleKeys = [...][2]string{
+	{"Schemes", "schemes"}, {"AllowHosts", "allow-hosts"}, {"DenyHosts", "deny-hosts"},
+	{"DataTypes", "data-types"}, {"DataBytes", "data-bytes"},
+}
+
+func (c *checker) urls(u URLs) {
+	if u.Base != "" {
+		if base, err := urlcheck.Parse(u.Base); err != nil || !base.IsAbsolute() || !base.HasHost() || floor.ForbidsScheme(base.Scheme()) {
+			c.fail("must be an absolute URL such as https://example.com/", "urls", "base")
+		}
+	}
+	for use, rules := range [...]urlcheck.Rules{urlcheck.Link: u.Link, urlcheck.Media: u.Media} {
+		use := urlcheck.Use(use)
+		_, err := rules.Compile()
+		if bad, ok := errors.AsType[*urlcheck.RuleError](err); ok {
+			for _, key := range ruleKeys {
+				if key[0] == bad.Field {
+					c.fail("must be "+bad.Want, "urls", use.String(), key[1], bad.Value)
+				}
+			}
+			c.fail(bad.Error(), "urls", use.String())
+		}
+		for _, scheme := range rules.Schemes {
+			if floor.ForbidsScheme(names.Lower(scheme)) {
+				c.forbid(floor.ScriptURL, "urls", use.String(), "schemes", scheme)
+			}
+		}
+		for _, mediaType := range rules.DataTypes {
+			if floor.ForbidsData(names.Lower(mediaType), use) {
+				c.fail("the safety floor allows only images, audio and video in data: URLs, and no SVG in links",
+					"urls", use.String(), "data-types", mediaType)
+			}
+		}
+	}
+}
+
+func (c *checker) iframes(f Iframes) {
+	_, err := urlcheck.Rules{AllowHosts: f.Hosts}.Compile()
+	if bad, ok := errors.AsType[*urlcheck.RuleError](err); ok {
+		c.fail("must be "+bad.Want, "iframes", "hosts", bad.Value)
+	}
+	for _, token := range f.Sandbox {
+		if strings.HasPrefix(names.Lower(token), "allow-top-navigation") {
+			c.fail("the safety floor forbids this: it lets the frame navigate the page", "iframes", "sandbox", token)
+		} else if !floor.SandboxToken(names.Lower(token)) {
+			c.fail("is not a sandbox token", "iframes", "sandbox", token)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+// Package sanitize makes untrusted HTML safe to put in a page, and explains
+// what it changed.
+//
+// For every input and every policy, the HTML that it returns runs no script,
+// closes nothing of the page around it and leaves nothing open, is parsed by a
+// browser into exactly the tree that was checked, and does not change when it
+// is cleaned again. Cost is linear in the input, or the call fails with a
+// *[limits.Error].
+//
+// The output is safe as the content of an element such as a div. It is not
+// safe in an attribute, a script or a comment, and must not be edited afterwards.
+//
+// Input is UTF-8. Invalid bytes become U+FFFD, and a leading byte order mark is skipped.
+package sanitize
+
+import (
+	"sync"
+	"unicode/utf8"
+
+	"github.com/htmlsieve/htmlsieve/internal/escape"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
+	"github.com/htmlsieve/htmlsieve/limits"
+)
+
+var standard = sync.OnceValue(func() *Sanitizer {
+	s, err := New(Config{})
+	if err != nil {
+		panic(err) // The zero Config is valid.
+	}
+	return s
+})
+
+// HTML cleans src with the default policy and limits. See [Sanitizer.HTML].
+func HTML(src string) (string, error) { return standard().HTML(src) }
+
+// Text returns the text of src under the default limits. See [Sanitizer.Text].
+func Text(src string) (string, error) { return standard().Text(src) }
+
+// HTML returns src with all that the policy does not allow removed. The only
+// error is a *[limits.Error], which comes with no output.
+func (s *Sanitizer) HTML(src string) (string, error) {
+	if s.isPlainText(src) {
+		return src, nil
+	}
+	p := s.begin(src, false)
+	p.clean()
+	return p.end()
+}
+
+// isPlainText reports whether src is its own output without being parsed.
+func (s *Sanitizer) isPlainText(src string) bool {
+	return s.holdsText && len(src) <= min(s.limits.InputBytes, s.limits.OutputBytes) &&
+		escape.Plain(src) == len(src) && utf8.ValidString(src) && !textpos.HasBOM(src)
+}
+
+// Lint cleans src as [Sanitizer.HTML] does, and says what it changed and why.
+// With a *[limits.Error], the Result has no HTML, and a finding for the limit.
+func (s *Sanitizer) Lint(src string) (Result, error) {
+	p := s.begin(src, true)
+	p.clean()
+	result := p.result()
+	var err error
+	result.HTML, err = p.end()
+	return result, err
+}
+
+// Text returns what a reader would see of src, as plain text for previews and
+// search: blocks on lines of their own, cells apart by tabs, list items marked.
+//
+// The result is text, not HTML. Escape it like any other.
+func (s *Sanitizer) Text(src string) (string, error) {
+	p := s.begin(src, false)
+	p.extractText()
+	return p.end()
+}
+
+// Limits returns the limits in force, with no zero field.
+func (s *Sanitizer) Limits() limits.Limits { return s.limits }

@@ -1,0 +1,138 @@
+package sanitize
+
+import (
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/css"
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
+)
+
+type styleState struct {
+	// done holds filtered style attributes, since mail and pasted text repeat a few many times.
+	done map[styleKey]string
+	// hasURL says that the value in hand holds a URL, and onlyLocal that it may hold no other than "#id".
+	hasURL, onlyLocal bool
+	// threat says that the declaration in hand holds a script URL.
+	threat bool
+}
+
+type styleKey struct {
+	element names.Name
+	style   string
+}
+
+// maxStyles bounds styleState.done.
+const maxStyles = 4096
+
+// filterStyle returns the allowed declarations of the style attribute in hand.
+func (p *pass) filterStyle(style string) (string, bool) {
+	s := &p.styling
+	key := styleKey{style: style}
+	if p.opaque != nil || p.el.Name == names.SVG {
+		key.element = p.el.Name
+	}
+	if out, ok := s.done[key]; ok && (!p.lint || out == style && out != "") {
+		return out, out != ""
+	}
+
+	s.hasURL, s.onlyLocal = false, false
+	out, noted := p.scratch[:0], p.notes.count
+	for d := range p.css.Declarations(style, p.cssURL) {
+		if problem := p.judgeDeclaration(d); problem != nil {
+			p.noteDeclaration(problem, d)
+			continue
+		}
+		if len(out) > 0 {
+			out = append(out, css.Separator...)
+		}
+		out = d.AppendTo(out)
+	}
+	p.scratch = out
+	result := style
+	if string(out) != style {
+		result = string(out)
+	}
+	if p.notes.count == noted && (result != style || style == "") {
+		p.note(&styleRewritten, p.at.Value)
+	}
+	if !s.hasURL && len(s.done) < maxStyles {
+		if s.done == nil {
+			s.done = make(map[styleKey]string)
+		}
+		s.done[key] = result
+	}
+	return result, result != ""
+}
+
+// judgeDeclaration returns why a declaration is not kept, or nil.
+func (p *pass) judgeDeclaration(d css.Declaration) *cause {
+	threat := p.styling.threat
+	p.styling.threat = false
+	switch {
+	case d.Problem == css.Script || threat:
+		return &styleRunsScript
+	case d.Problem == css.Malformed:
+		return &styleMalformed
+	case d.Problem == css.EscapesBox, p.el.Name == names.SVG && css.Unclips(d.Property, d.Value):
+		return &styleEscapes
+	case d.Problem != css.None:
+		return &styleValueRefused
+	case p.opaque != nil:
+		return p.askAboutDeclaration(d)
+	case !p.styles[d.Property]:
+		return &styleNotAllowed
+	}
+	return nil
+}
+
+// styleURL is the [css.URLFunc] of a pass.
+func (p *pass) styleURL(raw string) (string, bool) {
+	s := &p.styling
+	s.hasURL = true
+	if out, ok := p.localURL(raw); ok {
+		return out, true
+	}
+	s.threat = s.threat || floor.RunsScript(urlcheck.Scheme(raw))
+	if s.onlyLocal {
+		return "", false
+	}
+	var via rewriters
+	if !p.trial {
+		via = viaHook
+	}
+	if p.opaque != nil && !p.asking.gathering {
+		via |= viaPolicy
+	}
+	lint := p.silence()
+	u, ok := p.checkURL(raw, urlcheck.Media, p.at.Value, via)
+	p.lint = lint
+	return u.String(), ok
+}
+
+// filterPaint checks an SVG presentation attribute, which is one CSS value.
+func (p *pass) filterPaint(value string) (string, bool) {
+	// An svg element clips what is inside it, so only its own attributes can leave the box.
+	var property string
+	if p.el.Name == names.SVG {
+		property = p.name(p.at.Name)
+	} else if !strings.ContainsAny(value, `(\`) {
+		return value, true
+	}
+	p.styling.onlyLocal = true
+	out, problem := p.css.Value(property, value, p.cssURL)
+	p.styling.threat = false
+	switch {
+	case problem == css.EscapesBox || css.Unclips(property, out):
+		p.noteRemoved(&paintEscapes)
+	case problem == css.URLRefused:
+		p.noteRemoved(&externalReference)
+	case problem != css.None:
+		p.noteRemoved(&valueNotAllowed)
+	default:
+		p.noteIfChanged(&styleRewritten, value, out)
+		return out, true
+	}
+	return "", false
+}

@@ -1,0 +1,217 @@
+package sanitize
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
+	"github.com/htmlsieve/htmlsieve/limits"
+)
+
+// maxIndent keeps deep lists from multiplying the size of the text.
+const maxIndent = 8
+
+// A textWriter writes the text of a tree. Separators wait until a word
+// follows them, so none leads, trails or piles up.
+type textWriter struct {
+	*pass
+	lists    []list
+	marker   []byte
+	newlines int
+	tabs     int
+	space    bool
+	pre      int
+	// rowHasText says that a word has been written since the table row began.
+	rowHasText bool
+}
+
+type list struct {
+	ordered    bool
+	next, step int
+}
+
+func (p *pass) extractText() {
+	if p.budget.OK() {
+		w := &p.text
+		*w = textWriter{pass: p, lists: w.lists[:0], marker: w.marker[:0]}
+		p.doc.Walk(tree.Root, w)
+	}
+}
+
+// Enter implements [tree.Visitor].
+func (w *textWriter) Enter(_ tree.ID, n *tree.Node) bool {
+	w.space = w.space || n.Flags&tree.AfterGap != 0
+	switch {
+	case !w.budget.OK(), n.Kind == tree.Comment, n.Kind == tree.Doctype:
+		return false
+	case n.Kind != tree.Element:
+		w.scratch = w.doc.AppendText(w.scratch[:0], n)
+		if w.write(w.scratch); len(w.out.buf) > w.limits.OutputBytes {
+			w.budget.Fail(limits.OutputBytes, int(n.Start))
+		}
+		return false
+	case floor.HidesContent(n.Name) || isUnseen(n) || n.First != 0 && w.policyDrops(n):
+		w.space = w.space || separatesWords(n)
+		return false
+	}
+	w.separate(n)
+	switch name := htmlName(n); {
+	case name == names.Br:
+		w.newlines++
+	case name == names.Tr:
+		w.tabs, w.rowHasText = 0, false
+	case name.In(names.ItemList):
+		w.beginList(n)
+	case name == names.Li:
+		w.beginItem(n)
+	case keepsSpaces(name):
+		w.pre++
+	}
+	return true
+}
+
+// Leave implements [tree.Visitor].
+func (w *textWriter) Leave(_ tree.ID, n *tree.Node) {
+	switch name := htmlName(n); {
+	case name.In(names.Cell):
+		// The blocks in a cell do not end its row.
+		if w.rowHasText {
+			w.newlines = 0
+		}
+		w.tabs++
+		return
+	case name == names.Tr:
+		w.tabs, w.rowHasText = 0, false
+	case name.In(names.ItemList):
+		w.lists = w.lists[:len(w.lists)-1]
+	case name == names.Li:
+		w.marker = w.marker[:0]
+	case keepsSpaces(name):
+		w.pre--
+	}
+	w.separate(n)
+}
+
+func htmlName(n *tree.Node) names.Name {
+	if n.NS != names.InHTML {
+		return names.None
+	}
+	return n.Name
+}
+
+// isUnseen reports whether n is never drawn, though a policy may keep it.
+func isUnseen(n *tree.Node) bool {
+	switch n.Name {
+	case names.Desc, names.Defs, names.Metadata, names.Symbol, names.Annotation:
+		return n.NS != names.InHTML
+	}
+	return n.Name == names.Datalist
+}
+
+func keepsSpaces(name names.Name) bool {
+	return name == names.Pre || name == names.Listing || name == names.Xmp || name == names.Plaintext || name == names.Textarea
+}
+
+// separate asks for what stands at either edge of an element.
+func (w *textWriter) separate(n *tree.Node) {
+	switch name := htmlName(n); {
+	case name == names.Br, name.In(names.Cell):
+	case w.tabs > 0 && w.rowHasText && name != names.Table && name.In(names.Block), len(w.marker) > 0 && name != names.Li && !name.In(names.ItemList):
+		// A block that starts a cell or an item stays on its line.
+	case (name == names.P || name.In(names.Heading)) && len(w.lists) == 0:
+		w.newlines = max(w.newlines, 2)
+	case name.In(names.Block):
+		w.newlines = max(w.newlines, 1)
+	default:
+		w.space = w.space || separatesWords(n)
+	}
+}
+
+func (w *textWriter) number(n *tree.Node, attribute names.Name, otherwise int) int {
+	if a := w.doc.Find(n, attribute); a != nil {
+		if v, err := strconv.ParseInt(strings.TrimSpace(w.doc.Value(a)), 10, 32); err == nil {
+			return int(v)
+		}
+	}
+	return otherwise
+}
+
+func (w *textWriter) beginList(n *tree.Node) {
+	l := list{ordered: n.Name == names.Ol, next: 1, step: 1}
+	if w.doc.Find(n, names.Reversed) != nil {
+		l.next, l.step = 0, -1
+		for id := n.First; id != 0; id = w.doc.Nodes[id].Next {
+			if w.doc.Nodes[id].Name == names.Li {
+				l.next++
+			}
+		}
+	}
+	l.next = w.number(n, names.Start, l.next)
+	w.lists = append(w.lists, l)
+}
+
+func (w *textWriter) beginItem(n *tree.Node) {
+	w.marker = w.marker[:0]
+	for range min(len(w.lists)-1, maxIndent) {
+		w.marker = append(w.marker, "  "...)
+	}
+	if len(w.lists) == 0 || !w.lists[len(w.lists)-1].ordered {
+		w.marker = append(w.marker, "- "...)
+		return
+	}
+	l := &w.lists[len(w.lists)-1]
+	l.next = w.number(n, names.Value, l.next)
+	w.marker = append(strconv.AppendInt(w.marker, int64(l.next), 10), ". "...)
+	l.next += l.step
+}
+
+// write adds text, with its whitespace collapsed unless it is preformatted.
+func (w *textWriter) write(text []byte) {
+	if w.pre > 0 {
+		if body := bytes.TrimRight(text, "\n"); len(body) > 0 {
+			w.beginWord()
+			w.out.buf = append(w.out.buf, body...)
+			text = text[len(body):]
+		}
+		w.newlines += len(text)
+		return
+	}
+	for i := 0; i < len(text); {
+		if isSpace(text[i]) {
+			w.space = true
+			i++
+			continue
+		}
+		// Single spaces between words need no care, so a run ends only at other whitespace.
+		start := i
+		for i < len(text) && (text[i] > ' ' || !isSpace(text[i]) || text[i] == ' ' && i+1 < len(text) && text[i+1] > ' ') {
+			i++
+		}
+		w.beginWord()
+		w.out.buf = append(w.out.buf, text[start:i]...)
+	}
+}
+
+// beginWord writes the separators that are due.
+func (w *textWriter) beginWord() {
+	buf := w.out.buf
+	switch {
+	case len(buf) == 0:
+	case w.newlines > 0:
+		buf = append(buf, "\n\n"[:min(w.newlines, 2)]...)
+		for i := 2; i < w.newlines && w.pre > 0; i++ {
+			buf = append(buf, '\n')
+		}
+	case w.tabs > 0:
+		for range w.tabs {
+			buf = append(buf, '\t')
+		}
+	case w.space:
+		buf = append(buf, ' ')
+	}
+	w.out.buf = append(buf, w.marker...)
+	w.marker, w.newlines, w.tabs, w.space, w.rowHasText = w.marker[:0], 0, 0, false, true
+}
