@@ -1,3 +1,200 @@
 package cli
 
-type auditVerbs struct{}
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/htmlsieve/htmlsieve/internal/audit"
+	"github.com/htmlsieve/htmlsieve/internal/audit/store"
+	"github.com/htmlsieve/htmlsieve/internal/audit/view"
+	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/report"
+	"github.com/htmlsieve/htmlsieve/sanitize"
+)
+
+type auditVerbs struct {
+	Audit auditCmd `cmd:"" help:"Find, report and fix bad HTML in a database, an export or a folder."`
+	Undo  undoCmd  `cmd:"" help:"Restore what audit --fix changed."`
+}
+
+type auditCmd struct {
+	Sources []string `arg:"" optional:"" name:"source" help:"A file, folder, glob or database URL, or env:NAME for a URL in a variable. None, or -, means standard input."`
+
+	Table       string   `group:"Source" placeholder:"NAME" help:"The table or view. Default: the only one."`
+	Column      string   `group:"Source" placeholder:"NAME" help:"The column or field that holds the HTML, in any letter case. Default: html."`
+	Key         []string `group:"Source" placeholder:"NAME" help:"The columns or fields that name a record. Default: the primary key, or id."`
+	InputFormat string   `group:"Source" enum:"auto,html,jsonl,csv,sqlite" default:"auto" placeholder:"FORMAT" help:"html, jsonl, csv or sqlite. Default: by each file's name and start."`
+	Exclude     []string `group:"Source" sep:"none" placeholder:"GLOB" help:"Files or folders to pass over. May be repeated."`
+
+	Encoding encodingName `group:"Source" placeholder:"NAME" help:"The encoding of text that is not UTF-8 and declares none, such as windows-1252."`
+
+	Format        string            `short:"f" enum:"text,json,jsonl" default:"text" placeholder:"FORMAT" help:"text or json for the summary, jsonl for every finding. Default: text."`
+	Report        string            `placeholder:"FILE" help:"Also write a self-contained HTML page with a chart and a sample of diffs."`
+	Against       string            `xor:"against" placeholder:"NAME|FILE" help:"List the records that would come out differently under this policy."`
+	FailOn        sanitize.Severity `default:"warning" placeholder:"SEVERITY" help:"Exit 1 on a finding this severe that was not fixed: error, warning or info. Default: warning."`
+	Ignore        []string          `placeholder:"RULE" help:"Rules that neither count nor cause a fix."`
+	Baseline      string            `xor:"baseline" placeholder:"FILE" help:"Findings that neither count nor cause a fix."`
+	WriteBaseline string            `xor:"baseline,write" placeholder:"FILE" help:"Record every finding in this file as known."`
+	MaxFindings   int               `placeholder:"N" help:"Findings for one record, the most severe first. Default: 1000."`
+
+	Fix     bool              `group:"Fixing" xor:"against,write" help:"Replace each unsafe record with its cleaned form. Needs --journal."`
+	Journal string            `group:"Fixing" placeholder:"FILE" help:"Where the original bytes are kept for htmlsieve undo. An existing journal is added to."`
+	FixOn   sanitize.Severity `group:"Fixing" placeholder:"SEVERITY" help:"Fix the records with a finding this severe: error, warning or info. Default: error."`
+
+	SanitizerFlags
+	ColorFlag
+}
+
+func (*auditCmd) Help() string {
+	return `Reads HTML files, JSON Lines and CSV (gzipped too), SQLite, PostgreSQL and MySQL or MariaDB. Without --fix, the source is not written to.
+
+Examples:
+
+    htmlsieve audit posts.csv --column body --report audit.html
+    htmlsieve audit env:DATABASE_URL --table posts --column body --against basic
+    htmlsieve audit site.db --table posts --column body --fix --journal fix.journal`
+}
+
+func (c *auditCmd) Validate() error {
+	switch {
+	case c.Fix && c.Journal == "":
+		return errors.New("--fix needs --journal FILE, where it keeps the original bytes")
+	case !c.Fix && (c.Journal != "" || c.FixOn != 0):
+		return errors.New("--journal and --fix-on do nothing without --fix")
+	case c.MaxFindings < 0:
+		return errors.New("--max-findings must be 1 or more")
+	case c.Report != "" && filepath.Clean(c.Report) == filepath.Clean(c.Journal):
+		return errors.New("--report and --journal name the same file")
+	}
+	if err := refuseAddresses(c.Journal, c.Report, c.Baseline, c.WriteBaseline, c.Against, c.Policy, c.Table, c.Column); err != nil {
+		return err
+	}
+	return input.Finder{Exclude: c.Exclude}.Validate()
+}
+
+// refuseAddresses keeps a database URL in the wrong place, and its password, out of messages and file names.
+func refuseAddresses(values ...string) error {
+	for _, value := range values {
+		if store.IsAddress(value) && !exists(value) {
+			return errors.New("a database address stands where a file or a name is expected")
+		}
+	}
+	return nil
+}
+
+func (c *auditCmd) Run(env *Env) error {
+	config, err := c.auditConfig(env)
+	if err != nil {
+		return err
+	}
+	if c.Report != "" {
+		if err := checkReportFile(c.Report); err != nil {
+			return err
+		}
+	}
+	// Only a fix has anything to put in order; a plain audit ends at once on a signal.
+	ctx := context.Background()
+	if c.Fix && env.Interrupt != nil {
+		ctx = env.Interrupt()
+	}
+	bar := newProgress(env, config.Findings != nil)
+	config.Progress = bar.update
+	config.Problem = func(p audit.Problem) {
+		bar.clear()
+		env.fail(errors.New(p.String()))
+	}
+	summary, err := audit.Run(ctx, config)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	if summary.Incomplete && summary.Records == summary.Null && summary.Unreadable == 0 {
+		return errIncomplete // a table of zeros would read as a clean result
+	}
+	if err := c.write(env, summary, config.Baseline); err != nil {
+		return err
+	}
+	switch {
+	case summary.Incomplete:
+		return errIncomplete
+	case summary.Fails(c.FailOn) || summary.Fix != nil && summary.Fix.Skipped > 0:
+		return errFound
+	}
+	return nil
+}
+
+func (c *auditCmd) auditConfig(env *Env) (config audit.Config, err error) {
+	config = audit.Config{
+		Sources: orStdin(c.Sources), Journal: c.Journal, FixOn: cmp.Or(c.FixOn, sanitize.Error),
+		WriteBaseline: c.WriteBaseline != "", Sample: c.Report != "",
+		Options: store.Options{Table: c.Table, Column: c.Column, Key: c.Key, Encoding: string(c.Encoding), Exclude: c.Exclude, Stdin: env.Stdin},
+	}
+	if len(c.Sources) == 0 && isTerminal(env.Stdin) {
+		return config, errors.New("name a file, folder or database to audit (see htmlsieve audit --help)")
+	}
+	if c.InputFormat != "auto" {
+		config.Options.Kind = c.InputFormat
+	}
+	if c.Format == "jsonl" {
+		config.Findings = env.Stdout
+	}
+	if c.Report != "" {
+		config.Options.Report, _ = filepath.Abs(c.Report)
+	}
+	if config.Sanitize, err = c.config(); err != nil {
+		return config, err
+	}
+	if c.Against != "" {
+		against := config.Sanitize
+		if against.Policy, err = c.openPolicy(c.Against); err != nil {
+			return config, fmt.Errorf("--against: %w", err)
+		}
+		config.Against, config.AgainstName = &against, c.Against
+	}
+	config.Sanitize.Mute, config.Sanitize.MaxFindings = c.Ignore, c.MaxFindings
+	if c.WriteBaseline != "" {
+		config.Baseline = new(report.Baseline)
+	} else if c.Baseline != "" {
+		config.Baseline, err = report.ReadBaseline(c.Baseline)
+	}
+	if config.Baseline != nil {
+		config.Sanitize.MaxFindings = cmp.Or(c.MaxFindings, baselineFindings)
+	}
+	return config, err
+}
+
+// write writes the summary, the report and the baseline.
+func (c *auditCmd) write(env *Env, s *audit.Summary, baseline *report.Baseline) (err error) {
+	if s.Guessed > 0 && !c.Fix {
+		fmt.Fprintf(env.Stderr, "htmlsieve: the encoding of %s, such as %s, is unknown and was guessed: name it with --encoding\n",
+			report.Count(s.Guessed, "record"), report.Escape(s.FirstGuessed))
+	}
+	switch c.Format {
+	case "text":
+		err = view.Text(env.Stdout, s, c.color(env.Stdout))
+	case "json":
+		err = writeJSONLine(env.Stdout, s)
+	}
+	if err == nil && c.Report != "" {
+		err = writeReportFile(c.Report, s, c.Policy)
+	}
+	if err != nil || c.WriteBaseline == "" {
+		return err
+	}
+	if s.Incomplete {
+		return fmt.Errorf("%s was not written, since not every record was read", c.WriteBaseline)
+	}
+	return baseline.WriteFile(c.WriteBaseline)
+}
+
+func writeJSONLine(w io.Writer, v any) error {
+	line, err := report.AppendJSON(nil, v)
+	if err == nil {
+		_, err = w.Write(append(line, '\n'))
+	}
+	return err
+}

@@ -1,0 +1,114 @@
+// Package replace swaps a file's content atomically, unless someone else
+// writes to the file meanwhile.
+package replace
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
+)
+
+// ErrBusy means that the file was left alone because someone else wrote to it,
+// or has it open for writing.
+var ErrBusy = errors.New("another program is writing to the file")
+
+// A File reads the old content and collects the new. The new content takes the
+// old one's place on [File.Commit]; until then, a crash changes nothing.
+type File struct {
+	path, tempPath string
+	old, temp      *os.File
+	info           fs.FileInfo
+}
+
+// Open starts to replace the file at path, or the file that it links to.
+func Open(path string) (*File, error) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil, err
+	}
+	// Opening a named pipe would block.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	old, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{path: path, old: old}
+	if f.info, err = old.Stat(); err == nil && (lock.Try(old) != nil || !f.unchanged(path)) {
+		err = ErrBusy
+	}
+	if err != nil {
+		old.Close()
+		return nil, err
+	}
+	// The name is fixed so that the next run clears away what a killed one left.
+	sum := sha256.Sum256([]byte(filepath.Base(path)))
+	f.tempPath = filepath.Join(filepath.Dir(path), fmt.Sprintf(".htmlsieve-%x.tmp", sum[:8]))
+	os.Remove(f.tempPath)
+	return f, nil
+}
+
+// Old returns a new reader of the old content.
+func (f *File) Old() *io.SectionReader { return io.NewSectionReader(f.old, 0, f.info.Size()) }
+
+// New returns a new reader of what was written. There must have been a write.
+func (f *File) New() io.Reader { return io.NewSectionReader(f.temp, 0, math.MaxInt64) }
+
+// Write adds to the new content.
+func (f *File) Write(p []byte) (int, error) {
+	if err := f.create(); err != nil {
+		return 0, err
+	}
+	return f.temp.Write(p)
+}
+
+func (f *File) create() (err error) {
+	if f.temp == nil {
+		f.temp, err = os.OpenFile(f.tempPath, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	}
+	return err
+}
+
+// Commit makes the new content durable and puts it in place, with the old
+// file's mode and owner. It returns [ErrBusy] rather than lose another
+// program's write.
+func (f *File) Commit() error {
+	if err := f.create(); err != nil {
+		return err
+	}
+	// The owner comes first, as changing it clears the set-ID bits.
+	if err := f.copyOwner(); err != nil {
+		return fmt.Errorf("cannot keep the owner of %s: %w", f.path, err)
+	}
+	if err := errors.Join(f.temp.Chmod(f.info.Mode()), f.temp.Sync(), f.temp.Close()); err != nil {
+		return err
+	}
+	if err := f.swap(); err != nil {
+		return err
+	}
+	return SyncDir(f.path)
+}
+
+// Close discards the new content unless it was committed.
+func (f *File) Close() {
+	if f.temp != nil {
+		f.temp.Close()
+		os.Remove(f.tempPath)
+	}
+	f.old.Close()
+}
+
+// unchanged reports whether path names the old file, as it was when opened.
+func (f *File) unchanged(path string) bool {
+	now, err := os.Stat(path)
+	return err == nil && os.SameFile(now, f.info) && now.Size() == f.info.Size() &&
+		now.ModTime().Equal(f.info.ModTime()) && now.Mode() == f.info.Mode()
+}

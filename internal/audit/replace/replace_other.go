@@ -1,0 +1,8 @@
+//go:build !unix
+
+package replace
+
+// SyncDir does nothing: this system cannot sync a folder.
+func SyncDir(string) error { return nil }
+
+func (*File) copyOwner() error { return nil }

@@ -1,0 +1,64 @@
+package replace
+
+import (
+	"bytes"
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// swap renames the new file over the old. A program that has the old file
+// open would go on writing to a file without a name. A read lease shows such
+// programs: it is refused while one exists, and stalls one that comes later.
+func (f *File) swap() error {
+	f.copyAttributes()
+	fd := f.old.Fd()
+	_, err := unix.FcntlInt(fd, unix.F_SETLEASE, unix.F_RDLCK)
+	leased := err == nil
+	if errors.Is(err, unix.EAGAIN) && !onNetwork(fd) || !f.unchanged(f.path) {
+		return ErrBusy
+	}
+	if f.exchange() != nil {
+		return os.Rename(f.tempPath, f.path)
+	}
+	lease, _ := unix.FcntlInt(fd, unix.F_GETLEASE, 0)
+	if leased && lease != unix.F_RDLCK || !f.unchanged(f.tempPath) {
+		// A writer came between the check and the exchange.
+		return errors.Join(ErrBusy, f.exchange())
+	}
+	return nil
+}
+
+func (f *File) exchange() error {
+	return unix.Renameat2(unix.AT_FDCWD, f.tempPath, unix.AT_FDCWD, f.path, unix.RENAME_EXCHANGE)
+}
+
+// onNetwork reports a file system that refuses leases on idle files too.
+func onNetwork(fd uintptr) bool {
+	var fs unix.Statfs_t
+	if unix.Fstatfs(int(fd), &fs) != nil {
+		return false
+	}
+	kind := uint32(fs.Type)
+	return kind == unix.NFS_SUPER_MAGIC || kind == unix.CIFS_SUPER_MAGIC || kind == unix.SMB2_SUPER_MAGIC
+}
+
+// copyAttributes carries over the extended attributes that we may set. They
+// hold access lists and security labels.
+func (f *File) copyAttributes() {
+	size, err := unix.Listxattr(f.path, nil)
+	if err != nil || size == 0 {
+		return
+	}
+	const maxValue = 64 << 10
+	names, value := make([]byte, size), make([]byte, maxValue)
+	if _, err := unix.Listxattr(f.path, names); err != nil {
+		return
+	}
+	for name := range bytes.SplitSeq(names, []byte{0}) {
+		if n, err := unix.Getxattr(f.path, string(name), value); err == nil {
+			_ = unix.Setxattr(f.tempPath, string(name), value[:n], 0)
+		}
+	}
+}

@@ -1,0 +1,14 @@
+//go:build !linux
+
+package replace
+
+import "os"
+
+func (f *File) swap() error {
+	// Windows does not rename over an open file.
+	f.old.Close()
+	if !f.unchanged(f.path) {
+		return ErrBusy
+	}
+	return os.Rename(f.tempPath, f.path)
+}

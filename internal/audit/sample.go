@@ -1,0 +1,123 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/diff"
+	"github.com/htmlsieve/htmlsieve/sanitize"
+)
+
+// These bound the size of a report.
+const (
+	samplesPerClass = 100
+	// samplesPerRule keeps a rare rule in the sample when its class is full.
+	samplesPerRule = 5
+	sampleFindings = 25
+	sampleEdits    = 300
+	contextBytes   = 120
+	editBytes      = 1000
+)
+
+// A Sample is a record as a report shows it. Its strings are untrusted text.
+type Sample struct {
+	Name     string
+	Severity sanitize.Severity
+	// Rules holds each rule once, even if its findings are among the More that are not shown.
+	Rules    []string
+	Findings []sanitize.Finding
+	More     int
+	// Refused says that the record is over a limit, and so has no Diff.
+	Refused bool
+	// Diff leads from the record to its cleaned form, and Against from that to
+	// the other policy's output.
+	Diff, Against []Piece
+}
+
+// A Piece is a part of a diff.
+type Piece struct {
+	diff.Edit
+	// Gap says that the Text only describes what is left out.
+	Gap bool
+}
+
+// A sampler takes the first records of each kind.
+type sampler struct {
+	byClass   [sanitize.Error + 1]int
+	byRule    map[string]int
+	differing int
+}
+
+func (s *sampler) wants(r *result) bool {
+	wanted := r.worst > 0 && s.byClass[r.worst] < samplesPerClass || r.differs && s.differing < samplesPerClass ||
+		slices.ContainsFunc(r.findings, func(f sanitize.Finding) bool { return s.byRule[f.Rule] < samplesPerRule })
+	if !wanted {
+		return false
+	}
+	if s.byClass[r.worst]++; r.differs {
+		s.differing++
+	}
+	for _, rule := range rulesOf(r.findings) {
+		s.byRule[rule]++
+	}
+	return true
+}
+
+func rulesOf(findings []sanitize.Finding) (rules []string) {
+	for i := range findings {
+		if !slices.Contains(rules, findings[i].Rule) {
+			rules = append(rules, findings[i].Rule)
+		}
+	}
+	return rules
+}
+
+func newSample(r *result, name string) Sample {
+	s := Sample{Name: clip(name, maxNameBytes), Severity: r.worst, Rules: rulesOf(r.findings), Refused: r.refused}
+	slices.SortStableFunc(r.findings, func(a, b sanitize.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	for _, f := range r.findings[:min(len(r.findings), sampleFindings)] {
+		s.Findings = append(s.Findings, sanitize.Finding{
+			Rule: f.Rule, Severity: f.Severity, Line: f.Line, Column: f.Column,
+			Message: clip(f.Message, maxNameBytes), Detail: clip(f.Detail, maxNameBytes), Action: clip(f.Action, maxNameBytes),
+		})
+	}
+	s.More = len(r.findings) - len(s.Findings) + r.omitted
+	if !r.refused {
+		// A parser reads CRLF as LF, so it would only be noise.
+		s.Diff = abridge(diff.Words(strings.ReplaceAll(r.text, "\r\n", "\n"), r.cleaned))
+	}
+	if r.differs {
+		s.Against = abridge(diff.Words(r.cleaned, r.other))
+	}
+	return s
+}
+
+// abridge keeps the first changes with a little text around each.
+func abridge(edits []diff.Edit) (pieces []Piece) {
+	add := func(op diff.Op, text string, gap bool) {
+		pieces = append(pieces, Piece{diff.Edit{Op: op, Text: strings.Clone(text)}, gap})
+	}
+	room := 20 * editBytes
+	for i, e := range edits {
+		if i == sampleEdits || room < 0 {
+			add(diff.Equal, "the rest is not shown", true)
+			break
+		}
+		keep := editBytes / 2
+		if e.Op == diff.Equal {
+			keep = contextBytes
+		}
+		room -= min(len(e.Text), 2*keep)
+		if len(e.Text) <= 3*keep {
+			add(e.Op, e.Text, false)
+			continue
+		}
+		head, tail := runeStart(e.Text, keep), runeStart(e.Text, len(e.Text)-keep)
+		add(e.Op, e.Text[:head], false)
+		add(e.Op, fmt.Sprintf("%d bytes", tail-head), true)
+		add(e.Op, e.Text[tail:], false)
+	}
+	return pieces
+}

@@ -1,0 +1,185 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
+)
+
+// An address says how to reach a database. Its errors never quote the URL.
+type address struct {
+	kind string
+	// name is for messages.
+	name string
+	// location is for journals: a file's absolute path, or the URL without its passwords.
+	location string
+	env      string
+	url      *url.URL
+}
+
+// IsAddress reports whether arg is meant as a database's address, and so may hold a password.
+func IsAddress(arg string) bool {
+	lower := strings.ToLower(arg)
+	user, _, hasAt := strings.Cut(arg, "@")
+	return strings.HasPrefix(arg, "env:") || strings.Contains(arg, "://") || strings.Contains(lower, "password=") ||
+		strings.Contains(lower, "pwd=") || hasAt && strings.Contains(user[len(filepath.VolumeName(user)):], ":")
+}
+
+var errAddress = errors.New("the database address is not understood: write postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
+	"the same with mysql://, or env:NAME, and percent-encode any of / ? # % and space in the password")
+
+func fileAddress(path, abs string) address {
+	return address{kind: SQLite, name: path, location: abs}
+}
+
+func parseAddress(arg string) (a address, err error) {
+	if name, ok := strings.CutPrefix(arg, "env:"); ok {
+		if strings.ContainsAny(name, ":/@= ") {
+			return a, errors.New("env: takes the name of a variable, not its value")
+		}
+		if a.env, arg = name, strings.TrimSpace(os.Getenv(name)); arg == "" {
+			return a, fmt.Errorf("the environment variable %s is not set", name)
+		}
+	}
+	path, isFile := strings.CutPrefix(arg, "sqlite://")
+	if isFile || isRegular(arg) {
+		abs, err := filepath.Abs(path)
+		return fileAddress(path, abs), err
+	}
+	u, err := url.Parse(arg)
+	if err != nil {
+		return a, errAddress
+	}
+	query, err := url.ParseQuery(u.RawQuery)
+	// An unescaped delimiter would have left part of the password in another component.
+	if err != nil || u.Opaque != "" || u.Fragment != "" || strings.Contains(u.EscapedPath(), "@") ||
+		u.Path == "" && strings.Contains(u.RawQuery, "@") {
+		return a, errAddress
+	}
+	// A scheme may name a client library, as in postgresql+psycopg.
+	switch scheme, _, _ := strings.Cut(u.Scheme, "+"); scheme {
+	case "postgres", "postgresql":
+		a.kind = Postgres
+	case "mysql", "mariadb", "mysql2":
+		a.kind = MySQL
+	default:
+		return a, errAddress
+	}
+	u.Scheme = a.kind
+	public := *u
+	if u.User != nil {
+		public.User = url.User(u.User.Username())
+	}
+	for name := range query {
+		if isSecret(name) {
+			query.Del(name)
+		}
+	}
+	public.RawQuery = ""
+	a.url, a.name = u, public.String()
+	public.RawQuery = query.Encode()
+	a.location = public.String()
+	return a, nil
+}
+
+func isSecret(parameter string) bool {
+	parameter = strings.ToLower(parameter)
+	return strings.HasSuffix(parameter, "password") || parameter == "passwd" || parameter == "pwd"
+}
+
+// journalAddress returns where a journal's database is. given is what the user
+// named, if anything.
+func journalAddress(t journal.Target, given string) (address, error) {
+	location := string(t.Location)
+	if given != "" {
+		a, err := parseAddress(given)
+		if err == nil && a.kind != t.Kind {
+			err = fmt.Errorf("%s is not a %s database, as %s was", a.name, t.Kind, location)
+		}
+		return a, err
+	}
+	if t.Kind == SQLite {
+		return fileAddress(location, location), nil
+	}
+	// The variable may name another database by now.
+	if a, err := parseAddress("env:" + t.Env); err == nil && a.location == location {
+		return a, nil
+	}
+	return parseAddress(location)
+}
+
+// wrap names the database in err, and hides any password that a driver quoted.
+func (a address) wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	secret := regexp.MustCompile("(?i)(password|passwd|pwd)=[^&\\s`]*")
+	if text := err.Error(); secret.MatchString(text) {
+		err = errors.New(secret.ReplaceAllString(text, "$1=xxxxx"))
+	}
+	return fmt.Errorf("%s: %w", a.name, err)
+}
+
+func (a address) sqliteDSN(write bool) string {
+	// A read-only connection cannot remove the -wal and -shm files that it
+	// creates, nor recover from a crash; a writable one would merge someone
+	// else's -wal file. Neither mode creates a database.
+	query := "mode=rw&_pragma=synchronous(FULL)"
+	if !write {
+		query = "mode=rw&_pragma=query_only(1)"
+		if _, err := os.Stat(a.location + "-wal"); err == nil {
+			query = "mode=ro"
+		}
+	}
+	path := "/" + strings.TrimPrefix(filepath.ToSlash(a.location), "/")
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(10000)&" + query}).String()
+}
+
+func (a address) postgresDSN() string {
+	u, query := *a.url, a.url.Query()
+	query.Set("client_encoding", "UTF8")
+	query.Set("connect_timeout", cmp.Or(query.Get("connect_timeout"), "15"))
+	u.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
+	return u.String()
+}
+
+func (a address) mysqlDSN() string {
+	u, query := a.url, a.url.Query()
+	take := func(name string) string {
+		defer query.Del(name)
+		return query.Get(name)
+	}
+	password, _ := u.User.Password()
+	password = cmp.Or(password, take("password"), take("passwd"), take("pwd"), os.Getenv("MYSQL_PWD"))
+	user := cmp.Or(u.User.Username(), take("user"))
+	server := "tcp(" + net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306")) + ")"
+	if socket := take("socket"); socket != "" {
+		server = "unix(" + socket + ")"
+	}
+	tls := "preferred"
+	switch strings.ToLower(cmp.Or(take("ssl-mode"), take("sslmode"))) {
+	case "", "preferred":
+	case "disabled":
+		tls = "false"
+	case "required":
+		tls = "skip-verify"
+	default:
+		tls = "true"
+	}
+	// These would change how values travel.
+	for _, name := range []string{"collation", "parseTime", "loc", "interpolateParams"} {
+		query.Del(name)
+	}
+	query.Set("charset", "utf8mb4")
+	query.Set("tls", cmp.Or(query.Get("tls"), tls))
+	query.Set("timeout", cmp.Or(query.Get("timeout"), "15s"))
+	return fmt.Sprintf("%s:%s@%s/%s?%s", user, password, server, url.PathEscape(strings.TrimPrefix(u.Path, "/")), query.Encode())
+}

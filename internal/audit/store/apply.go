@@ -1,0 +1,97 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
+	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
+)
+
+// An Outcome is what became of one change.
+type Outcome uint8
+
+const (
+	// Changed means that someone changed or deleted the record, which was left alone.
+	Changed Outcome = iota
+	// Applied means that the record now holds the wanted value.
+	Applied
+	// Already means that the record held the wanted value.
+	Already
+	// Failed means that the record could not be written.
+	Failed
+)
+
+var errBadKey = errors.New("the journal holds a key that does not fit its target")
+
+// An Application makes or reverses the changes of a journal's section. Each
+// record is written only if it holds exactly the bytes that are expected.
+type Application struct {
+	Section *journal.Section
+	// Undo turns each After into its Before.
+	Undo bool
+	// Address, if set, is where the database is now, with its password.
+	Address string
+	// Report receives each change once its outcome is final. The error is set with [Failed].
+	Report func(journal.Change, Outcome, error)
+}
+
+// Run applies the changes. After an error, some have not been reported.
+func (a *Application) Run(ctx context.Context) error {
+	switch kind := a.Section.Target.Kind; kind {
+	case HTML:
+		return a.applyFiles(ctx)
+	case JSONL, CSV:
+		return a.applyExport(ctx)
+	case SQLite, Postgres, MySQL:
+		return a.applyTable(ctx)
+	default:
+		return fmt.Errorf("the journal names an unknown kind of source, %q", kind)
+	}
+}
+
+func (a *Application) values(c journal.Change) (from, to string) {
+	if a.Undo {
+		return string(c.After), string(c.Before)
+	}
+	return string(c.Before), string(c.After)
+}
+
+func (a *Application) report(c journal.Change, outcome Outcome, err error) {
+	if err != nil {
+		outcome = Failed
+	}
+	a.Report(c, outcome, err)
+}
+
+// compare returns the outcome for a record that holds now.
+func compare(now, from, to string) Outcome {
+	switch now {
+	case from:
+		return Applied
+	case to:
+		return Already
+	}
+	return Changed
+}
+
+// rewrite calls edit on the file at path, and again if another writer got in the way.
+func rewrite(ctx context.Context, path string, edit func(*replace.File) error) error {
+	for wait := 20 * time.Millisecond; ; wait *= 2 {
+		f, err := replace.Open(path)
+		if err == nil {
+			err = edit(f)
+			f.Close()
+		}
+		if !errors.Is(err, replace.ErrBusy) || wait > 400*time.Millisecond {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(wait):
+		}
+	}
+}

@@ -1,0 +1,249 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
+)
+
+// jsonLines is the layout of one JSON object a line.
+type jsonLines struct {
+	column string
+	key    []string
+	// label is the file's encoding, or "" if it is only presumed to be UTF-8.
+	label   string
+	parsers sync.Pool
+}
+
+func newJSONLines(start []byte, label string, o Options) (*jsonLines, error) {
+	l := &jsonLines{column: cmp.Or(o.Column, defaultColumn), key: o.Key, label: label}
+	if len(l.key) == 0 {
+		l.key = []string{defaultKey}
+	}
+	l.parsers.New = func() any { return new(objectParser) }
+	start = bytes.TrimSpace(start)
+	first := bytes.TrimSpace(start[:lineEnd(start, 0, true)])
+	switch {
+	case bytes.HasPrefix(first, []byte("[")):
+		return nil, errors.New(`the file is a JSON array, not one object a line: convert it with jq -c '.[]'`)
+	case string(first) == "{":
+		return nil, errors.New(`the file is indented JSON, not one object a line: convert it with jq -c .`)
+	case bytes.HasPrefix(first, []byte("{\x00")):
+		return nil, errors.New("the first line is not JSON")
+	}
+	return l, nil
+}
+
+func (*jsonLines) split(data []byte, atEOF bool) int { return lineEnd(data, 0, atEOF) }
+
+func (l *jsonLines) parse(r *Record) (c cell) {
+	// Files that were joined have a BOM on a later line.
+	line := bytes.TrimPrefix(r.raw, []byte(textpos.BOM))
+	if len(bytes.Trim(line, " \t\r\n\x1a")) == 0 {
+		r.Blank = true
+		return c
+	}
+	p := l.parsers.Get().(*objectParser)
+	defer l.parsers.Put(p)
+	r.Err = p.read(r.raw, len(r.raw)-len(line), len(r.raw))
+	// The members before a syntax error may still name the record.
+	for _, name := range l.key {
+		if m, err := p.find(r.raw, name); err == nil && r.raw[m.start] != 'n' {
+			c.key = append(c.key, p.text(r.raw[m.start:m.end]))
+		}
+	}
+	if r.Err != nil {
+		return c
+	}
+	m, err := p.find(r.raw, l.column)
+	switch value := r.raw[m.start:m.end]; {
+	case errors.Is(err, errNoSuchName) || string(value) == "null":
+		r.Null = true
+	case err != nil:
+		r.Err = err
+	case value[0] != '"':
+		r.Err = fmt.Errorf("the field %q is not a string", l.column)
+	default:
+		c.start, c.end = m.start, m.end
+		r.Data, r.Encoding = p.text(value), input.UTF8
+		r.Guessed = !utf8.Valid(value)
+	}
+	return c
+}
+
+// A fieldSearch looks for a field that the user named. JSON has no header, so
+// a misspelt name shows only in that no row has it.
+type fieldSearch struct {
+	flag, name string
+	found      bool
+	// absent lists the fields of the first row, if that lacked the name.
+	absent error
+	parser objectParser
+}
+
+func (l *jsonLines) searches(o Options) []*fieldSearch {
+	all := []*fieldSearch{{flag: "--column", name: l.column}}
+	for _, name := range o.Key {
+		all = append(all, &fieldSearch{flag: "--key", name: name})
+	}
+	return all
+}
+
+func (s *fieldSearch) see(raw []byte) {
+	if s.found || s.parser.read(raw, 0, len(raw)) != nil {
+		return
+	}
+	if _, err := s.parser.find(raw, s.name); !errors.Is(err, errNoSuchName) {
+		s.found, s.absent = true, nil
+	} else if s.absent == nil {
+		fields := names(s.parser.members, func(m member) string { return m.name })
+		s.absent = fmt.Errorf("no record has a field %q: name one with %s; the first has %s", s.name, s.flag, list(fields))
+	}
+}
+
+// quote escapes what old has escaped, since the file's readers may depend on it.
+func (l *jsonLines) quote(old []byte, data string) string {
+	ascii := IsASCII(old) || l.label != "" && !strings.HasPrefix(l.label, "utf-")
+	markup := !bytes.Contains(old, []byte("<")) && bytes.Contains(bytes.ToLower(old), []byte(`\u003c`))
+	slash := bytes.Contains(old, []byte(`<\/`))
+	quoted, _ := jsontext.AppendQuote(nil, data) // data is valid UTF-8
+	var out strings.Builder
+	for _, r := range string(quoted) {
+		switch {
+		case r == '/' && slash:
+			out.WriteString(`\/`)
+		case r >= utf8.RuneSelf && ascii, r == '\u2028', r == '\u2029', markup && strings.ContainsRune("<>&", r):
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&out, `\u%04x`, unit)
+			}
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func (*jsonLines) unquote(stored string) (string, bool) {
+	data, _ := jsontext.AppendUnquote(nil, stored)
+	return string(data), true
+}
+
+// A member is a name in an object, and the span of its value.
+type member struct {
+	name       string
+	start, end int
+}
+
+// An objectParser lists the members of an object. It is reused to save allocations.
+type objectParser struct {
+	decoder jsontext.Decoder
+	in      bytes.Buffer
+	members []member
+	scratch []byte
+}
+
+func (p *objectParser) read(raw []byte, start, end int) error {
+	previous := p.members[:cap(p.members)]
+	p.members = p.members[:0]
+	p.in = *bytes.NewBuffer(raw[start:end])
+	d := &p.decoder
+	d.Reset(&p.in, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if token, err := d.ReadToken(); err != nil || token.Kind() != '{' {
+		return errors.New("not a JSON object")
+	}
+	for i := 0; d.PeekKind() != '}'; i++ {
+		quoted, err := d.ReadValue()
+		if err != nil {
+			return syntaxError(err)
+		}
+		var m member
+		// Rows mostly repeat the names of the row before.
+		if name := quoted[1 : len(quoted)-1]; i < len(previous) && previous[i].name == string(name) && bytes.IndexByte(name, '\\') < 0 {
+			m.name = previous[i].name
+		} else {
+			m.name = p.text(quoted)
+		}
+		value, err := d.ReadValue()
+		if err != nil {
+			return syntaxError(err)
+		}
+		m.end = start + int(d.InputOffset())
+		m.start = m.end - len(value)
+		p.members = append(p.members, m)
+	}
+	if _, err := d.ReadToken(); err != nil {
+		return syntaxError(err)
+	}
+	if len(bytes.TrimSpace(raw[start+int(d.InputOffset()):end])) > 0 {
+		return errors.New("invalid JSON: text follows the object")
+	}
+	return nil
+}
+
+func syntaxError(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("invalid JSON: the line ends inside the object")
+	}
+	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("invalid JSON at byte %d: %w", e.ByteOffset+1, e.Err)
+	}
+	return err
+}
+
+// find returns the member with the name. Failing that, a dot leads into an inner object.
+func (p *objectParser) find(raw []byte, name string) (member, error) {
+	var found member
+	exact, similar := 0, 0
+	for _, m := range p.members {
+		if m.name == name {
+			found, exact = m, exact+1
+		} else if exact == 0 && sameName(m.name, name) {
+			found, similar = m, similar+1
+		}
+	}
+	switch {
+	case exact == 1 || exact == 0 && similar == 1:
+		return found, nil
+	case exact+similar > 0:
+		return member{}, fmt.Errorf("more than one field is named %q", name)
+	}
+	outer, inner, nested := strings.Cut(name, ".")
+	if !nested {
+		return member{}, errNoSuchName
+	}
+	m, err := p.find(raw, outer)
+	if err != nil {
+		return member{}, err
+	}
+	var child objectParser
+	if child.read(raw, m.start, m.end) != nil {
+		return member{}, errNoSuchName
+	}
+	return child.find(raw, inner)
+}
+
+// text returns a string's content, and any other value as it is written.
+func (p *objectParser) text(value []byte) string {
+	if value[0] != '"' {
+		return string(value)
+	}
+	if !utf8.Valid(value) {
+		value = []byte(readable(string(value), GuessEncoding))
+	}
+	if bytes.IndexByte(value, '\\') < 0 {
+		return string(value[1 : len(value)-1])
+	}
+	p.scratch, _ = jsontext.AppendUnquote(p.scratch[:0], value) // a lone surrogate becomes U+FFFD
+	return string(p.scratch)
+}

@@ -1,0 +1,275 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/transform"
+
+	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
+)
+
+const (
+	chunkBytes = 256 << 10
+	// maxRowBytes does not follow the limits, so that a fix and its undo number rows alike.
+	maxRowBytes = 128 << 20
+)
+
+// A layout is the syntax of an export.
+type layout interface {
+	// split returns the length of the first row with its line end, or -1 if
+	// data may hold only part of it.
+	split(data []byte, atEOF bool) int
+	// parse fills in r from the bytes of its row.
+	parse(r *Record) cell
+	// quote returns data as it is to be stored in place of old.
+	quote(old []byte, data string) string
+	// unquote returns the value of a cell as it is stored, and whether it can
+	// stand in this file as it is.
+	unquote(stored string) (data string, fits bool)
+}
+
+// A cell is the place of the HTML in its row, and the row's key.
+type cell struct {
+	start, end int
+	key        []string
+}
+
+// rows cuts an export into rows. Joined and passed through [rows.writer], the
+// BOM and the rows give the export again.
+type rows struct {
+	layout
+	kind string
+	bom  string
+	gzip *gzip.Header
+	// recode is set if the rows were converted to UTF-8.
+	recode encoding.Encoding
+
+	in     io.Reader
+	window []byte
+	err    error
+	number int64
+	// oversized is set inside a row that is being passed on in pieces.
+	oversized, inQuotes bool
+}
+
+// openRows reads the start of an export. An empty kind is found from its first character.
+func openRows(in io.Reader, kind string, o Options) (*rows, error) {
+	s := &rows{kind: kind}
+	text, err := s.unzip(in)
+	if err != nil {
+		return nil, err
+	}
+	start, _ := text.Peek(chunkBytes / 4) // an error comes again on reading
+	if kind == "" {
+		s.kind = CSV
+		if bytes.HasPrefix(bytes.TrimLeft(start, "\xef\xbb\xbf\xff\xfe\x00 \t\r\n"), []byte("{")) {
+			s.kind = JSONL
+		}
+	}
+	label := o.Encoding
+	switch {
+	case bytes.HasPrefix(start, []byte(textpos.BOM)):
+		label = input.UTF8
+	case bytes.HasPrefix(start, []byte("\xff\xfe")):
+		label = "utf-16le"
+	case bytes.HasPrefix(start, []byte("\xfe\xff")):
+		label = "utf-16be"
+	}
+	s.in = text
+	// CSV is cut as bytes where it can be, so that the rest of the file is never converted.
+	if HidesSyntax(label) || s.kind == JSONL && cmp.Or(label, input.UTF8) != input.UTF8 {
+		if s.recode, err = htmlindex.Get(label); err != nil {
+			return nil, err
+		}
+		s.in = transform.NewReader(text, s.recode.NewDecoder())
+	}
+	s.fill()
+	if rest, ok := bytes.CutPrefix(s.window, []byte(textpos.BOM)); ok {
+		s.bom, s.window = textpos.BOM, rest
+	}
+	if s.err != nil && !errors.Is(s.err, io.EOF) && len(s.window) == 0 {
+		return nil, s.err
+	}
+	if s.kind == JSONL {
+		s.layout, err = newJSONLines(s.window, label, o)
+	} else {
+		s.layout, err = newCSV(s.window, label, o)
+	}
+	if err != nil && bytes.IndexByte(s.window, 0) >= 0 {
+		err = errors.New("the file is not text: save a workbook as CSV, or give --encoding utf-16le for UTF-16 without a byte order mark")
+	}
+	return s, err
+}
+
+// HidesSyntax reports an encoding in which ASCII bytes are not always ASCII characters.
+func HidesSyntax(label string) bool {
+	return label == "utf-16le" || label == "utf-16be" || label == "iso-2022-jp"
+}
+
+func (s *rows) unzip(in io.Reader) (*bufio.Reader, error) {
+	text := bufio.NewReaderSize(in, chunkBytes/4)
+	if magic, _ := text.Peek(2); string(magic) != "\x1f\x8b" {
+		return text, nil
+	}
+	z, err := gzip.NewReader(text)
+	if err != nil {
+		return nil, fmt.Errorf("reading gzip: %w", err)
+	}
+	s.gzip = &z.Header
+	return bufio.NewReaderSize(z, chunkBytes/4), nil
+}
+
+// fill moves the window to a new buffer, as workers still hold rows of the old one.
+func (s *rows) fill() {
+	buf := make([]byte, min(2*len(s.window), maxRowBytes)+chunkBytes)
+	n := copy(buf, s.window)
+	for n < len(buf) && s.err == nil {
+		var m int
+		m, s.err = s.in.Read(buf[n:])
+		n += m
+	}
+	s.window = buf[:n]
+}
+
+// next returns the next row, or [io.EOF]. A row past maxRowBytes comes as an
+// [ErrTooLarge] record followed by blank ones.
+func (s *rows) next() (Record, error) {
+	for ; ; s.fill() {
+		atEOF := errors.Is(s.err, io.EOF)
+		switch {
+		case len(s.window) == 0:
+		case s.oversized:
+			return s.piece(Record{Blank: true}), nil
+		default:
+			n := s.split(s.window, atEOF)
+			if n > maxRowBytes || n < 0 && len(s.window) > maxRowBytes {
+				s.number++
+				s.oversized, s.inQuotes = true, false
+				return s.piece(Record{Err: ErrTooLarge}), nil
+			}
+			if n >= 0 {
+				s.number++
+				return s.take(Record{}, n), nil
+			}
+		}
+		if atEOF {
+			return Record{}, io.EOF
+		} else if s.err != nil {
+			return Record{}, fmt.Errorf("after %s: %w", s.place(s.number), s.err)
+		}
+	}
+}
+
+func (s *rows) take(r Record, n int) Record {
+	r.row, r.raw, s.window = s.number, s.window[:n:n], s.window[n:]
+	return r
+}
+
+func (s *rows) piece(r Record) Record {
+	for i, b := range s.window {
+		if b == '"' && s.kind == CSV {
+			s.inQuotes = !s.inQuotes
+		} else if b == '\n' && !s.inQuotes {
+			s.oversized = false
+			return s.take(r, i+1)
+		}
+	}
+	return s.take(r, len(s.window))
+}
+
+// load parses a record from next.
+func (s *rows) load(r *Record) (c cell) {
+	if r.Err == nil && !r.Blank {
+		c = s.parse(r)
+	}
+	return c
+}
+
+// place names a row as an editor or a spreadsheet numbers it.
+func (s *rows) place(row int64) string {
+	if s.kind == CSV {
+		return fmt.Sprint("row ", row)
+	}
+	return fmt.Sprint("line ", row)
+}
+
+// writer returns a writer that stores rows as the export does, and its end.
+func (s *rows) writer(w io.Writer) (*bufio.Writer, func() error) {
+	file := bufio.NewWriterSize(w, chunkBytes)
+	w = file
+	ends := []func() error{file.Flush}
+	if s.gzip != nil {
+		z := gzip.NewWriter(w)
+		z.Name, z.Comment, z.ModTime, z.OS = s.gzip.Name, s.gzip.Comment, s.gzip.ModTime, s.gzip.OS
+		w, ends = z, append(ends, z.Close)
+	}
+	if s.recode != nil {
+		t := transform.NewWriter(w, s.recode.NewEncoder())
+		w, ends = t, append(ends, t.Close)
+	}
+	out := bufio.NewWriterSize(w, chunkBytes)
+	out.WriteString(s.bom)
+	return out, func() error {
+		err := out.Flush()
+		for i := len(ends) - 1; i >= 0 && err == nil; i-- {
+			err = ends[i]()
+		}
+		return err
+	}
+}
+
+// lineEnd returns the offset after the first LF, CRLF or CR at or after from,
+// or -1 if more data must decide.
+func lineEnd(data []byte, from int, atEOF bool) int {
+	// Stepping keeps a file with one kind of line end from being searched whole for the other.
+	const step = 1024
+	for ; from < len(data); from += step {
+		part := data[from:min(from+step, len(data))]
+		lf := bytes.IndexByte(part, '\n')
+		if lf >= 0 {
+			part = part[:lf]
+		}
+		cr := bytes.IndexByte(part, '\r')
+		switch end := from + cr + 1; {
+		case cr < 0 && lf >= 0:
+			return from + lf + 1
+		case cr < 0 || end == len(data):
+		case data[end] == '\n':
+			return end + 1
+		default:
+			return end
+		}
+	}
+	if atEOF {
+		return len(data)
+	}
+	return -1
+}
+
+// trimRow also drops the BOM that a later row has where files were joined.
+func trimRow(raw []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(raw, []byte(textpos.BOM))) }
+
+// GuessEncoding is how bytes of an unknown encoding are read: as Excel and most
+// other Western programs write them.
+const GuessEncoding = "windows-1252"
+
+// readable returns a name or key as text. label may be empty.
+func readable(data, label string) string {
+	if IsASCII(data) {
+		return data
+	}
+	doc, err := input.Decode(data, label)
+	if err != nil {
+		doc, _ = input.Decode(data, GuessEncoding)
+	}
+	return doc.Text
+}
