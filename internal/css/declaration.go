@@ -2,7 +2,7 @@
 // a canonical form. It knows nothing of policies.
 //
 // A canonical value has no comments, single spaces, balanced strings and
-// brackets, quoted URLs, and only those escapes that it cannot do without.
+// brackets, and only those escapes, and quotes around URLs, that it needs.
 // Otherwise it is spelled as the author spelled it. A browser tokenizes it as
 // this package did, no part of it can reach into the next declaration, and
 // scanning it again changes nothing.

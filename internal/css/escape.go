@@ -103,6 +103,20 @@ func appendQuoted[S string | []byte](dst []byte, s S, quote byte) []byte {
 	return append(append(dst, s[done:]...), quote)
 }
 
+// appendURL writes what goes inside "url()". It has quotes unless no byte of it
+// could start a string, an escape, a comment or a bracket, even to a lax parser.
+func appendURL(dst []byte, url string) []byte {
+	bare := url != ""
+	for i := 0; bare && i < len(url); i++ {
+		c := url[i]
+		bare = c < utf8.RuneSelf && isNameByte(c) || strings.IndexByte("/.:#?&=%+,;~@$", c) >= 0
+	}
+	if bare {
+		return append(dst, url...)
+	}
+	return appendQuoted(dst, url, '"')
+}
+
 // trimCloser removes the closer that ends a string or URL token, unless the
 // input ended before it.
 func trimCloser(s, closer string) string {

@@ -142,7 +142,7 @@ func (s *Scanner) finish(property string, url URLFunc) (string, Problem) {
 		if !ok {
 			return "", URLRefused
 		}
-		v.out = appendQuoted(append(v.out, text[done:u.at]...), checked, '"')
+		v.out = appendURL(append(v.out, text[done:u.at]...), checked)
 		done = u.at
 	}
 	v.out = append(v.out, text[done:]...)

@@ -70,13 +70,15 @@ func TestCanonical(t *testing.T) {
 		{`a:"`, `a: ""`},
 
 		// URLs.
-		{"a:URL( b;c.png )", `a: url("b;c.png")`},
+		{"a:URL( b;c.png )", `a: url(b;c.png)`},
+		{`a:url("#b") url('/c.png?d=%20&e')`, `a: url(#b) url(/c.png?d=%20&e)`},
+		{`a:url("b'") url(b{) url(é)`, `a: url("b'") url("b{") url("é")`},
 		{`a:url( 'b")' ) url()`, `a: url("b\22 )") url("")`},
 		{`a:u\72l(b/*c*/);d:e`, `a: url("b/*c*/"); d: e`},
 		{`a:\url(\62\))`, `a: url("b)")`},
 		{`a:url(b\  )`, `a: url("b ")`},
 		{`a:url(b\)`, `a: url("b)")`},
-		{`a:url("b`, `a: url("b")`},
+		{`a:url("b`, `a: url(b)`},
 
 		// A bad declaration ends where a browser ends it.
 		{"a;color:red", "color: red"},
@@ -165,7 +167,7 @@ func TestValue(t *testing.T) {
 		property, in, want string
 		problem            Problem
 	}{
-		{"fill", " url(#g)  red ", `url("#g") red`, None},
+		{"fill", " url(#g)  red ", `url(#g) red`, None},
 		{"", "translate(900,0)scale(1,-1)", "translate(900,0)scale(1,-1)", None},
 		{"transform", "translate(900,0)", "", EscapesBox},
 		{"fill", "red;a:b", "", Malformed},
@@ -185,7 +187,7 @@ func TestReuse(t *testing.T) {
 		break
 	}
 	for _, size := range []int{1, 300, 2, 2 * maxKept, 3} {
-		want := `a: url("` + strings.Repeat("b", size) + `")`
+		want := "a: url(" + strings.Repeat("b", size) + ")"
 		if got := join(slices.Collect(s.Declarations(want, anyURL))); got != want {
 			t.Errorf("size %d: got %.40q", size, got)
 		}
