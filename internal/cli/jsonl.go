@@ -50,7 +50,7 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 		terminal := isTerminal(env.Stdout)
 		for b := range inOrder(lines.batches(), func(b *batch) *batch { return format.cleanBatch(b, lines.maxLine) }) {
 			if terminal {
-				b.out = report.AppendEscapedJSON(nil, string(bytes.ReplaceAll(b.out, []byte("\r"), nil)))
+				b.out = report.AppendEscapedJSON(nil, string(b.out))
 			}
 			if _, err := env.Stdout.Write(b.out); err != nil {
 				return errors.Join(err, file.Close())
@@ -104,6 +104,8 @@ func (l *lineReader) batches() iter.Seq[*batch] {
 			old := len(b.in)
 			n, err := l.r.Read(b.in[old:min(cap(b.in), old+batchBytes)])
 			b.in = b.in[:old+n]
+			old = max(0, old-1) // a CR that ended the last read is decided now
+			endLinesAtCR(b.in[old:])
 			if last := bytes.LastIndexByte(b.in[old:], '\n'); last >= 0 {
 				end := old + last + 1
 				next := l.newBatch(b.line+bytes.Count(b.in[old:end], []byte("\n")), b.in[end:])
@@ -123,5 +125,19 @@ func (l *lineReader) batches() iter.Seq[*batch] {
 				return
 			}
 		}
+	}
+}
+
+// endLinesAtCR turns into LF each CR that is followed by anything but LF.
+func endLinesAtCR(data []byte) {
+	for {
+		i := bytes.IndexByte(data, '\r')
+		if i < 0 || i == len(data)-1 {
+			return
+		}
+		if data[i+1] != '\n' {
+			data[i] = '\n'
+		}
+		data = data[i+1:]
 	}
 }

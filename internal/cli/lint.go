@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"sync"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/report"
@@ -29,14 +28,13 @@ type lintCmd struct {
 	Baseline      string            `xor:"baseline" placeholder:"FILE" help:"Report only the findings that this file does not hold."`
 	WriteBaseline string            `xor:"baseline" placeholder:"FILE" help:"Record every finding in this file as known."`
 	MaxFindings   int               `placeholder:"N" help:"Findings for one document, the most severe first. Default: 1000."`
-	Fragment      bool              `xor:"shape" help:"Treat even an input that starts like a whole page as a fragment."`
 	SanitizerFlags
 	EncodingFlag
 	ColorFlag
 }
 
 func (*lintCmd) Help() string {
-	return `In a folder, .html, .htm and .xhtml files are read, at any depth. An input that starts with a doctype or an html, head or body tag is linted as a whole page.
+	return `In a folder, .html, .htm and .xhtml files are read, at any depth. The findings are what clean would change under the same flags.
 
 Examples:
 
@@ -60,6 +58,7 @@ func (c *lintCmd) Run(env *Env) error {
 	}
 	var sum report.Summary
 	var code exitCode
+	pages := false
 	out := report.NewWriter(env.Stdout, l.format)
 	for r := range inOrder(c.targets(), l.lint) {
 		if r.err != nil {
@@ -70,6 +69,7 @@ func (c *lintCmd) Run(env *Env) error {
 		if r.fails {
 			code = max(code, errFound)
 		}
+		pages = pages || r.page && len(r.part) > 0
 		sum.Add(r.file)
 		sum.Known += r.known
 		if err := out.Part(r.part); err != nil {
@@ -88,6 +88,10 @@ func (c *lintCmd) Run(env *Env) error {
 		}
 	}
 	if (c.Format == "text" || c.Format == "github") && sum.Files > 0 {
+		// Acting on this unasked would let a document choose the rules for itself.
+		if pages && !c.Document && !c.Quiet {
+			fmt.Fprintln(env.Stderr, "note: whole pages were linted as fragments; --document lints them as pages")
+		}
 		fmt.Fprintln(env.Stderr, sum)
 	}
 	return code.orNil()
@@ -112,12 +116,10 @@ func (c *lintCmd) targets() iter.Seq[target] {
 // A linter is what the workers of one run share.
 type linter struct {
 	*lintCmd
-	env *Env
-	// forPage is for an input that starts like a whole page, and usual for the rest.
-	usual    *sanitize.Sanitizer
-	forPage  func() (*sanitize.Sanitizer, error)
-	baseline *report.Baseline
-	format   report.Format
+	env       *Env
+	sanitizer *sanitize.Sanitizer
+	baseline  *report.Baseline
+	format    report.Format
 }
 
 func (c *lintCmd) linter(env *Env) (*linter, error) {
@@ -137,12 +139,8 @@ func (c *lintCmd) linter(env *Env) (*linter, error) {
 	if l.baseline != nil {
 		config.MaxFindings = cmp.Or(c.MaxFindings, baselineFindings)
 	}
-	if l.usual, err = sanitize.New(config); err != nil {
+	if l.sanitizer, err = sanitize.New(config); err != nil {
 		return nil, err
-	}
-	if !c.Fragment && !c.Document && c.Context == "" {
-		config.Document = true
-		l.forPage = sync.OnceValues(func() (*sanitize.Sanitizer, error) { return sanitize.New(config) })
 	}
 
 	switch c.Format {
@@ -164,6 +162,7 @@ type linted struct {
 	part  []byte
 	known int
 	fails bool
+	page  bool
 	err   error
 }
 
@@ -171,11 +170,13 @@ func (l *linter) lint(t target) linted {
 	if t.err != nil {
 		return linted{err: t.err}
 	}
-	src, result, err := l.findings(t.path)
-	refused := codeOf(err) == errFound
-	if err != nil && !refused {
+	doc, err := l.load(l.env, t.path, l.sanitizer.Limits().InputBytes)
+	// What was read of too long an input is enough for Lint to refuse it.
+	if _, tooLong := errors.AsType[*limits.Error](err); err != nil && !tooLong {
 		return linted{err: inFile(t.path, err)}
 	}
+	src := doc.Text
+	result, _ := l.sanitizer.Lint(src) // the only error is a limit's, which is among the findings
 
 	file := report.File{Path: displayName(t.path), Source: src, Findings: result.Findings, Omitted: result.Omitted}
 	record := report.Record{Path: file.Path}
@@ -185,7 +186,7 @@ func (l *linter) lint(t target) linted {
 	} else {
 		file.Findings = l.baseline.Filter(record, src, result.Findings)
 	}
-	r := linted{known: len(result.Findings) - len(file.Findings)}
+	r := linted{known: len(result.Findings) - len(file.Findings), page: input.IsPage(src)}
 
 	passes := func(f sanitize.Finding) bool { return f.Severity < l.FailOn }
 	// A finding that was left out may be as severe as the mildest that was kept.
@@ -200,21 +201,4 @@ func (l *linter) lint(t target) linted {
 	file.Source = "" // the result may wait for slower files
 	r.file = file
 	return r
-}
-
-// findings lints one file. Past a limit, it returns findings and an error.
-func (l *linter) findings(path string) (string, sanitize.Result, error) {
-	doc, err := l.load(l.env, path, l.usual.Limits().InputBytes)
-	// What was read of too long an input is enough for Lint to refuse it with a finding.
-	if _, tooLong := errors.AsType[*limits.Error](err); err != nil && !tooLong {
-		return "", sanitize.Result{}, err
-	}
-	s := l.usual
-	if l.forPage != nil && input.IsPage(doc.Text) {
-		if s, err = l.forPage(); err != nil {
-			return "", sanitize.Result{}, err
-		}
-	}
-	result, err := s.Lint(doc.Text)
-	return doc.Text, result, err
 }

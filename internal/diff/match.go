@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
@@ -15,6 +14,8 @@ const (
 	window = 64
 	// maxRounds bounds how often a token is counted in search of anchors.
 	maxRounds = 8
+	// maxSolved bounds the answers of go-diff that are remembered.
+	maxSolved = 1024
 )
 
 // compare returns the changes from a to b, in bytes, between the tokens that
@@ -77,17 +78,28 @@ type matcher struct {
 	tallies      []tally // by token; all zero between uses
 	doneA, doneB int     // the end of the last match
 	changes      []change
+	solved       map[problem][]diffmatchpatch.Diff
 	cells        int // the sum of the sizes of go-diff's problems
+}
+
+// A problem is two windows, with tokens numbered from 1 by their first place in
+// a. Markup repeats itself, and so do these.
+type problem struct {
+	a, b       [window]byte
+	lenA, lenB uint8
 }
 
 type tally struct {
 	inA, inB int32
-	next     int32 // in anchors, one more than a place in b; in slide, a rune
+	next     int32 // in anchors, one more than a place in b; in diffWindow, a number
 }
 
 // same records that n tokens match at i in a and j in b.
 func (m *matcher) same(i, j, n int) {
 	if i > m.doneA || j > m.doneB {
+		if len(m.changes) == cap(m.changes) { // append alone grows a large slice by only a quarter
+			m.changes = slices.Grow(m.changes, len(m.changes))
+		}
 		m.changes = append(m.changes, change{span{m.doneA, i}, span{m.doneB, j}})
 	}
 	m.doneA, m.doneB = i+n, j+n
@@ -211,7 +223,7 @@ func (m *matcher) slide(a, b span) {
 		last := max(a.len(), b.len()) <= window
 		i, j := 0, 0
 		for _, d := range m.diffWindow(a, b) {
-			n := utf8.RuneCountInString(d.Text)
+			n := len(d.Text)
 			switch d.Type {
 			case diffmatchpatch.DiffDelete:
 				i += n
@@ -244,29 +256,37 @@ func (m *matcher) slide(a, b span) {
 	}
 }
 
-// diffWindow gives go-diff the first window of a and b, one rune for a token.
+// diffWindow gives go-diff the first window of a and b, one ASCII character for a token.
 // It returns nil if the two have no token in common.
 func (m *matcher) diffWindow(a, b span) []diffmatchpatch.Diff {
 	inA, inB := m.a[a.start:min(a.end, a.start+window)], m.b[b.start:min(b.end, b.start+window)]
 	defer m.forget(inA)
-	var bufA, bufB [window]rune
+	p := problem{lenA: uint8(len(inA)), lenB: uint8(len(inB))}
 	for i, id := range inA {
 		t := &m.tallies[id]
 		if t.next == 0 {
 			t.next = int32(i + 1)
 		}
-		bufA[i] = t.next
+		p.a[i] = byte(t.next)
 	}
 	shared := false
 	for j, id := range inB {
-		bufB[j] = m.tallies[id].next // zero for every token that a lacks
-		shared = shared || bufB[j] != 0
+		p.b[j] = byte(m.tallies[id].next) // zero for every token that a lacks
+		shared = shared || p.b[j] != 0
 	}
 	if !shared {
 		return nil
 	}
+	if diffs, ok := m.solved[p]; ok {
+		return diffs
+	}
 	m.cells += len(inA) * len(inB)
 	// The zero value has no deadline, so machine load cannot change the result.
 	var dmp diffmatchpatch.DiffMatchPatch
-	return dmp.DiffMainRunes(slices.Clone(bufA[:len(inA)]), slices.Clone(bufB[:len(inB)]), false)
+	diffs := dmp.DiffMain(string(p.a[:p.lenA]), string(p.b[:p.lenB]), false)
+	if m.solved == nil || len(m.solved) == maxSolved {
+		m.solved = map[problem][]diffmatchpatch.Diff{}
+	}
+	m.solved[p] = diffs
+	return diffs
 }

@@ -206,7 +206,12 @@ const fingerprintBytes = 4096
 // count, so that a change of indentation or line ends makes nothing new.
 func fingerprint(src string, f *sanitize.Finding) string {
 	data := appendAll(make([]byte, 0, 256), f.Rule, "\x00", f.Element, "\x00", f.Attribute, "\x00")
-	for i := f.Start; i < min(f.End, len(src)) && len(data) < fingerprintBytes; i++ {
+	// A script's span is its start tag, but with other code it is another script.
+	script := f.Rule == "script-element"
+	for i := f.Start; i < min(len(src), f.Start+16*fingerprintBytes) && len(data) < fingerprintBytes; i++ {
+		if i >= f.End && (!script || src[i] == '<' && strings.EqualFold(src[i:min(len(src), i+len("</script"))], "</script")) {
+			break
+		}
 		if c := src[i]; c != ' ' && c != '\t' && c != '\r' && c != '\n' {
 			data = append(data, c)
 		}

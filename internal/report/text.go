@@ -18,20 +18,29 @@ type Text struct {
 
 const foldAbove, foldTo = 5, 3
 
+// A kind is what findings have in common that are folded together.
+type kind struct{ rule, message string }
+
+func kindOf(f *sanitize.Finding) kind {
+	if f.Rule == "document-tag" { // every page has many, each with its own message
+		return kind{rule: f.Rule}
+	}
+	return kind{f.Rule, f.Message}
+}
+
 // Render implements [Format].
 func (t Text) Render(file File) ([]byte, error) {
-	type kind struct{ rule, message string }
 	total, seen := map[kind]int{}, map[kind]int{}
 	for i := range file.Findings {
 		if f := &file.Findings[i]; !t.All && f.Severity < sanitize.Error {
-			total[kind{f.Rule, f.Message}]++
+			total[kindOf(f)]++
 		}
 	}
 	var out []byte
 	path := Escape(file.Path)
 	for i := range file.Findings {
 		f := &file.Findings[i]
-		k, note := kind{f.Rule, f.Message}, ""
+		k, note := kindOf(f), ""
 		if total[k] > foldAbove {
 			if seen[k]++; seen[k] > foldTo {
 				continue
