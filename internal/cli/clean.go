@@ -60,7 +60,8 @@ func (c *cleanCmd) Run(env *Env) error {
 		return r
 	}) {
 		if r.err != nil {
-			code = max(code, env.fail(r.err))
+			env.fail(r.err)
+			code = max(code, codeOf(r.err))
 		} else if err := env.print(r.text); err != nil {
 			return err
 		}

@@ -23,10 +23,9 @@ type Env struct {
 	Interrupt func() context.Context
 }
 
-// fail reports err on standard error, and returns the exit code that it calls for.
-func (e *Env) fail(err error) exitCode {
+// fail reports err on standard error.
+func (e *Env) fail(err error) {
 	fmt.Fprintf(e.Stderr, "htmlsieve: %s\n", report.Escape(err.Error()))
-	return codeOf(err)
 }
 
 // print writes a result to standard output: byte for byte or, to a terminal,

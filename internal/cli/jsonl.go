@@ -38,7 +38,8 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 	for _, path := range orStdin(c.Files) {
 		file, err := env.open(path)
 		if err != nil {
-			code = env.fail(inFile(path, err))
+			env.fail(inFile(path, err))
+			code = errIncomplete
 			continue
 		}
 		text, encoding, err := input.NewReader(file, string(c.Encoding))
@@ -63,7 +64,8 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 			lines.recycle(b)
 		}
 		if err := errors.Join(lines.err, file.Close()); err != nil {
-			code = env.fail(inFile(path, err))
+			env.fail(inFile(path, err))
+			code = errIncomplete
 		}
 	}
 	if failures > maxMessages {

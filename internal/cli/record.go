@@ -59,7 +59,8 @@ func (f recordFormat) cleanBatch(b *batch, maxLine int) *batch {
 				out = c.appendFailure(b.out, line, err)
 				fail(err)
 			}
-			b.out = append(out, '\n')
+			out = append(out, '\n')
+			b.out = out
 		}
 		number++
 	}
