@@ -50,7 +50,7 @@ func (c *cleanCmd) Run(env *Env) error {
 	}
 	var code exitCode
 	for r := range inOrder(slices.Values(orStdin(c.Files)), func(path string) (r result) {
-		doc, err := c.load(env, path, limit)
+		doc, err := c.loadHTML(env, path, limit)
 		if err == nil {
 			r.text, err = clean(doc.Text)
 		}

@@ -35,7 +35,7 @@ func (c *diffCmd) Run(env *Env) error {
 		return err
 	}
 	path := cmp.Or(c.File, input.Stdin)
-	doc, err := c.load(env, path, s.Limits().InputBytes)
+	doc, err := c.loadHTML(env, path, s.Limits().InputBytes)
 	if err != nil {
 		return inFile(path, err)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -149,6 +150,16 @@ func (f *EncodingFlag) load(env *Env, path string, limit int) (input.Document, e
 		return input.Document{Text: data}, err
 	}
 	return input.Decode(data, string(f.Encoding))
+}
+
+// loadHTML is load for a file that is to be read as one HTML document. In a
+// file of records the markup is quoted or packed, and would go unseen.
+func (f *EncodingFlag) loadHTML(env *Env, path string, limit int) (input.Document, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".jsonl", ".ndjson", ".csv", ".tsv", ".gz", ".db", ".sqlite", ".sqlite3":
+		return input.Document{}, errors.New("not an HTML file: for records use htmlsieve audit, or clean --jsonl; to read it as HTML, pipe it in")
+	}
+	return f.load(env, path, limit)
 }
 
 // ColorFlag says when output is coloured.

@@ -170,7 +170,7 @@ func (l *linter) lint(t target) linted {
 	if t.err != nil {
 		return linted{err: t.err}
 	}
-	doc, err := l.load(l.env, t.path, l.sanitizer.Limits().InputBytes)
+	doc, err := l.loadHTML(l.env, t.path, l.sanitizer.Limits().InputBytes)
 	// What was read of too long an input is enough for Lint to refuse it.
 	if _, tooLong := errors.AsType[*limits.Error](err); err != nil && !tooLong {
 		return linted{err: inFile(t.path, err)}
