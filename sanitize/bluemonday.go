@@ -152,64 +152,97 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 		return answer.Fate
 	}
 
-	// bluemonday keeps the order of attributes, and adds its own at the end.
+	// bluemonday keeps the order of attributes, but for those that it can set.
 	kept, next := answer.Attrs, q.start
-	sandbox, hasSource := "", false
-	write := func(name, value string) {
-		if hasSource = hasSource || name == "src"; name == "sandbox" && n.Name == names.Iframe {
-			sandbox = value
-		} else {
-			p.writeAttr(name, value)
-		}
-	}
+	hasSource := false
 	attrs := p.doc.AttrsOf(n)
 	for i := range attrs {
 		p.at = &attrs[i]
 		name := p.name(p.at.Name)
-		asked := next < q.end && a.attrs[next].Name == name
+		for len(kept) > 0 && isSetByPolicy(n, kept[0].Name) {
+			kept = kept[1:]
+		}
 		var value string
 		ok := false
-		switch {
+		switch asked := next < q.end && a.attrs[next].Name == name; {
 		case !asked:
 			// This is the style attribute, or one that vet refuses, and now says why.
 			if p.at == style || p.lint {
 				kind, use := floor.KindOf(n.NS, n.Name, p.at.Name)
 				value, ok = p.vet(kind, use, p.doc.Value(p.at))
 			}
+		case isSetByPolicy(n, name):
+			if set, ok := valueOf(answer.Attrs, name); !ok {
+				p.noteRemoved(&attributeNotAllowed)
+			} else if name != "sandbox" {
+				p.noteForced(a.attrs[next].Value, set)
+			}
+			next++
 		case len(kept) > 0 && kept[0].Name == name:
 			value, ok = p.acceptAnswer(a.attrs[next].Value, kept[0].Value)
-			kept = kept[1:]
-		case !slices.ContainsFunc(kept, func(k verdict.Attr) bool { return k.Name == name && k.Value == a.attrs[next].Value }):
+			kept, next = kept[1:], next+1
+		default:
 			p.noteRemoved(&attributeNotAllowed)
-		}
-		if asked {
 			next++
 		}
 		if ok {
-			write(name, value)
+			p.writeAttr(name, value)
+			hasSource = hasSource || name == "src"
 		}
 	}
-	for _, added := range kept {
-		write(added.Name, added.Value)
+	if p.tagAttrs == 0 && len(attrs) > 0 {
+		if answer = p.askStripped(n, answer); answer.Fate != verdict.Keep {
+			return emptied
+		}
 	}
 	if n.Name == names.Iframe {
+		sandbox, _ := valueOf(answer.Attrs, "sandbox")
 		return p.finishFrame(hasSource, sandbox)
 	}
-	if p.tagAttrs <= len(kept) && len(attrs) > 0 {
-		return p.judgeBare(n)
+	for _, name := range settable {
+		if value, ok := valueOf(answer.Attrs, name); ok && isSetByPolicy(n, name) {
+			p.writeAttr(name, value)
+		}
 	}
 	return verdict.Keep
 }
 
-// judgeBare decides on an element that lost its last attribute after the
-// policy answered, as the policy will when the output comes back.
-func (p *pass) judgeBare(n *tree.Node) verdict.Fate {
-	p.tag, p.tagAttrs = p.tag[:0], 0
-	answer := p.answer(p.opaque.Ask(&p.asking.batch, n.Name, p.name(n.Name), nil, false))
-	if answer.Fate != verdict.Keep {
-		return emptied
+// settable are the attributes that bluemonday can add. Where it puts them
+// depends on which the tag had, so they are written last, in this order.
+var settable = [...]string{"rel", "target", "crossorigin"}
+
+func isSetByPolicy(n *tree.Node, name string) bool {
+	switch n.Name {
+	case names.A, names.Area, names.Base, names.Link:
+		return name == "rel" || name == "target" || name == "crossorigin"
+	case names.Iframe:
+		return name == "sandbox"
 	}
-	return verdict.Keep
+	return name == "crossorigin"
+}
+
+func valueOf(attrs []verdict.Attr, name string) (string, bool) {
+	for i := range attrs {
+		if attrs[i].Name == name {
+			return attrs[i].Value, true
+		}
+	}
+	return "", false
+}
+
+// askStripped returns the answer on an element with no attribute left but
+// settable ones, which is how the policy will see it when the output comes back.
+func (p *pass) askStripped(n *tree.Node, first verdict.Answer) verdict.Answer {
+	var left []verdict.Attr
+	for _, a := range first.Attrs {
+		if isSetByPolicy(n, a.Name) {
+			left = append(left, a)
+		}
+	}
+	if len(first.Attrs) == 0 {
+		return first
+	}
+	return p.answer(p.opaque.Ask(&p.asking.batch, n.Name, p.name(n.Name), left, false))
 }
 
 // keepsStyle reports whether any of a style attribute is kept, which keeps an
@@ -229,19 +262,15 @@ func (p *pass) keepsStyle(style *tree.Attr) bool {
 // policy kept, and may have rewritten.
 func (p *pass) acceptAnswer(asked, answered string) (string, bool) {
 	kind, use := floor.KindOf(p.el.NS, p.el.Name, p.at.Name)
-	if kind.HoldsURL() {
-		answered = asWritten(asked, answered)
+	if answered = asWritten(asked, answered); !kind.HoldsURL() {
+		answered = asked
 	}
 	value := asked
 	if p.lint || kind != floor.Plain && p.idPrefix != "" {
 		value, _ = p.vet(kind, use, p.doc.Value(p.at))
 	}
 	if answered != asked {
-		if kind.HoldsURL() {
-			p.note(&urlRewritten, p.at.Value)
-		} else {
-			p.note(&attributeForced, p.at.Span)
-		}
+		p.note(&urlRewritten, p.at.Value)
 		value = answered
 	}
 	if kind.HoldsURL() && (answered != asked || p.hook != nil || !verdict.ChecksURL(p.el.Name, p.at.Name)) {

@@ -13,7 +13,6 @@ const (
 	removedTags  = "removed the tags, kept the content"
 	removedWhole = "removed the element and its content"
 	removedDecl  = "removed the declaration"
-	removedURL   = "removed the URL from {a}"
 	removedTag   = "removed the tag"
 	leftAsItIs   = "left as it is"
 )
@@ -22,7 +21,7 @@ var (
 	scriptElement   = cause{ruleScriptElement, "<{e}> runs script", removedWhole}
 	eventHandler    = cause{ruleEventHandler, "{a} runs script", removedAttr}
 	linkRunsScript  = cause{ruleURLScheme, "link runs script", removedAttr}
-	urlRunsScript   = cause{ruleURLScheme, "URL in {a} can run script", removedURL}
+	urlRunsScript   = cause{ruleURLScheme, "URL in {a} can run script", removedAttr}
 	styleRunsScript = cause{ruleScriptCSS, "CSS runs script in some browsers", removedDecl}
 	activeElement   = cause{ruleActiveContent, "<{e}> {x}", "removed the element"}
 	activeAttribute = cause{ruleActiveContent, "{a} holds a document that can run script", removedAttr}
@@ -38,10 +37,11 @@ var (
 	attributeNotAllowed = cause{ruleAttributeNotAllowed, "{a} is not allowed on <{e}>", removedAttr}
 	attributeForbidden  = cause{ruleAttributeNotAllowed, "{a} is never allowed", removedAttr}
 	valueNotAllowed     = cause{ruleAttributeNotAllowed, "this value of {a} is not allowed on <{e}>", removedAttr}
-	classesRemoved      = cause{ruleClassNotAllowed, "these classes are not allowed on <{e}>", removedAttr}
-	classRemoved        = cause{ruleClassNotAllowed, "class is not allowed on <{e}>", "kept only the allowed classes"}
+	classesRemoved      = cause{ruleClassNotAllowed, "class \"{x}\" is not allowed on <{e}>", removedAttr}
+	classRemoved        = cause{ruleClassNotAllowed, "class \"{x}\" is not allowed on <{e}>", "kept only the allowed classes"}
 	attributeForced     = cause{ruleAttributeForced, "the policy sets {a} on <{e}>", "wrote the policy's value"}
-	idPrefixed          = cause{ruleIDPrefixed, "{a} could clash with an id of the page", "added the prefix"}
+	idPrefixed          = cause{ruleIDPrefixed, "{a} could clash with a name in the page", "prefixed it with {x}"}
+	referencePrefixed   = cause{ruleIDPrefixed, "{a} refers to an id that gets a prefix", "prefixed it with {x}"}
 
 	styleNotAllowed   = cause{ruleCSSNotAllowed, "CSS {x} is not allowed", removedDecl}
 	styleValueRefused = cause{ruleCSSNotAllowed, "this value of CSS {x} is not allowed", removedDecl}
@@ -51,13 +51,13 @@ var (
 	paintEscapes      = cause{ruleCSSOverlay, "{a} could cover the page", removedAttr}
 	styleRewritten    = cause{ruleCSSRewritten, "CSS is not in the standard form", "rewrote {a}"}
 
-	urlDenied         = cause{ruleURLNotAllowed, "URL is refused: {x}", removedURL}
+	urlDenied         = cause{ruleURLNotAllowed, "{x} is not allowed in {a}", removedAttr}
 	urlRefused        = cause{ruleURLNotAllowed, "URL is refused by the policy or its hook", removedAttr}
 	externalReference = cause{ruleURLNotAllowed, "{a} on <{e}> may only refer to an #id", removedAttr}
-	urlMalformed      = cause{ruleURLMalformed, "URL is malformed: {x}", removedURL}
+	urlMalformed      = cause{ruleURLMalformed, "URL is malformed: {x}", removedAttr}
 	urlMissing        = cause{ruleURLMalformed, "{a} holds no URL", removedAttr}
-	badCandidate      = cause{ruleURLMalformed, "image has a malformed width or density", removedURL}
-	urlUserinfo       = cause{ruleURLUserinfo, "URL carries a user name or password", removedURL}
+	badCandidate      = cause{ruleURLMalformed, "image has a malformed width or density", removedAttr}
+	urlUserinfo       = cause{ruleURLUserinfo, "URL carries a user name or password", removedAttr}
 	urlReencoded      = cause{ruleURLReencoded, "URL is not in its encoded form", "rewrote it"}
 	urlRewritten      = cause{ruleURLReencoded, "URL is rewritten by the policy or its hook", "wrote the new URL"}
 	urlEncodedTwice   = cause{ruleURLEncodedTwice, "URL looks encoded twice", leftAsItIs}
@@ -68,20 +68,23 @@ var (
 	strayTag       = cause{ruleStrayTag, "{x} would close part of the page", removedTag}
 	listAdded      = cause{ruleLooseItem, "<{e}> has no list around it", "put it in a list"}
 	itemUnwrapped  = cause{ruleLooseItem, "<{e}> has no list around it, and none can be added", removedTags}
+	strayTablePart = cause{ruleStrayTag, "{x} would close a cell or table of the page", "removed the tag; for parts of a table, set the context"}
+	emptyParagraph = cause{ruleIgnoredTag, "</p> has no <p> to close", "added an empty paragraph, as a browser does"}
+	charsetMoved   = cause{ruleDocumentTag, "the charset declaration is not our own, first in the head", "replaced it with " + charset}
 	cutOffTag      = cause{ruleCutOff, "the input ends inside this tag", "removed the rest of the input"}
 	cutOffComment  = cause{ruleCutOff, "the input ends inside this comment", "removed the rest of the input"}
 	closedByOther  = cause{ruleMissingEndTag, "<{e}> has no end tag", "closed it where a browser does"}
 	notVoid        = cause{ruleMissingEndTag, "/> does not close <{e}>", "left it open, as a browser does"}
 	misnested      = cause{ruleMisnested, "{x} overlaps another element", "split the elements as a browser does"}
 	ignoredTag     = cause{ruleIgnoredTag, "{x} has no effect here", "removed it"}
-	replacedTag    = cause{ruleIgnoredTag, "{x} is read as another tag", "wrote what a browser makes of it"}
+	replacedTag    = cause{ruleIgnoredTag, "{x} is not a valid tag", "read it as a browser does: </br> as <br>, <image> as <img>"}
 	fostered       = cause{ruleFosterParented, "{x} is in a table but outside any cell", "moved it before the table"}
 	duplicateAttr  = cause{ruleDuplicateAttribute, "{a} is given twice", "kept the first"}
 	documentTag    = cause{ruleDocumentTag, "{x} belongs around a whole page", removedTag}
-	metadata       = cause{ruleDocumentTag, "<{e}> describes a whole page", "removed the element"}
+	metadata       = cause{ruleDocumentTag, "<{e}> is page metadata, which is not kept", "removed the element"}
 	doctypeWritten = cause{ruleDocumentTag, "the doctype is missing or is not the standard one", "wrote " + doctype}
-	charsetWritten = cause{ruleDocumentTag, "the head does not start by declaring UTF-8", "wrote " + charset}
-	commentRemoved = cause{ruleComment, "comment", "removed it"}
+	charsetWritten = cause{ruleDocumentTag, "the head declares no charset", "wrote " + charset}
+	commentRemoved = cause{ruleComment, "comments are not kept", "removed it"}
 	markupEscaped  = cause{ruleEscaped, "markup is not allowed", "showed it as text"}
 
 	cannotNest       = cause{ruleCannotNest, "<{e}> cannot stand here", removedTags}

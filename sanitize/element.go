@@ -183,9 +183,7 @@ func (p *pass) force(t *tally, e *verdict.Element, forced verdict.Attr) {
 		}
 		p.lint = lint
 	}
-	if value != given {
-		p.note(&attributeForced, p.at.Span)
-	}
+	p.noteForced(given, value)
 	p.keep(t, e, forced.Name, value)
 }
 
@@ -205,8 +203,8 @@ func (p *pass) finishFrame(hasSource bool, asked string) verdict.Fate {
 			return token, floor.SandboxToken(token) && token != "allow-same-origin"
 		})
 	}
-	if p.at = p.doc.Find(p.el, names.Sandbox); p.at != nil && p.doc.Value(p.at) != sandbox {
-		p.note(&attributeForced, p.at.Span)
+	if p.at = p.doc.Find(p.el, names.Sandbox); p.at != nil {
+		p.noteForced(p.doc.Value(p.at), sandbox)
 	}
 	p.writeAttr("sandbox", sandbox)
 	return verdict.Keep

@@ -23,6 +23,7 @@ var repairCauses = [...]*cause{
 	tree.CutOffTag:          &cutOffTag,
 	tree.CutOffComment:      &cutOffComment,
 	tree.DuplicateAttribute: &duplicateAttr,
+	tree.ShownAsText:        &markupEscaped,
 }
 
 // Repaired reports what the parser mended. It implements [tree.Reporter].
@@ -42,7 +43,16 @@ func (p *pass) Repaired(kind tree.Repair, at *tree.Node) {
 	case tree.ReplacedTag, tree.Misnested, tree.Fostered:
 		x.x = p.describeToken(at)
 	}
-	p.noteWith(repairCauses[kind], at.Span, x)
+	c, span := repairCauses[kind], at.Span
+	switch {
+	case kind == tree.StrayTag && at.Name.In(names.TablePart):
+		c = &strayTablePart
+	case kind == tree.ReplacedTag && at.Name == names.P:
+		c = &emptyParagraph
+	case at.Kind == tree.Text:
+		span.Start = span.End - int32(len(strings.TrimLeftFunc(p.doc.Source[span.Start:span.End], isSpaceRune)))
+	}
+	p.noteWith(c, span, x)
 }
 
 func (p *pass) describeToken(n *tree.Node) string {
@@ -61,8 +71,11 @@ func (p *pass) describeToken(n *tree.Node) string {
 
 // noteUnkept reports an element that the policy does not keep.
 func (p *pass) noteUnkept(c *cause) {
-	if p.lint {
-		p.noteThreats()
+	if !p.lint {
+		return
+	}
+	// The finding on an svg or math element that is not kept covers its parts.
+	if p.noteThreats(); p.doc.Nodes[p.el.Parent].NS == names.InHTML || p.out.top().ns != names.InHTML || p.el.NS == names.InHTML {
 		p.note(c, p.el.Span)
 	}
 }
@@ -76,7 +89,9 @@ func (p *pass) noteForbidden(rule floor.Rule, fate verdict.Fate) {
 	switch {
 	case rule == floor.Script:
 		c = &dataBlock
-	case n.Name == names.Title, n.Name == names.Meta && !p.isRefresh():
+	case p.context == "" && p.declaresCharset(n):
+		c = &charsetMoved
+	case n.Name == names.Title, n.Name == names.Meta && p.attrValue(n, names.HttpEquiv) != "refresh":
 		c = &metadata
 	case fate == verdict.Unwrap && n.First != 0:
 		c = &forbiddenUnwrapped
@@ -84,21 +99,19 @@ func (p *pass) noteForbidden(rule floor.Rule, fate verdict.Fate) {
 	p.noteWith(c, n.Span, extra{x: rule.String()})
 }
 
-func (p *pass) isRefresh() bool {
-	attrs := p.doc.AttrsOf(p.el)
-	for i := range attrs {
-		if p.name(attrs[i].Name) == "http-equiv" {
-			return strings.EqualFold(strings.TrimSpace(p.doc.Value(&attrs[i])), "refresh")
-		}
-	}
-	return false
-}
-
 // noteRemoved reports that the attribute in hand is removed: as a threat if it is one.
 func (p *pass) noteRemoved(c *cause) {
 	if p.lint && !p.noteAttributeThreat() {
 		p.note(c, p.at.Span)
 	}
+}
+
+// noteForced reports a forced value that does more than add to the given one.
+func (p *pass) noteForced(given, value string) {
+	if !p.lint || given == value || strings.HasPrefix(value, given+" ") {
+		return
+	}
+	p.noteWith(&attributeForced, p.at.Span, extra{label: "becomes", quoted: value})
 }
 
 func (p *pass) noteAllRemoved() {

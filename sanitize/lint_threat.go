@@ -43,8 +43,8 @@ func (p *pass) noteThreats() bool {
 	return true
 }
 
-func (p *pass) attrValue(name names.Name) string {
-	if a := p.doc.Find(p.el, name); a != nil {
+func (p *pass) attrValue(n *tree.Node, name names.Name) string {
+	if a := p.doc.Find(n, name); a != nil {
 		return names.Lower(strings.TrimSpace(p.doc.Value(a)))
 	}
 	return ""
@@ -52,12 +52,12 @@ func (p *pass) attrValue(name names.Name) string {
 
 // isDataBlock reports whether a script element has a type that no browser runs.
 func (p *pass) isDataBlock() bool {
-	t := p.attrValue(names.Type)
+	t := p.attrValue(p.el, names.Type)
 	return strings.Contains(t, "/") && !strings.Contains(t, "script")
 }
 
 func (p *pass) animatesLink() bool {
-	target := p.attrValue(names.Attributename)
+	target := p.attrValue(p.el, names.Attributename)
 	return strings.HasSuffix(target, "href") || strings.HasPrefix(target, "on")
 }
 
@@ -73,6 +73,9 @@ func (p *pass) noteAttributeThreat() bool {
 		p.noteWith(&eventHandler, a.Span, p.decoded(a.Value, p.doc.Value(a)))
 		return true
 	case floor.Srcdoc:
+		if a.Value.Start == a.Value.End {
+			return false
+		}
 		p.note(&activeAttribute, a.Span)
 		return true
 	}

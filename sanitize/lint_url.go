@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -14,16 +15,29 @@ func (p *pass) noteRefusedURL(raw string, u urlcheck.URL, use urlcheck.Use, span
 		return
 	}
 	reason, _ := errors.AsType[urlcheck.Reason](err)
-	x := extra{x: reason.String(), host: u.Host()}
-	switch {
-	case reason == urlcheck.DeniedUserinfo:
-		x.label, x.quoted = "leads to", u.Host()
-		p.noteWith(&urlUserinfo, span, x)
-	case reason >= urlcheck.DeniedScheme:
-		p.noteWith(&urlDenied, span, x)
+	c, x := &urlDenied, extra{host: u.Host()}
+	switch reason {
+	case urlcheck.DeniedUserinfo:
+		c, x.label, x.quoted = &urlUserinfo, "leads to", u.Host()
+	case urlcheck.DeniedScheme, urlcheck.DeniedRelative:
+		if x.x = "the scheme " + u.Scheme() + ":"; !u.IsAbsolute() {
+			x.x = "a relative URL"
+		}
+	case urlcheck.DeniedHost:
+		x.x = "the host " + u.Host()
+	case urlcheck.DeniedDataType:
+		data, _ := u.Data()
+		x.x = "data of type " + cmp.Or(data.MediaType, "unknown")
+	case urlcheck.DeniedDataSize:
+		x.x = "this much data"
 	default:
-		p.noteWith(&urlMalformed, span, x)
+		c, x.x = &urlMalformed, reason.String()
+		// No mending would save it, so the scheme is the thing to say.
+		if urlcheck.Scheme(raw) == "file" && p.opaque == nil {
+			c, x.x = &urlDenied, "this file: URL"
+		}
 	}
+	p.noteWith(c, span, x)
 }
 
 func (p *pass) noteKeptURL(raw string, u urlcheck.URL, span tree.Span) {

@@ -214,34 +214,33 @@ func (p *pass) giveList(n *tree.Node) *cause {
 
 // add opens an element that is not in the source, if the policy keeps it.
 func (p *pass) add(name names.Name) bool {
-	attrs, ok := p.judgeAdded(name)
-	if ok {
+	attrs, fate := p.judgeAdded(name)
+	if fate == verdict.Keep {
 		p.out.open(0, &tree.Node{Name: name}, attrs)
 	}
-	return ok
+	return fate == verdict.Keep
 }
 
 // judgeAdded returns the attributes that the policy forces on an added
-// element, and whether it keeps one. It leaves the element in hand as it is.
-func (p *pass) judgeAdded(name names.Name) ([]byte, bool) {
-	if v, ok := p.page.added[name]; ok {
-		return v.attrs, v.kept
+// element, and its fate. It leaves the element in hand as it is.
+func (p *pass) judgeAdded(name names.Name) ([]byte, verdict.Fate) {
+	v, ok := p.added[name]
+	if !ok {
+		el, tag, lint := p.el, p.tag, p.silence()
+		p.tag = nil
+		v.fate = p.judge(&tree.Node{Name: name, Flags: tree.Implied})
+		v.attrs, p.el, p.tag, p.lint = p.tag, el, tag, lint
+		if p.added == nil {
+			p.added = make(map[names.Name]addedElement)
+		}
+		p.added[name] = v
 	}
-	el, tag, lint := p.el, p.tag, p.silence()
-	p.tag = nil
-	kept := p.judge(&tree.Node{Name: name, Flags: tree.Implied}) == verdict.Keep
-	if p.page.added == nil {
-		p.page.added = make(map[names.Name]addedElement)
-	}
-	v := addedElement{p.tag, kept}
-	p.page.added[name] = v
-	p.el, p.tag, p.lint = el, tag, lint
-	return v.attrs, v.kept
+	return v.attrs, v.fate
 }
 
 type addedElement struct {
 	attrs []byte
-	kept  bool
+	fate  verdict.Fate
 }
 
 // enterFlow moves to a place that holds text and ordinary elements: out of a
@@ -261,9 +260,9 @@ func (p *pass) enterFlow(n *tree.Node) bool {
 		}
 		o.close()
 	}
-	if _, ok := p.judgeAdded(names.Td); ok && o.room() >= 3 {
+	if _, fate := p.judgeAdded(names.Td); fate == verdict.Keep && o.room() >= 3 && p.reachParentOf(names.Td) {
 		p.note(&cellAdded, n.Span)
-		return p.reachParentOf(names.Td) && p.add(names.Td)
+		return p.add(names.Td)
 	}
 	for o.top().state&partsOnly != 0 {
 		if len(o.stack) == 1 {
@@ -311,11 +310,11 @@ func (p *pass) reachParentOf(part names.Name) bool {
 		default:
 			return false
 		}
-		if o.room() < 2 {
+		// A parser would add it even if the policy unwraps it.
+		attrs, fate := p.judgeAdded(implied)
+		if fate == verdict.Drop || o.room() < 2 {
 			return false
 		}
-		// A parser would add it whatever the policy says.
-		attrs, _ := p.judgeAdded(implied)
 		o.open(0, &tree.Node{Name: implied}, attrs)
 	}
 }

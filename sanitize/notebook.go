@@ -31,6 +31,8 @@ type note struct {
 	tree.Span
 	element, attribute names.Name
 	ns                 names.Namespace
+	// partial says that the finding is on one URL of several.
+	partial bool
 	extra
 }
 
@@ -83,6 +85,7 @@ func (p *pass) noteWith(c *cause, span tree.Span, x extra) {
 	}
 	if p.at != nil {
 		n.attribute = p.at.Name
+		n.partial = c.action == removedAttr && span != p.at.Span && span != p.at.Value
 	}
 	*list = append(*list, n)
 }
@@ -133,7 +136,7 @@ func (p *pass) findings() []Finding {
 	for i, n := range p.notes.order {
 		f, rule := &findings[i], &rules[n.cause.rule]
 		if previous != nil && n.cause == previous.cause && n.element == previous.element && n.ns == previous.ns &&
-			n.attribute == previous.attribute && n.extra == previous.extra {
+			n.attribute == previous.attribute && n.partial == previous.partial && n.extra == previous.extra {
 			*f = findings[i-1]
 		} else {
 			f.Rule, f.Severity = rule.Name, rule.Severity
@@ -184,7 +187,11 @@ func (p *pass) describe(f *Finding, n *note, words *strings.Builder) {
 		words.WriteString(rest)
 		return since(start)
 	}
-	f.Message, f.Action = fill(n.cause.message), fill(n.cause.action)
+	action := n.cause.action
+	if n.partial {
+		action = "removed this URL from {a}"
+	}
+	f.Message, f.Action = fill(n.cause.message), fill(action)
 	if n.label != "" {
 		f.Detail = n.label + " " + strconv.Quote(own(n.quoted))
 	}

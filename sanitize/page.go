@@ -18,8 +18,6 @@ const (
 type pageState struct {
 	doctype           tree.Span
 	hasTitle, hasBody bool
-	// added holds the verdicts on the elements that mending adds.
-	added map[names.Name]addedElement
 }
 
 // isPagePart reports whether n is the html element, or at most two levels below it outside the body.
@@ -31,6 +29,19 @@ func isPagePart(doc *tree.Builder, n *tree.Node) bool {
 func (p *pass) isOurCharset(n *tree.Node) bool {
 	attrs := p.doc.AttrsOf(n)
 	return n.Name == names.Meta && len(attrs) == 1 && attrs[0].Name == names.Charset && p.doc.Value(&attrs[0]) == "utf-8"
+}
+
+func (p *pass) declaresCharset(n *tree.Node) bool {
+	return n.Name == names.Meta && (p.doc.Find(n, names.Charset) != nil || p.attrValue(n, names.HttpEquiv) == "content-type")
+}
+
+func (p *pass) headDeclaresCharset(head *tree.Node) bool {
+	for id := head.First; id != 0; id = p.doc.Nodes[id].Next {
+		if p.declaresCharset(&p.doc.Nodes[id]) {
+			return true
+		}
+	}
+	return false
 }
 
 // enterPagePart writes the frame of a whole document, which every policy keeps.
@@ -65,7 +76,7 @@ func (p *pass) enterPagePart(id tree.ID, n *tree.Node) (handled, descend bool) {
 		p.budget.Fail(limits.Depth, int(n.Start))
 	}
 	if n.Name == names.Head {
-		if n.First == 0 || !p.isOurCharset(&p.doc.Nodes[n.First]) {
+		if p.lint && !p.headDeclaresCharset(n) {
 			p.note(&charsetWritten, n.Span)
 		}
 		o.buf = append(o.buf, charset...)

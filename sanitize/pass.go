@@ -34,8 +34,12 @@ type pass struct {
 	// trial says that the verdict in hand will not be written, so nothing is rewritten for it.
 	trial bool
 
+	// added holds the verdicts on the elements that mending adds.
+	added map[names.Name]addedElement
+	// targets holds the document's ids, once a link to "#id" needs them.
+	targets map[string]bool
+
 	clones   cloneMemo
-	targets  map[string]bool
 	css      css.Scanner
 	cssURL   css.URLFunc
 	styling  styleState
@@ -114,7 +118,7 @@ func (p *pass) release() {
 	p.doc.Release()
 	p.budget = budget.Budget{}
 	p.Sanitizer, p.el, p.at, p.hidden, p.page, p.escaping = nil, nil, nil, 0, pageState{}, escapeState{}
-	p.targets, p.styling = nil, styleState{}
+	p.added, p.targets, p.styling = nil, nil, styleState{}
 	p.clones.reset()
 	p.asking.reset()
 	p.notes.reset()

@@ -238,8 +238,8 @@ var rules = [ruleCount]Rule{
 	ruleCSSRewritten: {
 		Name: "css-rewritten", Severity: Info,
 		Summary:     "CSS that was written in a standard form.",
-		Explanation: "Spacing is made uniform, comments go, escapes are resolved and URLs are re-encoded. The meaning is the same.",
-		Example:     `<p style="color:red;">x</p>`,
+		Explanation: "Comments go, escapes are resolved and URLs are re-encoded. The meaning is the same.",
+		Example:     `<p style="color: /* brand */ red">x</p>`,
 		Policy:      "rich",
 	},
 	ruleReferenceAmbiguous: {

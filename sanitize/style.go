@@ -38,10 +38,11 @@ func (p *pass) filterStyle(style string) (string, bool) {
 	}
 
 	s.hasURL, s.onlyLocal = false, false
-	out, noted := p.scratch[:0], p.notes.count
+	out, whole := p.scratch[:0], true
 	for d := range p.css.Declarations(style, p.cssURL) {
 		if problem := p.judgeDeclaration(d); problem != nil {
 			p.noteDeclaration(problem, d)
+			whole = false
 			continue
 		}
 		if len(out) > 0 {
@@ -51,11 +52,10 @@ func (p *pass) filterStyle(style string) (string, bool) {
 	}
 	p.scratch = out
 	result := style
-	if string(out) != style {
-		result = string(out)
-	}
-	if p.notes.count == noted && (result != style || style == "") {
-		p.note(&styleRewritten, p.at.Value)
+	if !whole || len(out) == 0 || !sameButForSpacing(style, out) {
+		if result = string(out); whole {
+			p.noteWith(&styleRewritten, p.at.Value, extra{label: "becomes", quoted: result})
+		}
 	}
 	if !s.hasURL && len(s.done) < maxStyles {
 		if s.done == nil {
@@ -64,6 +64,31 @@ func (p *pass) filterStyle(style string) (string, bool) {
 		s.done[key] = result
 	}
 	return result, result != ""
+}
+
+// sameButForSpacing reports whether a style attribute differs from its
+// canonical form only in whitespace and semicolons. Without escapes, those
+// only separate tokens, so the author's spelling is as safe and is kept.
+func sameButForSpacing(style string, canonical []byte) bool {
+	j := 0
+	for i := range len(style) {
+		switch c := style[i]; {
+		case c == '\\':
+			return false
+		case j < len(canonical) && c == canonical[j]:
+			j++
+		case isSpace(c) || c == ';':
+		default:
+			for j < len(canonical) && (canonical[j] == ' ' || canonical[j] == ';') {
+				j++
+			}
+			if j == len(canonical) || c != canonical[j] {
+				return false
+			}
+			j++
+		}
+	}
+	return j == len(canonical)
 }
 
 // judgeDeclaration returns why a declaration is not kept, or nil.

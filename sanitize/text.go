@@ -212,6 +212,7 @@ func (w *textWriter) beginWord() {
 	case w.space:
 		buf = append(buf, ' ')
 	}
-	w.out.buf = append(buf, w.marker...)
+	buf = append(buf, w.marker...)
+	w.out.buf = buf
 	w.marker, w.newlines, w.tabs, w.space, w.rowHasText = w.marker[:0], 0, 0, false, true
 }

@@ -50,7 +50,7 @@ func (p *pass) filterURLs(kind floor.Kind, use urlcheck.Use, value string, via r
 		return p.filterSrcset(value, via)
 	case floor.LocalURL:
 		if out, ok := p.localURL(value); ok {
-			p.noteIfChanged(&idPrefixed, value, out)
+			p.noteIfPrefixed(value, out)
 			return out, true
 		}
 		if p.enforces(floor.ExternalUse) {
@@ -158,7 +158,7 @@ func (p *pass) followPrefix(u urlcheck.URL, span tree.Span) urlcheck.URL {
 		strings.HasPrefix(u.DecodedFragment(), p.idPrefix) {
 		return u
 	}
-	p.note(&idPrefixed, span)
+	p.noteWith(&referencePrefixed, span, extra{x: p.idPrefix})
 	u, _ = urlcheck.Parse("#" + p.idPrefix + id) // Both parts are valid.
 	return u
 }

@@ -14,7 +14,7 @@ import (
 // allowedValue returns what to write for the attribute in hand under a rule of ours.
 func (p *pass) allowedValue(rule *verdict.Attribute, value string) (string, bool) {
 	kind, use := floor.KindOf(p.el.NS, p.el.Name, p.at.Name)
-	ok := true
+	var ok bool
 	if kind == floor.Classes && rule.FiltersClasses() {
 		value, ok = p.filterClasses(rule, value)
 	} else {
@@ -63,7 +63,7 @@ func (p *pass) vet(kind floor.Kind, use urlcheck.Use, value string) (string, boo
 			return p.prefixed(value), true
 		}
 		out, _ := p.filterTokens(value, func(id string, _ int) (string, bool) { return p.withPrefix(id), true })
-		p.noteIfChanged(&idPrefixed, value, out)
+		p.noteIfPrefixed(value, out)
 		return out, true
 	case floor.Declarations:
 		return p.filterStyle(value)
@@ -75,7 +75,17 @@ func (p *pass) vet(kind floor.Kind, use urlcheck.Use, value string) (string, boo
 
 func (p *pass) noteIfChanged(c *cause, before, after string) {
 	if p.lint && before != after {
-		p.note(c, p.at.Value)
+		p.noteWith(c, p.at.Value, extra{label: "becomes", quoted: after})
+	}
+}
+
+func (p *pass) noteIfPrefixed(before, after string) {
+	if p.lint && before != after {
+		c := &referencePrefixed
+		if p.at.Name == names.ID || p.at.Name == names.NameAttr {
+			c = &idPrefixed
+		}
+		p.noteWith(c, p.at.Value, extra{x: p.idPrefix})
 	}
 }
 
@@ -88,7 +98,7 @@ func (p *pass) withPrefix(id string) string {
 
 func (p *pass) prefixed(id string) string {
 	out := p.withPrefix(id)
-	p.noteIfChanged(&idPrefixed, id, out)
+	p.noteIfPrefixed(id, out)
 	return out
 }
 
@@ -159,10 +169,10 @@ func (p *pass) filterClasses(rule *verdict.Attribute, value string) (string, boo
 		return "", false
 	})
 	if !ok {
-		p.note(&classesRemoved, p.at.Span)
+		p.noteWith(&classesRemoved, p.at.Span, extra{x: first})
 	} else if refused > 0 && p.lint {
 		p.notes.cursor = valueCursor{}
-		p.note(&classRemoved, p.spanInValue(offset, offset+len(first)))
+		p.noteWith(&classRemoved, p.spanInValue(offset, offset+len(first)), extra{x: first})
 	}
 	return out, ok
 }

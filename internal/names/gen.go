@@ -30,7 +30,7 @@ const attributes = `action align allow alt archive aria-activedescendant aria-co
 aria-errormessage aria-flowto aria-hidden aria-label aria-labelledby aria-owns async attributename attributionsrc autofocus
 autoplay background bgcolor border cellpadding cellspacing charset checked class classid clip-path codebase color colspan
 commandfor compact content controls csp cursor d datetime defer disabled download dynsrc encoding face fill for formaction headers
-height hidden href hreflang icon id imagesrcset interestfor is ismap itemprop itemscope itemtype lang list loading longdesc
+height hidden href hreflang http-equiv icon id imagesrcset interestfor is ismap itemprop itemscope itemtype lang list loading longdesc
 loop lowsrc manifest marker-end marker-mid marker-start media multiple muted name nonce noshade nowrap open overflow ping popover
 popovertarget poster profile property readonly rel required reversed role rowspan sandbox scope selected shadowroot
 shadowrootmode size sizes src srcdoc srcset start stroke tabindex target transform type usemap valign value viewbox width

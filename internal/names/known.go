@@ -140,6 +140,7 @@ const (
 	Href
 	Hreflang
 	HTML
+	HttpEquiv
 	I
 	Icon
 	ID
@@ -475,6 +476,7 @@ var text = [Known]string{
 	"href",
 	"hreflang",
 	"html",
+	"http-equiv",
 	"i",
 	"icon",
 	"id",

@@ -29,6 +29,8 @@ const (
 	CutOffComment
 	// DuplicateAttribute is an attribute that the tag already has.
 	DuplicateAttribute
+	// ShownAsText is a tag that became text without the [LiteralJudge] being asked.
+	ShownAsText
 )
 
 // A Reporter is told of each repair. The node describes the markup at fault:

@@ -76,11 +76,15 @@ func (b *Builder) readToken() bool {
 	case html.StartTagToken, html.SelfClosingTagToken:
 		t.kind = startTag
 		excess := b.scanStartTag()
-		if b.opts.Literal != nil && (excess != 0 || b.isLiteral()) {
-			b.makeLiteral()
-		} else if excess != 0 {
+		switch {
+		case excess != 0 && b.opts.Literal == nil:
 			b.budget.Fail(limits.Attributes, int(excess))
 			return false
+		case excess != 0:
+			b.report(ShownAsText)
+			b.makeLiteral()
+		case b.opts.Literal != nil && b.isLiteral():
+			b.makeLiteral()
 		}
 		if (excess != 0 || t.attrs.End-t.attrs.Start > busyTag) && !t.name.In(names.RawText) {
 			b.source.restart(int(t.End))
@@ -114,6 +118,7 @@ func (b *Builder) readEnd() bool {
 	t := &b.tok
 	if t.Start < t.End && b.budget.OK() {
 		if b.opts.Literal != nil && b.mode != inText {
+			b.report(ShownAsText)
 			b.makeLiteral()
 			b.source.restart(int(t.End))
 			return true

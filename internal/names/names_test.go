@@ -1,0 +1,29 @@
+package names
+
+import "testing"
+
+func TestLookup(t *testing.T) {
+	for n := None + 1; n < Known; n++ {
+		if Lookup(n.String()) != n || Lookup(n.String()+"_") != None {
+			t.Errorf("%s is not found exactly", n)
+		}
+		// The floor takes no known name for an event handler.
+		if s := n.String(); len(s) > 1 && s[:2] == "on" {
+			t.Errorf("%s must not be a known name", s)
+		}
+	}
+}
+
+func TestInterner(t *testing.T) {
+	in := Interner{Normalize: Lower}
+	custom := in.Intern("X-Y")
+	if in.Intern("DIV") != Div || custom < Known || in.Intern("x-y") != custom || in.Intern("x-z") == custom || in.String(custom) != "x-y" {
+		t.Error("spellings of one name must share a number, and no others")
+	}
+	if in.Intern("\u212Abd") == Kbd {
+		t.Error("only ASCII letters fold")
+	}
+	if in.Reset(); in.Len() != int(Known) {
+		t.Error("Reset left names")
+	}
+}
