@@ -18,6 +18,10 @@ SEVERITIES = ("error", "warning", "info")
 MAX_EXAMPLES, MAX_DIFFERENCES, MAX_PROBLEMS = 3, 100, 1000
 
 
+def rank(count):
+    return SEVERITIES.index(count["severity"])
+
+
 def add_counts(left, right):
     counts = {count["name"]: count for count in left}
     for count in right:
@@ -25,9 +29,12 @@ def add_counts(left, right):
         if total is not count:
             total["records"] += count["records"]
             total["findings"] += count["findings"]
-            total["severity"] = min(total["severity"], count["severity"], key=SEVERITIES.index)
-            total["examples"] = (total["examples"] + count["examples"])[:MAX_EXAMPLES]
-    return sorted(counts.values(), key=lambda c: (SEVERITIES.index(c["severity"]), -c["records"], c["name"]))
+            if rank(count) < rank(total):
+                total.update(severity=count["severity"], worstRecords=0, examples=[])
+            if rank(count) == rank(total):
+                total["worstRecords"] += count["worstRecords"]
+                total["examples"] = (total["examples"] + count["examples"])[:MAX_EXAMPLES]
+    return sorted(counts.values(), key=lambda c: (rank(c), -c["worstRecords"], c["name"]))
 
 
 def add(total, part):

@@ -120,6 +120,12 @@ func TestMutedAndKnownFindingsCauseNoFix(t *testing.T) {
 	equal(t, "with a baseline", [3]string(f.values()), [3]string{unsafeHTML, fixedHTML, unsafeHTML + script})
 }
 
+func TestExamplesShowTheWorst(t *testing.T) {
+	f := newFixture(t, "jsonl", t.TempDir(), []string{"<p align=x>", unsafeHTML + unsafeHTML, "<p align=x>"})
+	p := summarize(t, 1, f.source).Elements[0]
+	equal(t, "count", fmt.Sprint(p.Name, p.Examples, p.Severity, p.WorstRecords, p.Records, p.Findings), "p[2] error 1 3 4")
+}
+
 func TestCountsAreBounded(t *testing.T) {
 	var text strings.Builder
 	for i := range 20_010 {

@@ -60,17 +60,17 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		records, fixed := numbered(kind)
 		f := newFixture(t, kind, dir, records)
 		original := f.snapshot()
-		leave := func(room int64) {
+		leave := func(room int) {
 			var fs unix.Statfs_t
 			check(t, unix.Statfs(disk, &fs))
-			check(t, os.WriteFile(filler, make([]byte, int64(fs.Bavail)*int64(fs.Bsize)-room), 0o600))
+			check(t, os.WriteFile(filler, make([]byte, int(fs.Bavail)*int(fs.Bsize)-room), 0o600))
 		}
-		step := int64(40 << 10)
+		step := 40 << 10
 		if kind == "folder" {
 			step = 4 << 10
 		}
 		inJournal, inSource := 0, 0
-		for room, code := int64(0), 2; code != 0; room += step {
+		for room, code := 0, 2; code != 0; room += step {
 			leave(room)
 			out := command("audit", f.source, "--fix", "--journal", journal)
 			switch code = out.code; {

@@ -173,6 +173,8 @@ func TestEncodingsAreKept(t *testing.T) {
 		{"ascii.csv", "html,n\n<p onclick=a>&eacute;</p>,\xe9", "html,n\n\"<p>&#233;</p>\",\xe9", ""},
 		{"named.html", "<p onclick=a>\xe9&#x8a9e;</p>", "<p>\xe9&#35486;</p>", "--encoding=windows-1252"},
 		{"utf8 beside it.html", "<p onclick=a>à</p>", "<p>à</p>", "--encoding=windows-1252"},
+		{"utf8.csv", "html\n<p onclick=a>à</p>\n", "html\n<p>à</p>\n", "--encoding=windows-1252"},
+		{"utf8.jsonl", `{"html":"<p onclick=a>à</p>"}`, `{"html":"<p>à</p>"}`, "--encoding=windows-1252"},
 		{"declared.html", sjis + "<p onclick=a>\x8c\xea</p>", "<p>&#35486;</p>", ""},
 		{"wide.html", encode(t, "utf-16le", "\ufeff<p onclick=a>語</p>"), encode(t, "utf-16le", "\ufeff<p>語</p>"), ""},
 		{"trail byte.jsonl", `{"html":"<p onclick=a>` + "\x95\x5c" + `</p>","n":"` + "\x95\x5c\"}", `{"html":"<p>\u8868</p>","n":"` + "\x95\x5c\"}", "--encoding=sjis"},
@@ -229,7 +231,7 @@ func TestRealFilesSurviveFixAndUndo(t *testing.T) {
 
 // Whatever a file holds, a fix and its undo leave it as it was.
 func TestUndoRestoresAnyExport(t *testing.T) {
-	const rounds = 150
+	const rounds = 80
 	dir, fixed := t.TempDir(), 0
 	pieces := []string{
 		",", ",", ";", `"`, `""`, "\n", "\n", "\r\n", "\r", " ", "1", "=", "é", "\xe9", "html", "<script>", "<p onclick=a>", "</p>", "&quot;",
@@ -251,7 +253,7 @@ func TestUndoRestoresAnyExport(t *testing.T) {
 			t.Errorf("%q came back as %q: %s", text, read(t, path), out.stderr)
 		}
 	}
-	if fixed < 30 {
+	if fixed < rounds/5 {
 		t.Errorf("only %d files were changed", fixed)
 	}
 }

@@ -100,7 +100,7 @@ func folderFixture(t *testing.T, dir string, records []string) fixture {
 func zip(text string) string {
 	var b bytes.Buffer
 	z, _ := gzip.NewWriterLevel(&b, gzip.BestSpeed)
-	io.WriteString(z, text)
+	fmt.Fprint(z, text)
 	z.Close()
 	return b.String()
 }

@@ -51,6 +51,6 @@ func (ps *Problems) addProblem(p Problem) {
 		ps.Omitted++
 		return
 	}
-	p.Key = clip(p.Key, maxNameBytes)
+	p.Key = clip(p.Key)
 	ps.List = append(ps.List, p)
 }

@@ -15,7 +15,7 @@ const (
 	samplesPerClass = 100
 	// samplesPerRule keeps a rare rule in the sample when its class is full.
 	samplesPerRule = 5
-	sampleFindings = 25
+	sampleFindings = 12
 	sampleEdits    = 300
 	contextBytes   = 120
 	editBytes      = 1000
@@ -27,13 +27,20 @@ type Sample struct {
 	Severity sanitize.Severity
 	// Rules holds each rule once, even if its findings are among the More that are not shown.
 	Rules    []string
-	Findings []sanitize.Finding
+	Findings []SampleFinding
 	More     int
 	// Refused says that the record is over a limit, and so has no Diff.
 	Refused bool
 	// Diff leads from the record to its cleaned form, and Against from that to
 	// the other policy's output.
 	Diff, Against []Piece
+}
+
+// A SampleFinding is a finding, the text that it marks, and the number of later ones with its message.
+type SampleFinding struct {
+	sanitize.Finding
+	Source  string
+	Repeats int
 }
 
 // A Piece is a part of a diff.
@@ -75,15 +82,26 @@ func rulesOf(findings []sanitize.Finding) (rules []string) {
 }
 
 func newSample(r *result, name string) Sample {
-	s := Sample{Name: clip(name, maxNameBytes), Severity: r.worst, Rules: rulesOf(r.findings), Refused: r.refused}
+	s := Sample{Name: clip(name), Severity: r.worst, Rules: rulesOf(r.findings), Refused: r.refused}
 	slices.SortStableFunc(r.findings, func(a, b sanitize.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-	for _, f := range r.findings[:min(len(r.findings), sampleFindings)] {
-		s.Findings = append(s.Findings, sanitize.Finding{
-			Rule: f.Rule, Severity: f.Severity, Line: f.Line, Column: f.Column,
-			Message: clip(f.Message, maxNameBytes), Detail: clip(f.Detail, maxNameBytes), Action: clip(f.Action, maxNameBytes),
-		})
+	s.More = r.omitted
+	for _, f := range r.findings {
+		message, detail := clip(f.Message), clip(f.Detail)
+		like := slices.IndexFunc(s.Findings, func(g SampleFinding) bool { return g.Message == message && g.Detail == detail })
+		switch {
+		case like >= 0:
+			s.Findings[like].Repeats++
+		case len(s.Findings) == sampleFindings:
+			s.More++
+		default:
+			s.Findings = append(s.Findings, SampleFinding{
+				Finding: sanitize.Finding{
+					Rule: f.Rule, Severity: f.Severity, Line: f.Line, Column: f.Column, Message: message, Detail: detail, Action: clip(f.Action),
+				},
+				Source: clip(r.text[min(f.Start, len(r.text)):min(f.End, len(r.text))]),
+			})
+		}
 	}
-	s.More = len(r.findings) - len(s.Findings) + r.omitted
 	if !r.refused {
 		// A parser reads CRLF as LF, so it would only be noise.
 		s.Diff = abridge(diff.Words(strings.ReplaceAll(r.text, "\r\n", "\n"), r.cleaned))

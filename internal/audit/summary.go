@@ -42,7 +42,7 @@ type Summary struct {
 	Against *Against `json:"against,omitempty"`
 	Fix     *Fix     `json:"fix,omitempty"`
 
-	// The counts are ordered by severity, then by records.
+	// The counts are ordered by severity, then by the records that have it.
 	Rules      []*Count `json:"rules"`
 	Elements   []*Count `json:"elements"`
 	Attributes []*Count `json:"attributes"`
@@ -85,10 +85,12 @@ type Count struct {
 	Severity sanitize.Severity `json:"severity"`
 	Records  int               `json:"records"`
 	Findings int               `json:"findings"`
-	// Examples name the first records.
-	Examples []string `json:"examples"`
+	// WorstRecords counts the records with a finding of that Severity, and Examples name the first.
+	WorstRecords int      `json:"worstRecords"`
+	Examples     []string `json:"examples"`
 
-	lastRecord int
+	// These are the numbers of the last records that were counted.
+	last, lastWorst int
 }
 
 type tally map[string]*Count
@@ -136,7 +138,7 @@ func (s *Summary) add(r *result, name string) {
 	}
 	if r.differs {
 		if s.Against.Different++; len(s.Against.Examples) < maxDifferences {
-			s.Against.Examples = append(s.Against.Examples, clip(name, maxNameBytes))
+			s.Against.Examples = append(s.Against.Examples, clip(name))
 		}
 	}
 	for i := range r.findings {
@@ -155,7 +157,7 @@ func (s *Summary) count(t tally, name string, severity sanitize.Severity, record
 	if name == "" {
 		return
 	} else if len(name) > maxNameBytes {
-		name = clip(name, maxNameBytes)
+		name = clip(name)
 	}
 	c := t[name]
 	if c == nil {
@@ -167,11 +169,17 @@ func (s *Summary) count(t tally, name string, severity sanitize.Severity, record
 		t[c.Name] = c
 	}
 	c.Findings++
-	c.Severity = max(c.Severity, severity)
-	if c.lastRecord != s.Records {
-		c.lastRecord = s.Records
-		if c.Records++; len(c.Examples) < maxExamples {
-			c.Examples = append(c.Examples, clip(record, maxNameBytes))
+	if c.last != s.Records {
+		c.last = s.Records
+		c.Records++
+	}
+	if severity > c.Severity {
+		c.Severity, c.WorstRecords, c.Examples, c.lastWorst = severity, 0, nil, 0
+	}
+	if severity == c.Severity && c.lastWorst != s.Records {
+		c.lastWorst = s.Records
+		if c.WorstRecords++; len(c.Examples) < maxExamples {
+			c.Examples = append(c.Examples, clip(record))
 		}
 	}
 }
@@ -193,7 +201,7 @@ func (t tally) sorted() []*Count {
 		counts = append(counts, c)
 	}
 	slices.SortFunc(counts, func(a, b *Count) int {
-		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.Records, a.Records), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(b.WorstRecords, a.WorstRecords), cmp.Compare(a.Name, b.Name))
 	})
 	return counts
 }
@@ -223,12 +231,12 @@ func (s *Summary) Classes() []Class {
 	}
 }
 
-// clip returns a copy of at most n bytes of s, so that the record it came from can be freed.
-func clip(s string, n int) string {
-	if len(s) <= n {
+// clip returns a copy of the start of s, so that the record it came from can be freed.
+func clip(s string) string {
+	if len(s) <= maxNameBytes {
 		return strings.Clone(s)
 	}
-	return s[:runeStart(s, n)] + "…"
+	return s[:runeStart(s, maxNameBytes)] + "…"
 }
 
 // runeStart moves i back to the start of its character.

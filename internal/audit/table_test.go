@@ -211,3 +211,16 @@ func TestPasswordsStaySecret(t *testing.T) {
 		}
 	})
 }
+
+func TestLargeValues(t *testing.T) {
+	eachKind(t, databaseKinds, func(t *testing.T, kind string) {
+		db := newDatabase(t, kind, t.TempDir(), "")
+		db.exec("CREATE TABLE posts (id integer PRIMARY KEY, html " + db.pick("text", "text", "longtext") + ")")
+		text := strings.Repeat("é text ", 9<<20/8) // over half of MariaDB's largest packet
+		db.insert("posts", [][]any{{1, text + "<script>"}})
+		_, journal := fix(t, 0, db.address)
+		equal(t, "fixed", db.dump("SELECT html FROM posts"), text)
+		undo(t, 0, journal)
+		equal(t, "undone", db.dump("SELECT html FROM posts"), text+"<script>")
+	})
+}

@@ -8,11 +8,13 @@ package journal
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
@@ -30,31 +32,31 @@ type Target struct {
 	// Kind is "html", "jsonl", "csv", "sqlite", "postgres" or "mysql".
 	Kind string `json:"kind"`
 	// Location is an absolute path or a URL. HTML files have theirs in [Change.Key].
-	Location Bytes `json:"location,omitempty"`
+	Location Bytes `json:"location,omitzero"`
 	// Env is the environment variable that held the URL.
-	Env    string `json:"env,omitempty"`
-	Table  string `json:"table,omitempty"`
-	Column string `json:"column,omitempty"`
+	Env    string `json:"env,omitzero"`
+	Table  string `json:"table,omitzero"`
+	Column string `json:"column,omitzero"`
 	// Key names the fields that identify a record.
-	Key      []string `json:"key,omitempty"`
-	Encoding string   `json:"encoding,omitempty"`
+	Key      []string `json:"key,omitzero"`
+	Encoding string   `json:"encoding,omitzero"`
 }
 
 // A Change replaces one stored value.
 type Change struct {
 	// Path and Name are what reports call the record's source and its key.
 	Path string `json:"path"`
-	Name string `json:"name,omitempty"`
+	Name string `json:"name,omitzero"`
 	// Key identifies the record, in a form that depends on the target's kind.
-	Key []Bytes `json:"key,omitempty"`
+	Key []Bytes `json:"key,omitzero"`
 	// Row is the record's place in its file, from 1.
-	Row int64 `json:"row,omitempty"`
+	Row int64 `json:"row,omitzero"`
 	// Blob says that SQLite held the value as a blob.
-	Blob   bool  `json:"blob,omitempty"`
+	Blob   bool  `json:"blob,omitzero"`
 	Before Bytes `json:"before"`
 	After  Bytes `json:"after"`
 	// Severity is that of the record's worst finding.
-	Severity string `json:"severity,omitempty"`
+	Severity string `json:"severity,omitzero"`
 	// ID is the change's place in the journal. It is set on reading.
 	ID int64 `json:"-"`
 }
@@ -70,15 +72,17 @@ type binary struct {
 // MarshalJSON implements [json.Marshaler].
 func (b Bytes) MarshalJSON() ([]byte, error) {
 	if utf8.ValidString(string(b)) {
-		return marshal(string(b))
+		return jsontext.AppendQuote(nil, b)
 	}
-	return marshal(binary{[]byte(b)})
+	return json.Marshal(binary{[]byte(b)})
 }
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (b *Bytes) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
-		return json.Unmarshal(data, (*string)(b))
+		text, err := jsontext.AppendUnquote(nil, data)
+		*b = Bytes(text)
+		return err
 	}
 	var v binary
 	err := json.Unmarshal(data, &v)
@@ -88,12 +92,12 @@ func (b *Bytes) UnmarshalJSON(data []byte) error {
 
 // An entry has one field set.
 type entry struct {
-	Target *Target `json:"target,omitempty"`
-	Change *Change `json:"change,omitempty"`
+	Target *Target `json:"target,omitzero"`
+	Change *Change `json:"change,omitzero"`
 	// Original is the next piece of a copy of the whole target.
-	Original []byte `json:"original,omitempty"`
+	Original []byte `json:"original,omitzero"`
 	// Skipped is the ID of a change that was not made.
-	Skipped int64 `json:"skipped,omitempty"`
+	Skipped int64 `json:"skipped,omitzero"`
 }
 
 // A line has a fixed frame, so that its entry is found without parsing.
@@ -106,7 +110,8 @@ const (
 var errDamaged = errors.New("its checksum is wrong")
 
 func frame(e entry) ([]byte, error) {
-	body, err := marshal(e)
+	// Only a name that is shown can hold invalid UTF-8.
+	body, err := json.Marshal(e, jsontext.AllowInvalidUTF8(true))
 	return fmt.Appendf(nil, framePrefix+"%s"+frameSuffix, crc32.ChecksumIEEE(body), body), err
 }
 
@@ -121,13 +126,4 @@ func unframe(line []byte) ([]byte, error) {
 		return nil, errDamaged
 	}
 	return body, nil
-}
-
-// marshal leaves markup readable, so that a journal can be searched.
-func marshal(v any) ([]byte, error) {
-	var b bytes.Buffer
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	err := enc.Encode(v)
-	return bytes.TrimSuffix(b.Bytes(), []byte("\n")), err
 }

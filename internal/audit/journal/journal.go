@@ -3,11 +3,12 @@ package journal
 import (
 	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
 	"github.com/htmlsieve/htmlsieve/internal/audit/replace"

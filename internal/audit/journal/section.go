@@ -2,10 +2,11 @@ package journal
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"io"
 	"iter"
+
+	"github.com/go-json-experiment/json"
 )
 
 const bufferSize = 64 << 10

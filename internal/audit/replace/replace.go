@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
 )
@@ -42,7 +43,7 @@ func Open(path string) (*File, error) {
 		return nil, err
 	}
 	f := &File{path: path, old: old}
-	if f.info, err = old.Stat(); err == nil && (lock.Try(old) != nil || !f.unchanged(path)) {
+	if f.info, err = old.Stat(); err == nil && (lock.Try(old) != nil || !unchanged(path, f.info)) {
 		err = ErrBusy
 	}
 	if err != nil {
@@ -79,8 +80,9 @@ func (f *File) create() (err error) {
 
 // Commit makes the new content durable and puts it in place, with the old
 // file's mode and owner. It returns [ErrBusy] rather than lose another
-// program's write.
-func (f *File) Commit() error {
+// program's write. A program that was opening the file at that very moment is
+// noticed if it gets there within grace.
+func (f *File) Commit(grace time.Duration) error {
 	if err := f.create(); err != nil {
 		return err
 	}
@@ -91,7 +93,7 @@ func (f *File) Commit() error {
 	if err := errors.Join(f.temp.Chmod(f.info.Mode()), f.temp.Sync(), f.temp.Close()); err != nil {
 		return err
 	}
-	if err := f.swap(); err != nil {
+	if err := f.swap(grace); err != nil {
 		return err
 	}
 	return SyncDir(f.path)
@@ -106,9 +108,9 @@ func (f *File) Close() {
 	f.old.Close()
 }
 
-// unchanged reports whether path names the old file, as it was when opened.
-func (f *File) unchanged(path string) bool {
+// unchanged reports whether path still names the file, as it was.
+func unchanged(path string, was fs.FileInfo) bool {
 	now, err := os.Stat(path)
-	return err == nil && os.SameFile(now, f.info) && now.Size() == f.info.Size() &&
-		now.ModTime().Equal(f.info.ModTime()) && now.Mode() == f.info.Mode()
+	return err == nil && os.SameFile(now, was) && now.Size() == was.Size() &&
+		now.ModTime().Equal(was.ModTime()) && now.Mode() == was.Mode()
 }

@@ -35,7 +35,7 @@ func rewrite(path string, edit func(old string) string) error {
 	if err != nil {
 		return err
 	}
-	return f.Commit()
+	return f.Commit(20 * time.Millisecond)
 }
 
 func TestMetadataAndLinksAreKept(t *testing.T) {

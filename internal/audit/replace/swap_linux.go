@@ -3,7 +3,9 @@ package replace
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -11,23 +13,36 @@ import (
 // swap renames the new file over the old. A program that has the old file
 // open would go on writing to a file without a name. A read lease shows such
 // programs: it is refused while one exists, and stalls one that comes later.
-func (f *File) swap() error {
+func (f *File) swap(grace time.Duration) error {
 	f.copyAttributes()
+	written, err := os.Stat(f.tempPath)
+	if err != nil {
+		return err
+	}
 	fd := f.old.Fd()
-	_, err := unix.FcntlInt(fd, unix.F_SETLEASE, unix.F_RDLCK)
+	_, err = unix.FcntlInt(fd, unix.F_SETLEASE, unix.F_RDLCK)
 	leased := err == nil
-	if errors.Is(err, unix.EAGAIN) && !onNetwork(fd) || !f.unchanged(f.path) {
+	if errors.Is(err, unix.EAGAIN) && !onNetwork(fd) || !unchanged(f.path, f.info) {
 		return ErrBusy
 	}
 	if f.exchange() != nil {
 		return os.Rename(f.tempPath, f.path)
 	}
-	lease, _ := unix.FcntlInt(fd, unix.F_GETLEASE, 0)
-	if leased && lease != unix.F_RDLCK || !f.unchanged(f.tempPath) {
-		// A writer came between the check and the exchange.
-		return errors.Join(ErrBusy, f.exchange())
+	disturbed := func() bool {
+		lease, _ := unix.FcntlInt(fd, unix.F_GETLEASE, 0)
+		return leased && lease != unix.F_RDLCK || !unchanged(f.tempPath, f.info)
 	}
-	return nil
+	if !disturbed() {
+		if time.Sleep(grace); !disturbed() {
+			return nil
+		}
+	}
+	if unchanged(f.path, written) && f.exchange() == nil {
+		return ErrBusy
+	}
+	// Each file has had a writer, so neither may go.
+	kept := fmt.Sprintf("%s.conflict-%d", f.path, time.Now().UnixNano())
+	return errors.Join(fmt.Errorf("other programs wrote to the file as it was replaced: the old version is kept as %s", kept), os.Rename(f.tempPath, kept))
 }
 
 func (f *File) exchange() error {

@@ -2,12 +2,15 @@
 
 package replace
 
-import "os"
+import (
+	"os"
+	"time"
+)
 
-func (f *File) swap() error {
+func (f *File) swap(time.Duration) error {
 	// Windows does not rename over an open file.
 	f.old.Close()
-	if !f.unchanged(f.path) {
+	if !unchanged(f.path, f.info) {
 		return ErrBusy
 	}
 	return os.Rename(f.tempPath, f.path)

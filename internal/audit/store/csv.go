@@ -119,11 +119,13 @@ func (l *csvLayout) parse(r *Record) (c cell) {
 		return c
 	}
 	cells := make([]span, 0, 16)
-	used := 0 // cells up to the last that is not empty
+	total, used := 0, 0 // used counts up to the last cell that is not empty
 	_, r.Err = l.scan(r.raw, true, func(s span) {
-		cells = append(cells, s)
+		if total++; total <= len(l.names) {
+			cells = append(cells, s)
+		}
 		if text := bytes.Trim(r.raw[s.start:s.end], " \t\x1a"); len(text) > 0 && string(text) != `""` {
-			used = len(cells)
+			used = total
 		}
 	})
 	for _, i := range l.key {
@@ -140,6 +142,9 @@ func (l *csvLayout) parse(r *Record) (c cell) {
 	case l.column < len(cells):
 		c.start, c.end = cells[l.column].start, cells[l.column].end
 		r.Data, r.Encoding, r.Narrow = unquoteCell(r.raw[c.start:c.end]), l.label, l.narrow
+		if r.Null = r.Data == ""; r.Encoding != input.UTF8 && showsUTF8(r.Data) {
+			r.Encoding = ""
+		}
 		// Files that were joined repeat the header.
 		r.Blank, r.Spreadsheet = used == 0 || string(trimRow(r.raw)) == l.text, true
 	case bytes.IndexByte(r.raw, '<') >= 0:

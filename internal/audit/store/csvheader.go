@@ -1,9 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,8 +34,6 @@ func findHeader(start []byte, label string, o Options) (h csvHeader, column int,
 	case h.rank > 0:
 		column, err = pick("column", h.names, want)
 		return h, column, err
-	case len(bytes.TrimSpace(start)) == 0:
-		return h, 0, errors.New("the file is empty")
 	case widest == nil:
 		return h, 0, fmt.Errorf("no header row has a column %q: if this is an HTML file, give --input-format html", want)
 	}

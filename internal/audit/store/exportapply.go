@@ -10,12 +10,16 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"golang.org/x/text/transform"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
 )
+
+// exportGrace is for programs that append to an export all the time.
+const exportGrace = 20 * time.Millisecond
 
 // An edit is a change, and the row in which its record is now.
 type edit struct {
@@ -51,10 +55,10 @@ func (a *Application) applyExport(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return f.Commit()
+		return f.Commit(exportGrace)
 	})
 	if err != nil {
-		return fmt.Errorf("%s was left as it is: %w", path, err)
+		return fmt.Errorf("rewriting %s: %w", path, err)
 	}
 	i := 0
 	for c, err := range a.Section.Changes() {
@@ -129,7 +133,7 @@ func (e *exportEditor) locate(ctx context.Context) error {
 // decide returns the outcome of a change to a row, and the cell to store. A
 // value that was saved again with other quoting has not changed.
 func (e *exportEditor) decide(s *rows, r *Record, at cell, c journal.Change) (string, Outcome) {
-	if r.Err != nil || r.Null || at.end == 0 {
+	if r.Err != nil || at.end == 0 {
 		return "", Changed
 	}
 	now := r.raw[at.start:at.end]
@@ -199,7 +203,7 @@ func (e *exportEditor) write(ctx context.Context, plan []edit) (zipped bool, err
 	var written shape
 	out, end := s.writer(e.file)
 	err = eachRow(ctx, s, func(r *Record) error {
-		rest, size := r.raw, len(r.raw)
+		row := r.raw
 		if len(plan) > 0 && plan[0].row == r.row {
 			c, err := e.Section.Change(plan[0].id)
 			if err != nil {
@@ -207,13 +211,10 @@ func (e *exportEditor) write(ctx context.Context, plan []edit) (zipped bool, err
 			}
 			at := s.load(r)
 			to, _ := e.decide(s, r, at, c)
-			size += len(to) - (at.end - at.start)
-			out.Write(rest[:at.start])
-			out.WriteString(to)
-			rest, plan = rest[at.end:], plan[1:]
+			row, plan = slices.Concat(row[:at.start], []byte(to), row[at.end:]), plan[1:]
 		}
-		written.add(r.row, size)
-		_, err := out.Write(rest)
+		written.add(r.row, len(row))
+		_, err := out.Write(row)
 		return err
 	})
 	if err == nil {
@@ -272,7 +273,7 @@ func (a *Application) restoreArchive(f *replace.File) error {
 	if _, err := io.Copy(f, a.Section.Original()); err != nil {
 		return err
 	}
-	return f.Commit()
+	return f.Commit(exportGrace)
 }
 
 // checksum returns nil if r fails.

@@ -21,6 +21,9 @@ type files struct {
 }
 
 func (s *files) Scan(_ context.Context, emit func(Record) error) error {
+	if len(s.args) == 0 {
+		return nil
+	}
 	for path, err := range (input.Finder{Exclude: s.options.Exclude}).Files(s.args) {
 		if filepath.Base(path) == filepath.Base(s.options.Report) {
 			if abs, _ := filepath.Abs(path); abs == s.options.Report {
@@ -81,7 +84,7 @@ func (a *Application) applyFiles(ctx context.Context) error {
 			if _, err := io.WriteString(f, to); err != nil {
 				return err
 			}
-			return f.Commit()
+			return f.Commit(0) // a folder has too many files to wait for each
 		})
 		if errors.Is(err, fs.ErrNotExist) {
 			outcome, err = Changed, nil

@@ -112,7 +112,11 @@ func (s *search) expand(arg string) {
 				if kind == SQLite {
 					return openTable(ctx, fileAddress(path, abs), s.Options, false)
 				}
-				return openExport(path, abs, kind, s.Options)
+				src, err := openExport(path, abs, kind, s.Options)
+				if errors.Is(err, errEmpty) && (path != arg || path == input.Stdin) {
+					return &files{}, nil // one part of a data set may well be empty
+				}
+				return src, err
 			})
 		}
 	}

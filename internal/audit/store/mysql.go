@@ -51,7 +51,7 @@ func describeMySQL(ctx context.Context, d *database, r *relation) error {
 			}
 			if c.assignParam != "" && charset != "utf32" {
 				// A collation ignores letter case and trailing spaces; bytes do not.
-				c.bytes, c.length, c.bytesParam = "CAST("+c.quoted+" AS BINARY)", "LENGTH("+c.quoted+")", "CAST(? AS BINARY)"
+				c.bytes, c.length = "CAST("+c.quoted+" AS BINARY)", "LENGTH("+c.quoted+")"
 			} else {
 				c.typeName = strings.TrimSpace(charset + " " + typeName)
 			}

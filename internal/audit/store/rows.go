@@ -23,6 +23,8 @@ const (
 	maxRowBytes = 128 << 20
 )
 
+var errEmpty = errors.New("the file is empty")
+
 // A layout is the syntax of an export.
 type layout interface {
 	// split returns the length of the first row with its line end, or -1 if
@@ -83,6 +85,8 @@ func openRows(in io.Reader, kind string, o Options) (*rows, error) {
 		label = "utf-16le"
 	case bytes.HasPrefix(start, []byte("\xfe\xff")):
 		label = "utf-16be"
+	case showsUTF8(string(start[:bytes.LastIndexAny(start, "\r\n}")+1])) && !HidesSyntax(label):
+		label = ""
 	}
 	s.in = text
 	// CSV is cut as bytes where it can be, so that the rest of the file is never converted.
@@ -98,6 +102,9 @@ func openRows(in io.Reader, kind string, o Options) (*rows, error) {
 	}
 	if s.err != nil && !errors.Is(s.err, io.EOF) && len(s.window) == 0 {
 		return nil, s.err
+	}
+	if errors.Is(s.err, io.EOF) && len(bytes.TrimSpace(s.window)) == 0 {
+		return nil, errEmpty
 	}
 	if s.kind == JSONL {
 		s.layout, err = newJSONLines(s.window, label, o)
@@ -217,7 +224,7 @@ func (s *rows) writer(w io.Writer) (*bufio.Writer, func() error) {
 		w, ends = t, append(ends, t.Close)
 	}
 	out := bufio.NewWriterSize(w, chunkBytes)
-	out.WriteString(s.bom)
+	_, _ = out.WriteString(s.bom) // only fills the buffer
 	return out, func() error {
 		err := out.Flush()
 		for i := len(ends) - 1; i >= 0 && err == nil; i-- {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -165,6 +166,9 @@ func pickKey(names, key []string) ([]int, error) {
 	}
 	return indexes, nil
 }
+
+// showsUTF8 reports bytes that a legacy encoding would hardly give by chance.
+func showsUTF8(s string) bool { return !IsASCII(s) && utf8.ValidString(s) }
 
 // IsASCII reports whether s reads the same in every ASCII-compatible encoding.
 func IsASCII[S ~string | ~[]byte](s S) bool {

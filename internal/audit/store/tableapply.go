@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 
@@ -31,7 +32,9 @@ func (a *Application) applyTable(ctx context.Context) error {
 		return err
 	}
 	t, err := openTable(ctx, addr, Options{Table: target.Table, Column: target.Column, Key: target.Key}, true)
-	if err != nil {
+	if err != nil && a.Undo && a.Address == "" {
+		return fmt.Errorf("%w (if the database has moved or needs a password, name it after the journal)", err)
+	} else if err != nil {
 		return err
 	}
 	defer t.Close()
@@ -144,10 +147,19 @@ func (e *tableEditor) swap(ctx context.Context, c journal.Change) (_ Outcome, er
 	return Applied, err
 }
 
+// holds adds the condition that the column has exactly the value's bytes.
+func (e *tableEditor) holds(q *query, value any) *query {
+	if data, ok := value.([]byte); ok && e.kind == MySQL {
+		// A statement must fit in one packet, which may have room for only one value.
+		return q.add("SHA2(", e.html.bytes, ", 256) = ").param("?", fmt.Sprintf("%x", sha256.Sum256(data)))
+	}
+	return q.add(e.html.bytes, " = ").param(e.html.bytesParam, value)
+}
+
 func (e *tableEditor) count(ctx context.Context, p place, from, to any) (n census, err error) {
 	q := e.query("SELECT count(*)")
 	for _, value := range []any{from, to} {
-		q.add(", count(CASE WHEN ", e.html.bytes, " = ").param(e.html.bytesParam, value).add(" THEN 1 END)")
+		e.holds(q.add(", count(CASE WHEN "), value).add(" THEN 1 END)")
 	}
 	stmt, err := e.prepare(ctx, q.add(" FROM ", e.quoteRelation(e.rel), " WHERE ").equal(p.columns, p.values))
 	if err == nil {
@@ -163,7 +175,7 @@ func (e *tableEditor) write(ctx context.Context, p place, from, to any) (int64, 
 			q.add(", ", c.quoted, " = ", c.quoted)
 		}
 	}
-	q.add(" WHERE ").equal(p.columns, p.values).add(" AND ", e.html.bytes, " = ").param(e.html.bytesParam, from)
+	e.holds(q.add(" WHERE ").equal(p.columns, p.values).add(" AND "), from)
 	stmt, err := e.prepare(ctx, q)
 	if err != nil {
 		return 0, err

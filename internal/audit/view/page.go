@@ -18,7 +18,7 @@ import (
 // Mark is near the start of every page, and tells it from other files.
 const Mark = `<meta name="generator" content="htmlsieve audit">`
 
-const pageRows = 15
+const pageRows = 10
 
 var (
 	//go:embed page.html

@@ -18,7 +18,7 @@ const (
 	// textRows is the length of each table but that of the rules.
 	textRows        = 10
 	textDifferences = 20
-	maxNameWidth    = 40
+	maxNameWidth    = 48
 )
 
 // Text writes the summary for a terminal: the answer, then the counts.
@@ -75,12 +75,13 @@ func writeTable(b *strings.Builder, title string, counts []*audit.Count, rows in
 	for _, c := range shown {
 		width = max(width, min(uniseg.StringWidth(report.Escape(c.Name)), maxNameWidth))
 	}
-	fmt.Fprintf(b, "\n%s\n", color.Paint(report.Bold, fmt.Sprintf("%-*s  %-7s  %9s  %9s  Examples", width, title, "Worst", "Records", "Findings")))
+	fmt.Fprintf(b, "\n%s\n", color.Paint(report.Bold, fmt.Sprintf("%-*s  %9s  %9s  %15s  Examples", width, title, "Records", "Findings", "Worst  ")))
 	for _, c := range shown {
 		name := report.Escape(c.Name)
-		fmt.Fprintf(b, "%s%s  %s  %9s  %9s  %s\n", name, strings.Repeat(" ", max(0, width-uniseg.StringWidth(name))),
-			color.Paint(report.SeverityStyle(c.Severity), fmt.Sprintf("%-7s", c.Severity)),
-			number(c.Records), number(c.Findings), report.Escape(strings.Join(c.Examples, "  ")))
+		worst := fmt.Sprintf("%7s %-7s", number(c.WorstRecords), c.Severity)
+		fmt.Fprintf(b, "%s%s  %9s  %9s  %s  %s\n", name, strings.Repeat(" ", max(0, width-uniseg.StringWidth(name))),
+			number(c.Records), number(c.Findings), color.Paint(report.SeverityStyle(c.Severity), worst),
+			report.Escape(strings.Join(c.Examples, "  ")))
 	}
 	if len(counts) > rows {
 		fmt.Fprintf(b, "and %s more, which --format json lists\n", number(len(counts)-rows))

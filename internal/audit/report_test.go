@@ -1,0 +1,153 @@
+package audit_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"golang.org/x/net/html"
+
+	"github.com/htmlsieve/htmlsieve/internal/report"
+	"github.com/htmlsieve/htmlsieve/internal/testenv"
+	"github.com/htmlsieve/htmlsieve/sanitize"
+)
+
+// hostile returns markup that must stay text: every rule's example, and ways
+// out of each place in which the report quotes a record.
+func hostile() []string {
+	var records []string
+	for _, rule := range sanitize.Rules() {
+		records = append(records, rule.Example)
+	}
+	for _, escape := range []string{``, `">`, `'>`, `</pre>`, `</del>`, `</code></summary>`, `</title>`, `</script>`, `</style>`, `-->`, "\u202e"} {
+		records = append(records, escape+`<img src=/fetched onerror=mark()><script>mark()</script>`)
+	}
+	return records
+}
+
+// reportOn returns the report on records that are also their own keys, after a number.
+func reportOn(t *testing.T, records []string, flags ...string) string {
+	var lines strings.Builder
+	for i, record := range records {
+		// The first line has a finding for certain, and the second is unreadable.
+		for _, value := range []any{record + "<script>", 1} {
+			check(t, json.NewEncoder(&lines).Encode(map[string]any{"id": fmt.Sprint(i, " ", record), "html": value}))
+		}
+	}
+	path := filepath.Join(t.TempDir(), "report.html")
+	run(t, 2, append([]string{"audit", write(t, "a.jsonl", lines.String()), "--report", path}, flags...)...)
+	return read(t, path)
+}
+
+// vocabulary returns the elements and attributes that a page uses.
+func vocabulary(t *testing.T, page string) (names []string) {
+	root, err := html.Parse(strings.NewReader(page))
+	check(t, err)
+	scripts := 0
+	for n := range root.Descendants() {
+		if n.Type != html.ElementNode {
+			continue
+		}
+		if names = append(names, n.Data); n.Data == "script" || n.Data == "style" {
+			scripts++
+		}
+		for _, a := range n.Attr {
+			names = append(names, a.Key)
+		}
+	}
+	equal(t, "script and style elements", scripts, 2)
+	return names
+}
+
+func TestReportQuotesRecordsAsText(t *testing.T) {
+	own := vocabulary(t, reportOn(t, []string{strings.Repeat("a ", 500) + "<b>&#147;<center>b</center>"}, "--against=strict"))
+	for records := range slices.Chunk(hostile(), 100) {
+		for _, name := range vocabulary(t, reportOn(t, records, "--against=strict")) {
+			if !slices.Contains(own, name) {
+				t.Fatalf("a record put %q into the report", name)
+			}
+		}
+	}
+}
+
+func TestReportIsBounded(t *testing.T) {
+	page := reportOn(t, append(slices.Repeat([]string{unsafeHTML}, 300), "<center>"+strings.Repeat("<i onclick=a>x</i>", 5000)+"<b onclick=a>"))
+	if n := strings.Count(page, `class="record `); n > 101 || len(page) > 400<<10 {
+		t.Errorf("%d records in %d bytes", n, len(page))
+	}
+}
+
+func TestReportInChromium(t *testing.T) {
+	ctx := testenv.Browser(t)
+	var page atomic.Value
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/" && r.URL.Path != "/favicon.ico" {
+			t.Errorf("the report fetched %s", r.URL)
+		}
+		fmt.Fprint(w, page.Load())
+	}))
+	defer server.Close()
+	open := func(text string) {
+		page.Store(text)
+		check(t, chromedp.Do(ctx, chromedp.Navigate(server.URL)))
+	}
+
+	for records := range slices.Chunk(hostile(), 100) {
+		text := reportOn(t, records)
+		// Without its policy, and with a marker to call, the page must be just as inert.
+		bare := strings.Replace(text, `<meta http-equiv="Content-Security-Policy"`, `<script>function mark() { window.marked = true }</script><meta`, 1)
+		open(bare)
+		var seen struct {
+			Marked bool
+			Before map[string]string
+		}
+		testenv.Eval(t, ctx, `async () => {
+			const before = {};
+			for (const record of document.querySelectorAll(".record")) {
+				record.open = true;
+				const pre = record.querySelector("pre");
+				if (pre && !pre.querySelector(".gap")) before[parseInt(record.querySelector("code").textContent)] = pre.textContent;
+			}
+			for (const element of document.querySelectorAll("main *"))
+				for (const type of ["mouseover", "focus", "click"]) element.dispatchEvent(new Event(type));
+			await new Promise((done) => setTimeout(done, 50));
+			return {marked: window.marked === true, before};
+		}`, nil, &seen)
+		equal(t, "script ran", seen.Marked, false)
+		if len(seen.Before) < len(records)/2 {
+			t.Errorf("only %d of %d records are shown whole", len(seen.Before), len(records))
+		}
+		for i, record := range records {
+			if got, ok := seen.Before[fmt.Sprint(i)]; ok {
+				want := strings.ReplaceAll(strings.ToValidUTF8(record, "\uFFFD"), "\r\n", "\n") + "<script>"
+				equal(t, "text shown", got, report.EscapeLines(want))
+			}
+		}
+	}
+
+	path := filepath.Join(t.TempDir(), "report.html")
+	run(t, 1, "audit", newFixture(t, "jsonl", t.TempDir(), mixed()).source, "--report", path)
+	open(strings.Replace(read(t, path), "<main>", `<main><script>window.marked = true</script><img src=/fetched>`, 1))
+	var got []string
+	testenv.Eval(t, ctx, `() => {
+		const visible = () => [...document.querySelectorAll(".record")].filter((r) => r.checkVisibility()).map((r) => r.querySelector("code").textContent).join("");
+		const choose = (id, value) => {
+			const control = document.getElementById(id);
+			control.value = value;
+			control.dispatchEvent(new Event("input"));
+			return visible();
+		};
+		const results = [String(window.marked), getComputedStyle(document.querySelector(".classes")).display,
+			visible(), choose("class", "warning"), choose("class", "error"), choose("text", "CAFÉ")];
+		document.querySelector("[data-rule=script-element]").click();
+		return [...results, visible(), document.getElementById("shown").value];
+	}`, nil, &got)
+	equal(t, "policy, style and filters", strings.Join(got, ", "), "undefined, grid, 256734, 3, 2567, 2, 56, 2 of 6 shown")
+}

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func randomText(random *rand.Rand, pieces []string, most int) string {
+	var text strings.Builder
+	for range random.IntN(most) {
+		text.WriteString(pieces[random.IntN(len(pieces))])
+	}
+	return text.String()
+}
+
+func TestUnescapeAgreesWithEncodingJSON(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	pieces := strings.Fields(`a é u \" \\ \/ \b \f \n \r \t \u0000 \u00E9 \ud83d \uDE00 \ufffd`)
+	for range 5000 {
+		quoted, want := randomText(random, pieces, 8), ""
+		if err := json.Unmarshal([]byte(`"`+quoted+`"`), &want); err != nil {
+			t.Fatal(err)
+		}
+		if got := unescape([]byte(quoted)); got != want {
+			t.Fatalf("%s gives %q, want %q", quoted, got, want)
+		}
+	}
+}
+
+// The file spans several chunks, so rows and line ends straddle their edges.
+func TestCSVAgreesWithEncodingCSV(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	pieces := []string{"<b>", `"`, ",", ";", "\n", " ", "é"}
+	table := [][]string{{"id", "html", "other"}}
+	for range 60_000 {
+		table = append(table, []string{"1", "<" + randomText(random, pieces, 6), randomText(random, pieces, 3)})
+	}
+	var file bytes.Buffer
+	w := csv.NewWriter(&file)
+	w.UseCRLF = true
+	if err := w.WriteAll(table); err != nil {
+		t.Fatal(err)
+	}
+	s, err := openRows(iotest.HalfReader(&file), CSV, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, row := range table {
+		r, err := s.next()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s.load(&r); i > 0 && strings.ReplaceAll(r.Data, "\r\n", "\n") != row[1] {
+			t.Fatalf("row %d is %q, want %q (%v)", i+1, r.Data, row[1], r.Err)
+		}
+	}
+	if _, err := s.next(); !errors.Is(err, io.EOF) {
+		t.Errorf("after the last row: %v", err)
+	}
+}
+
+type repeater byte
+
+func (b repeater) Read(p []byte) (int, error) {
+	return copy(p, bytes.Repeat([]byte{byte(b)}, len(p))), nil
+}
+
+func TestRowsPastTheLimitArePassedOver(t *testing.T) {
+	const start, size, end = "id,html\n1,\"a\n", maxRowBytes + 2*chunkBytes, "\n\"\n2,b\n"
+	s, err := openRows(io.MultiReader(strings.NewReader(start), io.LimitReader(repeater('x'), size), strings.NewReader(end)), CSV, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var records []Record
+	total := 0
+	if err := eachRow(t.Context(), s, func(r *Record) error {
+		total += len(r.raw)
+		if s.load(r); !r.Blank {
+			records = append(records, Record{row: r.row, Data: r.Data, Err: r.Err})
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	if len(records) != 2 || !errors.Is(records[0].Err, ErrTooLarge) || records[1].Data != "b" || records[1].row != 3 {
+		t.Errorf("got %+v", records)
+	}
+	if want := len(start) + size + len(end); total != want {
+		t.Errorf("the rows hold %d bytes of %d", total, want)
+	}
+}
