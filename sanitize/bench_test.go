@@ -1,14 +1,12 @@
 package sanitize
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/microcosm-cc/bluemonday"
 	"golang.org/x/net/html"
 
-	"github.com/htmlsieve/htmlsieve/corpus"
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
@@ -69,27 +67,5 @@ func BenchmarkReal(b *testing.B) {
 func tokenize(src string) {
 	for z := html.NewTokenizer(strings.NewReader(src)); z.Next() != html.ErrorToken; {
 		continue
-	}
-}
-
-// BenchmarkCostly shows the cost of each shape at 1 and 10 MB, beside real articles.
-func BenchmarkCostly(b *testing.B) {
-	var articles strings.Builder
-	for _, doc := range testenv.Real(b, "articles") {
-		articles.WriteString(doc.HTML)
-	}
-	ordinary := corpus.Generator{Name: "articles", Make: func(size int) string { return strings.Repeat(articles.String(), 8)[:size] }}
-	for _, c := range []setup{{"ugc", Config{}}, {"email", Config{Policy: policy.Email()}}, {"bluemonday", Config{Policy: stylish()}}} {
-		for _, g := range append([]corpus.Generator{ordinary}, corpus.Generators()...) {
-			for _, mb := range []int{1, 10} {
-				b.Run(fmt.Sprintf("%s/%s/%dMB", c.name, g.Name, mb), func(b *testing.B) {
-					s, src := mustNew(b, c.Config), g.Make(mb*1_000_000)
-					b.ReportAllocs()
-					for b.Loop() {
-						_, _ = s.HTML(src) // Cleaned or refused, either is right.
-					}
-				})
-			}
-		}
 	}
 }

@@ -27,8 +27,11 @@ type askState struct {
 	// attrs are the attributes of all questions.
 	attrs        []verdict.Attr
 	declarations map[declarationKey]verdict.Ticket
-	styleCost    int
-	gathering    bool
+	// styles are the distinct style attributes, and tickets those of their declarations.
+	styles    []askedStyle
+	tickets   []verdict.Ticket
+	styleCost int
+	gathering bool
 }
 
 type askedTag struct {
@@ -37,16 +40,25 @@ type askedTag struct {
 	set        bool
 }
 
+type askedStyle struct {
+	key        styleKey
+	start, end int
+}
+
 type declarationKey struct {
 	element         names.Name
 	property, value string
 }
 
-func (a *askState) size() int { return a.batch.Size() + 16*cap(a.asked) + 40*cap(a.attrs) }
+func (a *askState) size() int {
+	return a.batch.Size() + 16*cap(a.asked) + 40*(cap(a.attrs)+cap(a.styles))
+}
 
 func (a *askState) reset() {
 	a.batch.Reset()
 	clear(a.attrs)
+	clear(a.styles)
+	a.styles, a.tickets = a.styles[:0], a.tickets[:0]
 	a.asked, a.attrs, a.declarations, a.styleCost = a.asked[:0], a.attrs[:0], nil, 0
 }
 
@@ -71,12 +83,30 @@ func (p *pass) askAboutAll() {
 		}
 		a.asked[n.Attrs.Start] = p.askAbout(n)
 		if p.at = p.doc.Find(n, names.Style); p.at != nil {
-			p.filterStyle(p.doc.Value(p.at))
+			p.askAboutStyle(p.doc.Value(p.at))
 		}
 	}
-	// The styles were filtered before the answers came.
-	clear(p.styling.done)
 	a.gathering, p.trial, p.lint = false, false, lint
+	// Each style was filtered to nothing, as no answer had come. That stands
+	// unless the policy has kept one of its declarations.
+	for _, q := range a.styles {
+		if slices.ContainsFunc(a.tickets[q.start:q.end], p.keptStyle) {
+			delete(p.styling.done, q.key)
+		}
+	}
+}
+
+func (p *pass) askAboutStyle(style string) {
+	a := &p.asking
+	start := len(a.tickets)
+	if p.filterStyle(style); len(a.tickets) > start {
+		a.styles = append(a.styles, askedStyle{styleKey{p.el.Name, style}, start, len(a.tickets)})
+	}
+}
+
+func (p *pass) keptStyle(t verdict.Ticket) bool {
+	kept := p.answer(t).Attrs
+	return len(kept) > 0 && kept[0].Name == "style"
 }
 
 // askAbout asks about the tag of n, with the values that would be written.
@@ -129,9 +159,9 @@ func (p *pass) askAboutDeclaration(d css.Declaration) *cause {
 	case ticket == tooCostly:
 		return &styleTooCostly
 	case a.gathering:
+		a.tickets = append(a.tickets, ticket)
 		return &styleNotAllowed
-	}
-	if kept := p.answer(ticket).Attrs; len(kept) == 0 || kept[0].Name != "style" {
+	case !p.keptStyle(ticket):
 		return &styleNotAllowed
 	}
 	return nil
@@ -139,6 +169,9 @@ func (p *pass) askAboutDeclaration(d css.Declaration) *cause {
 
 func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 	a := &p.asking
+	if n.Attrs.Start == n.Attrs.End && n.Name != names.Iframe {
+		return p.opaque.Bare(&a.batch, n.Name, p.name(n.Name))
+	}
 	var q askedTag
 	if n.Attrs.Start < n.Attrs.End && int(n.Attrs.Start) < len(a.asked) {
 		q = a.asked[n.Attrs.Start]

@@ -82,7 +82,7 @@ func (p *pass) policyDrops(n *tree.Node) bool {
 	if n.Name == names.Plaintext || !floor.IsName(text) {
 		return false
 	}
-	return p.answer(p.opaque.Ask(&p.asking.batch, n.Name, text, nil, false)).Fate == verdict.Drop
+	return p.opaque.Bare(&p.asking.batch, n.Name, text) == verdict.Drop
 }
 
 // A tally is what the kept attributes of an element add up to.

@@ -76,7 +76,7 @@ func TestReconstructionStopsTheHeadlineAttackAtAnyDepth(t *testing.T) {
 	}
 }
 
-// The counters stand for time and memory, which BenchmarkCostly shows.
+// The counters stand for time and memory, which bench/speed shows.
 func TestCostlyShapesStayWithinBudget(t *testing.T) {
 	const size = 200_000
 	high := limits.Limits{Depth: 1_000_000, Attributes: 1_000_000, Nodes: limits.Max}

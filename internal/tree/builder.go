@@ -64,7 +64,7 @@ type Builder struct {
 func NewBuilder() *Builder {
 	b := new(Builder)
 	b.Names.Normalize = normalizeName
-	b.source.init()
+	b.source.prime(2 << 10)
 	b.source.tooCostly = b.hasTooManyAttrs
 	return b
 }
@@ -109,8 +109,8 @@ func (b *Builder) Release() {
 	}
 	b.stack.foreign = false
 	b.formatting, b.templates, b.pending = b.formatting[:0], b.templates[:0], b.pending[:0]
-	b.Source, b.source.src, b.opts, b.merged = "", "", Options{}, merger{}
-	b.source.restart(0)
+	b.Source, b.opts, b.merged = "", Options{}, merger{}
+	b.source.release()
 	b.Names.Reset()
 }
 

@@ -29,7 +29,7 @@ type formatted struct {
 // The seed is secret, so two sets of attributes cannot be made to collide.
 var digestSeed = maphash.MakeSeed()
 
-func (b *Builder) digest(f *formatted) uint64 {
+func (b *Builder) digest(f *formatted) {
 	if f.digest == 0 {
 		f.digest = 1
 		attrs := b.AttrsOf(&b.Nodes[f.id])
@@ -37,7 +37,6 @@ func (b *Builder) digest(f *formatted) uint64 {
 			f.digest += maphash.Comparable(digestSeed, [2]uint64{uint64(attrs[i].Name), maphash.String(digestSeed, b.Value(&attrs[i]))})
 		}
 	}
-	return f.digest
 }
 
 // chargeSearch charges a search of the list from its end down to index i.
@@ -53,7 +52,15 @@ func (b *Builder) pushFormatting(id ID) {
 	f := formatted{id: id, name: b.Nodes[id].Name}
 	i, alike := len(b.formatting)-1, 0
 	for ; i >= 0 && b.formatting[i].id != 0; i-- {
-		if other := &b.formatting[i]; other.name == f.name && b.digest(other) == b.digest(&f) {
+		other := &b.formatting[i]
+		if other.name != f.name {
+			continue
+		}
+		if other.digest == 0 || f.digest == 0 {
+			b.digest(other)
+			b.digest(&f)
+		}
+		if other.digest == f.digest {
 			if alike++; alike == 3 {
 				b.unlist(i)
 				break

@@ -11,7 +11,10 @@ import (
 func (b *Builder) newNode(kind Kind) (ID, *Node) {
 	b.budget.ChargeNode(b.tok.Start)
 	id := len(b.Nodes)
-	b.Nodes = grown(b.Nodes)[:id+1]
+	if id == cap(b.Nodes) {
+		b.Nodes = grown(b, b.Nodes)
+	}
+	b.Nodes = b.Nodes[:id+1]
 	n := &b.Nodes[id]
 	*n = Node{}
 	n.Kind, n.Span = kind, b.tok.Span

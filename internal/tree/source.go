@@ -21,18 +21,33 @@ type source struct {
 	// tokenizer is given more of it.
 	tooCostly func(start int) bool
 	asked     int
+	// longest is the longest token of this source that needed a second read, and primed the longest that fresh has room for.
+	longest, primed int
 }
 
 const (
 	firstRead = 512
 	longToken = 64 << 10
+	// maxPrimed bounds the token that a fresh tokenizer has room for.
+	maxPrimed = 256 << 10
 )
 
-func (s *source) init() {
-	s.src = `<a b c d e f g h i j="` + strings.Repeat(" ", 12<<10) + `">`
+// prime makes a fresh tokenizer that has room for a token of n bytes.
+func (s *source) prime(n int) {
+	tooCostly := s.tooCostly
+	*s = source{src: `<a b c d e f g h i j k l m n o p q="` + strings.Repeat(" ", n) + `">`, primed: n}
 	s.z = *html.NewTokenizer(s)
 	s.z.Next()
-	s.fresh = s.z
+	s.fresh, s.tooCostly, s.src = s.z, tooCostly, ""
+}
+
+// release drops the source, and makes room for the next one to have tokens as long.
+func (s *source) release() {
+	if s.longest > s.primed && s.primed < maxPrimed {
+		s.prime(min(2*s.longest, maxPrimed))
+	}
+	s.src, s.longest = "", 0
+	s.restart(0)
 }
 
 // restart tokenizes s.src afresh from offset at.
@@ -47,6 +62,7 @@ func (s *source) Read(p []byte) (int, error) {
 	if s.read == len(s.src) {
 		return 0, io.EOF
 	}
+	s.longest = max(s.longest, s.read-s.pos)
 	if s.read-s.pos > longToken && s.asked != s.pos && s.tooCostly != nil {
 		if s.asked = s.pos; s.tooCostly(s.pos) {
 			return 0, io.EOF

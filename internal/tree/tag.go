@@ -100,7 +100,10 @@ func (b *Builder) scanStartTag() int32 {
 			continue
 		}
 		b.lastTag[a.Name] = b.tags
-		b.Attrs = append(grown(b.Attrs), a)
+		if len(b.Attrs) == cap(b.Attrs) {
+			b.Attrs = grown(b, b.Attrs)
+		}
+		b.Attrs = append(b.Attrs, a)
 	}
 	t.attrs.End = int32(len(b.Attrs))
 	t.selfClosing = i < len(s)-1 && s[len(s)-2] == '/'
@@ -140,11 +143,12 @@ func innerTag(s string, span Span) int32 {
 	return last
 }
 
-// grown returns s with room for one more. It doubles, where append would copy
-// a long slice five times over.
-func grown[T any](s []T) []T {
-	if len(s) < cap(s) {
-		return s
-	}
-	return append(make([]T, 0, 2*cap(s)+64), s...)
+// grown returns a copy of s with room for more. It guesses the final size from the
+// share of the source that has been read, where append would copy a long
+// slice five times over.
+func grown[T any](b *Builder, s []T) []T {
+	n := len(s)
+	guess := int(int64(n) * int64(len(b.Source)) / int64(b.tok.End+1))
+	guess = min(guess+guess/8, 16*n, b.budget.Limits.Nodes+2)
+	return append(make([]T, 0, max(guess, n+n/2)+64), s...)
 }

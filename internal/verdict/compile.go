@@ -156,13 +156,17 @@ func (c *Compiled) Element(ns names.Namespace, name names.Name, text string) *El
 	return e
 }
 
-// prepare asks about the bare element, and gathers the rules that apply to it.
+// prepare asks about the element with an attribute that no rule names, and
+// gathers the rules that apply to it.
 func (e *Element) prepare() {
 	c := e.owner
-	e.Fate = readAnswers(c.judge.Sanitize(string(appendLongQuestion(nil, e.key, ""))), 1)[0].Fate
-	e.unnamed = Attribute{element: e, name: unnamed}
-	if e.Fate != Keep {
+	tag := appendTag(nil, e.key, []Attr{{Name: unnamed}})
+	answer := readAnswers(c.judge.Sanitize(string(appendLongQuestion(nil, e.key, tag))), 1)[0]
+	if e.Fate = answer.Fate; e.Fate != Keep {
 		return
+	}
+	if len(answer.Attrs) > 0 {
+		e.unnamed = &Attribute{element: e, name: unnamed}
 	}
 	keys := []string{policy.AllElements, e.key}
 	if ns, _ := names.Split(e.key); ns != names.InHTML {

@@ -26,8 +26,9 @@ type Element struct {
 	rules    []*Attribute
 	other    map[string]*Attribute
 	prefixed []*Attribute
-	unnamed  Attribute
-	classes  classList
+	// unnamed stands for every other attribute, if those are allowed.
+	unnamed *Attribute
+	classes classList
 }
 
 // attribute returns the rule with the name, and makes it if there is none.
@@ -69,10 +70,7 @@ func (e *Element) Attribute(name names.Name, text string) *Attribute {
 			return a
 		}
 	}
-	if e.unnamed.Allows("") {
-		return &e.unnamed
-	}
-	return nil
+	return e.unnamed
 }
 
 // An Attribute is the verdict on one attribute of one element.

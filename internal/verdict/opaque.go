@@ -18,6 +18,9 @@ const (
 	maxCachedTag = 512
 )
 
+// maxBatch is the size past which questions are asked without waiting for the rest.
+const maxBatch = 256 << 10
+
 // An Opaque is a user's bluemonday policy, and its answers on tags with no URL.
 // A slot of the cache holds the last tag that hashed to it, so reading takes no lock.
 type Opaque struct {
@@ -27,6 +30,8 @@ type Opaque struct {
 	// keepsContent marks elements that are known not to be dropped. A start
 	// tag of theirs leaves no state in bluemonday, and so needs no end tag.
 	keepsContent [names.Known]atomic.Bool
+	// bare holds the Fate, or 0, of each element with no attributes.
+	bare [names.Known]atomic.Uint32
 }
 
 type cached struct {
@@ -96,10 +101,27 @@ func (o *Opaque) Ask(b *Batch, name names.Name, element string, attrs []Attr, ho
 	if name < names.Known && o.keepsContent[name].Load() {
 		b.text = append(append(b.text, b.tag...), content+separator...)
 	} else {
-		b.text = appendLongQuestion(b.text, element, string(b.tag))
+		b.text = appendLongQuestion(b.text, element, b.tag)
 	}
 	b.answers, b.pending = append(b.answers, Answer{}), append(b.pending, q)
+	if len(b.text) > maxBatch {
+		o.flush(b)
+	}
 	return q.ticket
+}
+
+// Bare returns the fate of an element with no attributes.
+func (o *Opaque) Bare(b *Batch, name names.Name, element string) Fate {
+	if name < names.Known {
+		if fate := o.bare[name].Load(); fate != 0 {
+			return Fate(fate)
+		}
+	}
+	fate := o.Answer(b, o.Ask(b, name, element, nil, false)).Fate
+	if name < names.Known {
+		o.bare[name].Store(uint32(fate))
+	}
+	return fate
 }
 
 // Answer returns the answer for a ticket. If bluemonday has not given it yet,

@@ -32,11 +32,8 @@ const (
 )
 
 // appendLongQuestion closes the element, which resets bluemonday's state for
-// the next question. An empty tag means a bare one.
-func appendLongQuestion(dst []byte, element, tag string) []byte {
-	if tag == "" {
-		dst = appendTag(dst, element, nil)
-	}
+// the next question.
+func appendLongQuestion(dst []byte, element string, tag []byte) []byte {
 	dst = append(append(dst, tag...), content+"</"...)
 	return append(append(dst, element...), ">"+separator...)
 }

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/microcosm-cc/bluemonday"
+
+	"github.com/htmlsieve/htmlsieve/corpus"
+	"github.com/htmlsieve/htmlsieve/sanitize"
+	"github.com/htmlsieve/htmlsieve/sanitize/policy"
+)
+
+type cost struct {
+	shape string
+	// times is the time at 1 MB as a multiple of articles, growth the time at
+	// 10 MB as a multiple of that, and mb what is allocated at 1 MB.
+	times, growth, mb float64
+}
+
+// costly prints, for each policy, the shapes that are worst by each measure.
+func costly() {
+	withCSS := bluemonday.UGCPolicy()
+	withCSS.AllowStyles("color", "font", "font-family").Globally()
+	header("Policy", "Shapes", "Slowest at 1 MB, ÷ articles", "Most growth from 1 to 10 MB", "Most allocated at 1 MB, MB")
+	for _, c := range []struct {
+		name, only string
+		policy     *policy.Policy
+	}{{"`ugc`", "", policy.UGC()}, {"`email`", "", policy.Email()}, {"bluemonday with CSS", "css-", policy.FromBluemonday(withCSS)}} {
+		config := sanitize.Config{Policy: c.policy}
+		articles := 1 / race(load("articles"), *rounds, ours(config, viaHTML))[0]
+		var costs []cost
+		for _, g := range corpus.Generators() {
+			if strings.HasPrefix(g.Name, c.only) {
+				small, mb := coldRun(config, g.Make(1_000_000), 9)
+				large, _ := coldRun(config, g.Make(10_000_000), 5)
+				costs = append(costs, cost{g.Name, small / articles, large / small, mb})
+			}
+		}
+		worst := func(by func(cost) float64) string {
+			c := slices.MaxFunc(costs, func(a, b cost) int { return cmp.Compare(by(a), by(b)) })
+			return fmt.Sprintf("%.1f (%s)", by(c), c.shape)
+		}
+		fmt.Printf("| %s | %d | %s | %s | %s |\n", c.name, len(costs),
+			worst(func(c cost) float64 { return c.times }), worst(func(c cost) float64 { return c.growth }), worst(func(c cost) float64 { return c.mb }))
+	}
+}
+
+// coldRun returns the median seconds and the most MB allocated, with an empty pool and cache.
+func coldRun(c sanitize.Config, src string, runs int) (seconds, mb float64) {
+	var times []time.Duration
+	for range runs {
+		s := must(sanitize.New(c))
+		runtime.GC()
+		runtime.GC()
+		mb = max(mb, allocated(func() {
+			times = append(times, timed(func() { _, _ = s.HTML(src) })) // Cleaned or refused, either counts.
+		})/1e6)
+	}
+	return median(times).Seconds(), mb
+}
