@@ -1,0 +1,86 @@
+package server
+
+import (
+	"embed"
+	"net/http"
+	"sync"
+
+	"github.com/goccy/go-yaml"
+)
+
+//go:embed openapi.yaml web
+var files embed.FS
+
+// playgroundCSP lets the playground load its own files and nothing else. The
+// preview inherits it, which is why it allows style attributes and data: images.
+const playgroundCSP = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
+	"img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+type route struct {
+	method string
+	serve  func(*exchange) answer
+}
+
+func (s *Server) newRoutes() map[string]route {
+	post := func(v verb) route {
+		return route{http.MethodPost, func(x *exchange) answer {
+			a, refused := s.work(x, v)
+			if refused != nil {
+				return refused.answer()
+			}
+			return a
+		}}
+	}
+	return map[string]route{
+		"/v1/clean": post(clean),
+		"/v1/text":  post(text),
+		"/v1/lint":  post(lint),
+		"/v1/policies": fixed(jsonType, "", func() string {
+			return toJSON(map[string]any{"default": s.catalog.names[0], "policies": s.catalog.names})
+		}),
+		"/healthz":      fixed(jsonType, "", func() string { return toJSON(map[string]string{"status": "ok"}) }),
+		"/openapi.yaml": fixed("application/yaml", "", embedded("openapi.yaml")),
+		"/openapi.json": fixed(jsonType, "", func() string {
+			return string(must(yaml.YAMLToJSON(must(files.ReadFile("openapi.yaml")))))
+		}),
+		"/":               fixed(htmlType, playgroundCSP, embedded("web/index.html")),
+		"/playground.js":  fixed("text/javascript; charset=utf-8", "", embedded("web/playground.js")),
+		"/playground.css": fixed("text/css; charset=utf-8", "", embedded("web/playground.css")),
+		"/preview.css":    fixed("text/css; charset=utf-8", "", embedded("web/preview.css")),
+	}
+}
+
+// fixed returns a route whose answer never changes.
+func fixed(contentType, csp string, body func() string) route {
+	body = sync.OnceValue(body)
+	return route{http.MethodGet, func(*exchange) answer {
+		a := success(contentType, body())
+		a.csp = csp
+		return a
+	}}
+}
+
+func embedded(name string) func() string {
+	return func() string { return string(must(files.ReadFile(name))) }
+}
+
+// must is for what depends only on the embedded files, which tests fetch.
+func must(data []byte, err error) []byte {
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+func (s *Server) dispatch(x *exchange) answer {
+	route, ok := s.routes[x.r.URL.Path]
+	if !ok {
+		return refuse(http.StatusNotFound, "not_found", "no such path: POST to /v1/clean, /v1/text or /v1/lint").answer()
+	}
+	x.route = x.r.URL.Path
+	if method := x.r.Method; method != route.method && (method != http.MethodHead || route.method != http.MethodGet) {
+		x.w.Header().Set("Allow", route.method)
+		return refuse(http.StatusMethodNotAllowed, "method_not_allowed", "%s takes %s", x.route, route.method).answer()
+	}
+	return route.serve(x)
+}
