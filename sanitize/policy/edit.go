@@ -9,8 +9,14 @@ import (
 )
 
 // Allow allows the elements, and adds the rules of e to theirs. A rule for an
-// attribute replaces an earlier one. It returns p.
+// attribute replaces an earlier one under the same key. It returns p.
 func (p *Policy) Allow(e Element, elements ...string) *Policy {
+	p.lowerKeys()
+	return p.allow(e, elements...)
+}
+
+// allow is Allow for a policy whose keys are in lower case.
+func (p *Policy) allow(e Element, elements ...string) *Policy {
 	if p.Elements == nil {
 		p.Elements = make(map[string]Element)
 	}
@@ -32,47 +38,78 @@ func (p *Policy) Allow(e Element, elements ...string) *Policy {
 // AllowElements allows the elements with no rules of their own. It returns p.
 func (p *Policy) AllowElements(elements ...string) *Policy { return p.Allow(Element{}, elements...) }
 
-// Unwrap disallows the elements and keeps their content. It returns p.
+// Unwrap disallows the elements and keeps their content. [AllElements],
+// [AllSVG] and [AllMathML] stand for every allowed element of their kind.
+// It returns p.
 func (p *Policy) Unwrap(elements ...string) *Policy {
-	deleteKeys(p.Elements, elements)
+	p.lowerKeys()
+	for _, name := range elements {
+		if !isWildcard(name) {
+			delete(p.Elements, names.Lower(name))
+			continue
+		}
+		for _, key := range words(neverShown) {
+			if _, allowed := p.Elements[key]; allowed && covers(name, key) {
+				p.Drop = append(p.Drop, key)
+			}
+		}
+		maps.DeleteFunc(p.Elements, func(key string, _ Element) bool { return covers(name, key) })
+	}
+	if p.bluemonday == nil && (containsFold(elements, "iframe") || slices.Contains(elements, AllElements)) {
+		p.Iframes.Hosts = nil
+	}
 	p.Drop = without(p.Drop, elements)
 	return p
 }
 
 // DropElements disallows the elements and their content. It returns p.
 func (p *Policy) DropElements(elements ...string) *Policy {
-	p.Drop = append(p.Unwrap(elements...).Drop, elements...)
+	p.Unwrap(elements...)
+	p.Drop = append(p.Drop, elements...)
 	return p
 }
 
 // RemoveAttributes takes away the rules that allow or force the attributes on
-// one key of Elements. With [AllElements] it takes them from every key.
-// It returns p.
+// an element, or on all that a key such as [AllElements] covers. A rule with a
+// prefix goes only by its own name, "data-*".
+//
+// If a wider key allows an attribute, its rule moves to each other element
+// that is allowed now, so allow elements first. It returns p.
 func (p *Policy) RemoveAttributes(element string, attributes ...string) *Policy {
-	for name, e := range p.Elements {
-		if element != AllElements && !strings.EqualFold(name, element) {
-			continue
-		}
-		deleteKeys(e.Attributes, attributes)
-		deleteKeys(e.Force, attributes)
-		if containsFold(attributes, "class") {
-			e.Classes = nil
-		}
-		p.Elements[name] = e
+	p.lowerKeys()
+	for _, attribute := range attributes {
+		p.takeAll(names.Lower(element), names.Lower(attribute))
+		p.exempt(names.Lower(element), names.Lower(attribute))
 	}
 	return p
 }
 
+// takeAll removes an attribute from the keys that key covers.
+func (p *Policy) takeAll(key, attribute string) {
+	for name := range p.Elements {
+		if covers(key, name) {
+			p.take(name, attribute)
+		}
+	}
+}
+
 // BlockRemoteImages allows only images and other media that come with the
-// document, as cid: or data: URLs, so that showing it contacts no server.
-// It returns p.
+// document, as cid: or data: URLs, and no iframes, so that showing it contacts
+// no server. It returns p.
 func (p *Policy) BlockRemoteImages() *Policy {
 	media := &p.URLs.Media
-	if p.bluemonday != nil && len(media.Schemes) == 0 {
+	if p.bluemonday != nil && len(media.Schemes) == 0 && !media.Relative {
 		media.Schemes, media.DataTypes = []string{"cid", "data"}, rasterTypes()
 	}
 	media.Relative = false
 	media.Schemes = slices.DeleteFunc(media.Schemes, func(s string) bool { return !containsFold([]string{"cid", "data"}, s) })
+	if p.bluemonday == nil {
+		return p.Unwrap("iframe")
+	}
+	// Empty lists would leave the choice to bluemonday. No server has a name under "invalid".
+	if p.Iframes.Hosts = []string{"none.invalid"}; len(media.Schemes) == 0 {
+		media.Schemes = []string{"cid"}
+	}
 	return p
 }
 
@@ -81,17 +118,24 @@ func containsFold(list []string, s string) bool {
 }
 
 func without(list, unwanted []string) []string {
-	return slices.DeleteFunc(list, func(s string) bool { return containsFold(unwanted, s) })
-}
-
-func deleteKeys[V any](m map[string]V, keys []string) {
-	maps.DeleteFunc(m, func(key string, _ V) bool { return containsFold(keys, key) })
+	set := make(map[string]bool, len(unwanted))
+	for _, s := range unwanted {
+		set[names.Lower(s)] = true
+	}
+	return slices.DeleteFunc(list, func(s string) bool { return set[names.Lower(s)] })
 }
 
 func union(list, more []string) []string {
+	if len(more) == 0 {
+		return list
+	}
+	have := make(map[string]bool, len(list)+len(more))
+	for _, s := range list {
+		have[s] = true
+	}
 	for _, s := range more {
-		if !slices.Contains(list, s) {
-			list = append(list, s)
+		if !have[s] {
+			have[s], list = true, append(list, s)
 		}
 	}
 	return list

@@ -43,8 +43,9 @@ func Open(nameOrPath string) (*Policy, error) {
 	return p, err
 }
 
-// Parse reads a policy file, in YAML or JSON, and validates it. The error is
-// an *[Error] with the line at fault.
+// Parse reads a policy file, in YAML or JSON, and validates it. It also
+// refuses a rule that would have no effect. The error is an *[Error] with the
+// line at fault.
 func Parse(data []byte) (*Policy, error) {
 	r := newReader()
 	p := readPolicy(r.document(data))
@@ -57,11 +58,18 @@ func Parse(data []byte) (*Policy, error) {
 		}
 		return nil, err
 	}
+	for _, rule := range p.idleRules() {
+		if r.has(rule.path) && (rule.unless == nil || !r.has(rule.unless)) {
+			return nil, &Error{Line: r.lineOf(rule.path), Path: rule.path, Cause: rule.cause}
+		}
+	}
 	return p, nil
 }
 
 func readPolicy(file value) *Policy {
-	p := new(Policy)
+	p := &Policy{IDPrefix: defaultIDPrefix}
+	var exemptions []exemption
+	blockRemote := false
 	// The version says what the other keys mean, so it is checked before them.
 	version, ok := file.find("version")
 	if !ok {
@@ -73,30 +81,42 @@ func readPolicy(file value) *Policy {
 	file.fields(
 		field{"version", func(value) {}},
 		field{"extends", func(v value) {
-			if preset, err := Preset(v.text()); err == nil {
+			if preset, err := Preset(strings.TrimSpace(v.text())); err == nil {
 				p = preset
 			} else {
-				v.fail("is not a preset: use " + strings.Join(Presets(), ", "))
+				v.fail(fmt.Sprintf("%+q is not a preset: use %s", v.text(), strings.Join(Presets(), ", ")))
 			}
 		}},
-		field{"remove", func(v value) { p.readRemove(v) }},
-		field{"drop", func(v value) { p.DropElements(v.list()...) }},
+		field{"remove", func(v value) { exemptions = p.readRemove(v) }},
 		field{"elements", func(v value) {
 			dropped, _ := file.find("drop")
-			drop := dropped.list()
+			drop := make(map[string]bool)
+			for _, name := range dropped.list() {
+				drop[names.Lower(name)] = true
+			}
 			v.entries(func(name string, v value) {
-				if containsFold(drop, name) {
+				if drop[names.Lower(name)] {
 					v.fail("is both allowed and dropped")
 				}
-				p.Allow(readElement(v), name)
+				p.allow(readElement(v), name)
 			})
 		}},
+		field{"drop", func(v value) { p.DropElements(v.list()...) }},
 		field{"styles", func(v value) { p.Styles = union(p.Styles, v.list()) }},
-		field{"urls", func(v value) { p.readURLs(v) }},
+		field{"urls", func(v value) { blockRemote = p.readURLs(v) }},
 		field{"iframes", func(v value) {
 			v.fields(listField("hosts", &p.Iframes.Hosts), listField("sandbox", &p.Iframes.Sandbox))
+			if len(p.Iframes.Hosts) == 0 && p.Iframes.Sandbox != nil {
+				v.item("sandbox").fail("applies to no iframe: set iframes.hosts")
+			} else if len(p.Iframes.Hosts) > 0 && blockRemote {
+				v.item("hosts").fail("would be contacted, which urls.block-remote-images forbids")
+			}
 		}},
-		field{"id-prefix", func(v value) { p.IDPrefix = v.text() }},
+		field{"id-prefix", func(v value) {
+			if p.IDPrefix = v.text(); v.node == nil {
+				v.fail(`is empty: write "" to leave ids as they are`)
+			}
+		}},
 		field{"limits", func(v value) {
 			var fields []field
 			for _, f := range limitFields(&p.Limits) {
@@ -105,8 +125,15 @@ func readPolicy(file value) *Policy {
 			v.fields(fields...)
 		}},
 	)
+	// These come last, so that the file's own elements keep the attribute too.
+	for _, e := range exemptions {
+		p.exempt(e.key, e.attribute)
+	}
 	return p
 }
+
+// An exemption is an attribute that a file removes from a key, and that a wider key allows.
+type exemption struct{ key, attribute string }
 
 type limitField struct {
 	key   string
@@ -135,12 +162,17 @@ func readElement(v value) Element {
 
 // readAttribute refuses an empty limit, which would allow every value.
 func readAttribute(v value) (a Attribute) {
+	values := func(v value) {
+		if a.Values = v.list(); len(a.Values) == 0 {
+			v.fail("lists no value: leave the list out to allow any")
+		}
+	}
+	if v.isList() {
+		values(v)
+		return a
+	}
 	v.fields(
-		field{"values", func(v value) {
-			if a.Values = v.list(); len(a.Values) == 0 {
-				v.fail("lists no value: leave the key out to allow any")
-			}
-		}},
+		field{"values", values},
 		field{"pattern", func(v value) {
 			if a.Pattern = v.text(); a.Pattern == "" {
 				v.fail("is empty: leave the key out to allow any value")
@@ -151,66 +183,81 @@ func readAttribute(v value) (a Attribute) {
 }
 
 // readRemove refuses to remove what is not there: a misspelt name would leave the real one allowed.
-func (p *Policy) readRemove(v value) {
+func (p *Policy) readRemove(v value) (exemptions []exemption) {
 	each := func(v value, remove func(name string) bool) {
-		for _, name := range v.list() {
-			if !remove(name) {
+		for _, name := range union(nil, v.list()) {
+			if v.err == nil && !remove(name) {
 				v.item(name).fail("is not in the policy that this one extends")
 			}
 		}
 	}
 	fromElements := func(remove func(key, name string) bool) func(value) {
 		return func(v value) {
-			v.entries(func(key string, v value) {
+			v.pairs(func(key string, v value) {
+				if v.node == nil {
+					v.fail("lists nothing to remove")
+				}
 				each(v, func(name string) bool { return remove(names.Lower(key), name) })
 			})
 		}
 	}
+	// Items may overlap, so each is looked up in the policy as it was.
+	base := p.Clone()
 	v.fields(
 		field{"attributes", fromElements(func(key, name string) bool {
-			before := p.ruleCount()
-			return p.RemoveAttributes(key, name).ruleCount() < before
+			name = names.Lower(name)
+			p.takeAll(key, name)
+			if e := (exemption{key, name}); !slices.Contains(exemptions, e) {
+				exemptions = append(exemptions, e)
+			}
+			return base.any(key, func(k string, _ Element) bool { return base.mentions(k, name) })
 		})},
 		field{"classes", fromElements(func(key, class string) bool {
-			before := p.ruleCount()
 			for name, e := range p.Elements {
-				if key == AllElements || key == name {
+				if covers(key, name) {
 					e.Classes = slices.DeleteFunc(e.Classes, func(c string) bool { return c == class })
 					p.Elements[name] = e
 				}
 			}
-			return p.ruleCount() < before
+			return base.any(key, func(_ string, e Element) bool { return slices.Contains(e.Classes, class) })
 		})},
 		field{"elements", func(v value) {
 			each(v, func(name string) bool {
-				before := p.ruleCount()
-				return p.Unwrap(name).ruleCount() < before
+				p.Unwrap(name)
+				return containsFold(base.Drop, name) || base.any(name, func(string, Element) bool { return true })
 			})
 		}},
 		field{"styles", func(v value) {
 			each(v, func(name string) bool {
-				had := containsFold(p.Styles, name)
 				p.Styles = without(p.Styles, []string{name})
-				return had
+				return containsFold(base.Styles, name)
 			})
 		}},
 	)
+	return exemptions
 }
 
-func (p *Policy) ruleCount() int {
-	n := len(p.Elements) + len(p.Drop)
-	for _, e := range p.Elements {
-		n += len(e.Attributes) + len(e.Force) + len(e.Classes)
+// any reports whether f holds for some key of Elements that key covers.
+func (p *Policy) any(key string, f func(key string, e Element) bool) bool {
+	for name, e := range p.Elements {
+		if covers(key, name) && f(name, e) {
+			return true
+		}
 	}
-	return n
+	return false
 }
 
-func (p *Policy) readURLs(v value) {
+func (p *Policy) readURLs(v value) (blockRemote bool) {
 	rules := func(r *urlcheck.Rules) func(value) {
 		return func(v value) {
 			v.fields(
 				listField("schemes", &r.Schemes), flagField("relative", &r.Relative),
-				listField("allow-hosts", &r.AllowHosts), listField("deny-hosts", &r.DenyHosts), flagField("userinfo", &r.Userinfo),
+				field{"allow-hosts", func(v value) {
+					if r.AllowHosts = v.list(); len(r.AllowHosts) == 0 {
+						v.fail("lists no host: leave the key out to allow all, or take http and https out of schemes to allow none")
+					}
+				}},
+				listField("deny-hosts", &r.DenyHosts), flagField("userinfo", &r.Userinfo),
 				listField("data-types", &r.DataTypes), numberField("data-bytes", &r.DataBytes),
 			)
 		}
@@ -219,10 +266,10 @@ func (p *Policy) readURLs(v value) {
 		field{"base", func(v value) { p.URLs.Base = v.text() }},
 		field{"link", rules(&p.URLs.Link)},
 		field{"media", rules(&p.URLs.Media)},
-		field{"block-remote-images", func(v value) {
-			if v.flag() {
-				p.BlockRemoteImages()
-			}
-		}},
+		flagField("block-remote-images", &blockRemote),
 	)
+	if blockRemote {
+		p.BlockRemoteImages()
+	}
+	return blockRemote
 }

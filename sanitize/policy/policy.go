@@ -27,7 +27,8 @@ const (
 type Policy struct {
 	// Elements are the allowed elements. SVG and MathML names have a prefix:
 	// "p", "svg:path", "math:mi". Any other element is unwrapped: its tags go
-	// and its content stays.
+	// and its content stays. The rules of an element and those under
+	// [AllElements] add up: what either allows is allowed.
 	Elements map[string]Element
 	// Drop lists elements that are removed with their content.
 	Drop []string
@@ -51,7 +52,7 @@ type Element struct {
 	// "data-*", stands for all that start so.
 	Attributes map[string]Attribute
 	// Classes are the allowed class names; others are filtered out one by one.
-	// A name may end in "*".
+	// A name may end in "*". A rule for "class" in Attributes takes their place.
 	Classes []string
 	// Force sets attributes. "rel" adds to an allowed rel, and on a link
 	// "rel" and "target" are set only beside an href.
@@ -97,7 +98,7 @@ func DefaultSandbox() []string {
 // to p, callbacks included. p must not change afterwards.
 //
 // Elements, Drop and Styles must stay empty. The other fields may be set, and
-// then apply on top of p.
+// then apply on top of p. URL rules apply once they have Schemes or Relative.
 func FromBluemonday(p *bluemonday.Policy) *Policy {
 	if p == nil {
 		p = bluemonday.StrictPolicy()

@@ -31,56 +31,56 @@ func Preset(name string) (*Policy, error) {
 	return nil, &Error{Cause: fmt.Sprintf("unknown preset %q: use %s", name, strings.Join(Presets(), ", "))}
 }
 
+const defaultIDPrefix = "user-content-"
+
+// neverShown are elements whose text a browser does not show, so that unwrapping them would add noise.
+const neverShown = "datalist svg:defs svg:desc svg:metadata svg:symbol svg:title math:annotation"
+
 // Strict allows no markup.
-func Strict() *Policy {
-	// A browser shows none of these, so their text would be noise.
-	return &Policy{Drop: words("datalist svg:defs svg:desc svg:metadata svg:symbol svg:title math:annotation")}
-}
+func Strict() *Policy { return &Policy{Drop: words(neverShown), IDPrefix: defaultIDPrefix} }
 
 // Basic allows inline formatting, paragraphs, links, lists, quotes and code.
 func Basic() *Policy {
 	p := Strict()
-	p.IDPrefix = "user-content-"
 	p.URLs.Link = urlcheck.Rules{Schemes: words("http https mailto tel"), Relative: true}
-	p.AllowElements(words("b strong i em u s strike del ins mark small sub sup abbr cite q code kbd samp var pre br p blockquote ul ol li dl dt dd")...)
-	p.attributes("*", Attribute{}, "title")
+	p.allow(Element{}, words("b strong i em u s strike del ins mark small sub sup abbr cite q code kbd samp var pre br p blockquote ul ol li dl dt dd")...)
+	p.attributes("*", Attribute{}, "title lang")
 	p.attributes("*", oneOf("ltr rtl auto"), "dir")
-	p.attributes("*", Attribute{Pattern: `[a-zA-Z][\w-]{1,40}`}, "lang")
-	p.Allow(Element{Require: words("*"), Force: map[string]string{"rel": "nofollow"}}, "a")
+	p.allow(Element{Require: words("*"), Force: map[string]string{"rel": "nofollow"}}, "a")
 	p.attributes("a", Attribute{}, "href")
 	p.attributes("blockquote q del ins", Attribute{}, "cite")
 	p.attributes("ol", integer(), "start")
 	p.attributes("ol", Attribute{}, "reversed")
 	p.attributes("li", integer(), "value")
 	p.attributes("ol ul li", oneOf("1 a i circle disc square"), "type")
-	return p.Allow(Element{Classes: words("language-*")}, "code", "pre")
+	return p.allow(Element{Classes: words("language-*")}, "code", "pre")
 }
 
-// UGC, the default, allows what people write in posts and comments: [Basic]
+// UGC is the default. It allows what people write in posts and comments: [Basic]
 // with headings, sections, tables and images.
 func UGC() *Policy {
 	p := Basic()
 	p.URLs.Media = urlcheck.Rules{Schemes: words("http https data"), Relative: true, DataTypes: rasterTypes()}
-	p.AllowElements(words(`html body article aside section div span h1 h2 h3 h4 h5 h6 hgroup hr wbr figure figcaption details
+	p.allow(Element{}, words(`html body article aside section div span h1 h2 h3 h4 h5 h6 hgroup hr wbr figure figcaption details
 		summary acronym dfn tt time bdi bdo ruby rp rt caption picture`)...)
 	p.attributes("*", Attribute{}, "id")
 	p.attributes("a", Attribute{}, "name")
 	p.attributes("details", Attribute{}, "open")
-	p.attributes("time del ins", Attribute{Pattern: `[\w :.+-]+`}, "datetime")
+	p.attributes("time del ins", Attribute{Pattern: `[\w :.,+-]+`}, "datetime")
 	p.attributes("meter", number(), "value min max low high optimum")
 	p.attributes("progress", number(), "value max")
 
-	p.Allow(Element{Require: words("*")}, "img", "map", "area")
-	p.Allow(Element{Require: words("srcset")}, "source")
+	p.allow(Element{Require: words("*")}, "img", "map", "area")
+	p.allow(Element{Require: words("srcset")}, "source")
 	p.attributes("img", Attribute{}, "src alt usemap")
 	p.attributes("img source", Attribute{}, "srcset sizes")
 	p.attributes("source", Attribute{}, "media type")
 	p.attributes("img", oneOf("left right top texttop middle absmiddle baseline bottom absbottom"), "align")
 	p.attributes("map", Attribute{}, "name")
-	p.attributes("area", Attribute{}, "href alt")
+	p.attributes("area", Attribute{}, "href alt rel")
 	p.attributes("area", Attribute{Pattern: `[\d\s,.-]+`}, "coords")
 	p.attributes("area", oneOf("default circle rect poly"), "shape")
-	p.Allow(Element{Force: map[string]string{"rel": "nofollow"}}, "area")
+	p.allow(Element{Force: map[string]string{"rel": "nofollow"}}, "area")
 
 	p.attributes("img source table col colgroup td th", length(), "width height")
 	p.attributes("table", Attribute{}, "summary")
@@ -110,5 +110,5 @@ func (p *Policy) attributes(elements string, rule Attribute, attributes string) 
 	for _, name := range words(attributes) {
 		e.Attributes[name] = rule
 	}
-	p.Allow(e, words(elements)...)
+	p.allow(e, words(elements)...)
 }

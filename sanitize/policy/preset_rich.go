@@ -3,7 +3,7 @@ package policy
 import "github.com/htmlsieve/htmlsieve/internal/css"
 
 // Rich is [UGC] with audio and video, task-list checkboxes, the classes of
-// code highlighters, static SVG and MathML, and inline styles.
+// code highlighters and KaTeX, static SVG and MathML, and inline styles.
 func Rich() *Policy {
 	p := UGC()
 	p.allowStyles()
@@ -15,27 +15,55 @@ func Rich() *Policy {
 	p.attributes("video", length(), "width height")
 	p.attributes("source", Attribute{}, "src")
 	p.attributes("track", Attribute{}, "src kind srclang label default")
-	p.Allow(Element{Require: words("src srcset")}, "source", "track")
+	p.allow(Element{Require: words("src srcset")}, "source", "track")
 
 	p.attributes("input", oneOf("checkbox"), "type")
 	p.attributes("input", Attribute{}, "checked")
-	p.Allow(Element{Require: words("type"), Force: map[string]string{"disabled": ""}, Classes: words("task-list-item-checkbox")}, "input")
-	p.Allow(Element{Classes: words("task-list contains-task-list task-list-item")}, "ul", "ol", "li")
+	p.allow(Element{Require: words("type"), Force: map[string]string{"disabled": ""}, Classes: words("task-list-item-checkbox")}, "input")
+	p.allow(Element{Classes: words("task-list contains-task-list task-list-item")}, "ul", "ol", "li")
 
-	p.Allow(Element{Classes: words(highlighterClasses)}, "pre", "code", "span")
-	p.Allow(Element{Classes: words("highlight highlight-* chroma sourceCode language-* lntable lntd")}, "div", "table", "td")
+	p.allowHighlighters()
+	p.allow(Element{Classes: words(katexClasses)}, "span")
+	p.allow(Element{}, "mjx-container") // It holds the alignment of a MathJax formula.
 
 	p.allowSVG()
 	p.allowMathML()
 	return p
 }
 
-// highlighterClasses are those of highlight.js, Prism, Pygments, Rouge, Chroma and Shiki.
-const highlighterClasses = `hljs hljs-* language-* lang-* highlight chroma shiki sourceCode line line-numbers pl-*
+func (p *Policy) allowHighlighters() {
+	p.allow(Element{Classes: words(highlighterClasses)}, "pre", "code", "span")
+	p.allow(Element{Classes: words(`highlight highlight-* highlighter-rouge highlighttable codehilite chroma sourceCode
+		language-* lntable lntd linenos linenodiv code rouge-*`)}, "div", "figure", "table", "td")
+	p.attributes("pre", oneOf("0"), "tabindex")
+	p.attributes("pre code", Attribute{}, "data-lang")
+	for _, theme := range words("--shiki-light --shiki-dark") {
+		p.Styles = append(p.Styles, theme, theme+"-bg", theme+"-font-style", theme+"-font-weight", theme+"-text-decoration")
+	}
+}
+
+// highlighterClasses are those that the themes of highlight.js, Shiki, GitHub,
+// Prism, Pygments, Rouge, Chroma and Pandoc style.
+const highlighterClasses = `language-* lang-* highlight line line-numbers
+	hljs hljs-* class_ constant_ escape_ function_ inherited__ invoke__ language_ shiki shiki-themes pl-*
 	token keyword string comment number function operator punctuation boolean builtin class-name constant property tag
 	attr-name attr-value selector regex variable parameter symbol inserted deleted important atrule namespace
-	c c1 ch cm cp cpf cs err g gd ge gh gi go gp gr gs gt gu k kc kd kn kp kr kt l ld m mb mf mh mi mo il n na nb nc nd ne
-	nf ni nl nn no nt nv nx bp fm vc vg vi vm o ow p s s1 s2 sa sb sc sd se sh si sr ss sx dl w x cl hl ln lnt`
+	block-comment bold cdata char doctype entity function-name italic prolog url
+	c c1 ch cm cp cpf cs err esc g gd ge ges gh gi go gp gr gs gt gu k kc kd kn kp kr kt l ld m mb mf mh mi mo il n na nb nc
+	nd ne nf ni nl nn no nt nv nx bp fm py vc vg vi vm o ow p pm s s1 s2 sa sb sc sd se sh si sr ss sx dl w x
+	hll lineno linenos normal special chroma cl hl ln lnt
+	sourceCode al an at bn bu cf cn co cv do dt dv er ex fl fu im in kw op ot pp re st va vs wa`
+
+// katexClasses are those that KaTeX's style sheet lays a formula out with.
+const katexClasses = `katex katex-* accent accent-body accent-full amsrm angl anglpad arraycolsep base boldsymbol boxpad
+	brace-center brace-left brace-right cancel-lap cancel-pad cd-arrow-pad cd-label-left cd-label-right cd-vert-arrow clap
+	col-align-* delim-size* delimcenter delimsizing eqn-num fbox fcolorbox fix fleqn fontsize-ensurer frac-line halfarrow-left
+	halfarrow-right hdashline hide-tail hline inner large-op leqno llap mainrm mathbb mathbf mathboldfrak mathboldsf mathcal
+	mathfrak mathit mathitsf mathnormal mathrm mathscr mathsf mathsfit mathtt mbin mclose mfrac minner mml-eqn-num mop mopen
+	mord mover mpunct mrel mspace msupsub mtable mtight mtr-glue mult munder newline nulldelimiter op-limits op-symbol overline
+	overline-line pstrut reflectbox reset-size* rlap root rule size1 size2 size3 size4 size5 size6 size7 size8 size9 size10
+	size11 sizing small-op sout sqrt stretchy strut svg-align textbb textbf textboldfrak textboldsf textfrak textit textitsf
+	textrm textscr textsf texttt thinbox underline underline-line vbox vertical-separator vlist vlist-* x-arrow x-arrow-pad`
 
 func (p *Policy) allowStyles() {
 	p.Styles = css.Properties()
@@ -44,7 +72,7 @@ func (p *Policy) allowStyles() {
 
 func (p *Policy) allowAll(prefix, elements string) {
 	for _, name := range words(elements) {
-		p.AllowElements(prefix + name)
+		p.allow(Element{}, prefix+name)
 	}
 }
 
@@ -61,7 +89,7 @@ func (p *Policy) allowSVG() {
 		refX refY orient focusable xml:space`)
 	p.attributes("svg:svg", oneOf("http://www.w3.org/2000/svg"), "xmlns")
 	p.attributes("svg:a svg:use svg:image svg:textPath svg:linearGradient svg:radialGradient svg:pattern", Attribute{}, "href xlink:href")
-	p.Allow(Element{Force: map[string]string{"rel": "nofollow"}}, "svg:a")
+	p.allow(Element{Force: map[string]string{"rel": "nofollow"}}, "svg:a")
 }
 
 func (p *Policy) allowMathML() {
@@ -69,7 +97,7 @@ func (p *Policy) allowMathML() {
 		menclose msub msup msubsup munder mover munderover mmultiscripts mprescripts none mtable mtr mtd mlabeledtr`)
 	p.attributes(AllMathML, Attribute{}, `display displaystyle scriptlevel mathvariant mathsize mathcolor mathbackground alttext
 		encoding accent accentunder fence separator stretchy symmetric largeop movablelimits minsize maxsize lspace rspace
-		width height depth linethickness notation align columnalign columnlines columnspacing columnspan rowalign rowlines
+		voffset width height depth linethickness notation align columnalign columnlines columnspacing columnspan rowalign rowlines
 		rowspacing rowspan`)
 	p.attributes("math:math", oneOf("http://www.w3.org/1998/Math/MathML"), "xmlns")
 }

@@ -3,15 +3,19 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
@@ -37,9 +41,20 @@ func (e *Error) Error() string {
 		place = fmt.Sprintf("policy, line %d", e.Line)
 	}
 	if len(e.Path) > 0 {
-		place += ": " + strings.Join(e.Path, ".")
+		place += ": " + pathString(e.Path)
 	}
 	return place + ": " + e.Cause
+}
+
+// pathString quotes a key that would not show, or that a terminal would obey.
+func pathString(path []string) string {
+	keys := slices.Clone(path)
+	for i, key := range keys {
+		if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) }) {
+			keys[i] = strconv.Quote(key)
+		}
+	}
+	return strings.Join(keys, ".")
 }
 
 // A checker keeps the first fault.
@@ -64,32 +79,29 @@ func (p *Policy) Validate() error {
 	if p.bluemonday != nil && len(p.Elements)+len(p.Drop)+len(p.Styles) > 0 {
 		c.fail("a policy from bluemonday cannot have elements, drop or styles of its own: add them to the bluemonday policy")
 	}
-	seen := make(map[string]bool, len(p.Elements))
+	seen := c.distinct(maps.Keys(p.Elements), "elements")
 	for _, key := range slices.Sorted(maps.Keys(p.Elements)) {
-		if seen[names.Lower(key)] {
-			c.fail("is listed twice, in different letter case", "elements", key)
-		}
-		seen[names.Lower(key)] = true
 		c.element(key, p.Elements[key])
 	}
 	if seen["iframe"] && len(p.Iframes.Hosts) == 0 {
 		c.fail("the safety floor allows iframes only from named hosts: set iframes.hosts", "elements", "iframe")
 	}
 	for _, key := range p.Drop {
-		if _, name := names.Split(key); !floor.IsName(name) {
-			c.fail("is not an element name", "drop", key)
-		} else if seen[names.Lower(key)] {
+		c.elementName(key, "drop", key)
+		if seen[names.Lower(key)] || names.Lower(key) == "iframe" && len(p.Iframes.Hosts) > 0 {
 			c.fail("is both allowed and dropped", "drop", key)
 		}
 	}
 	c.styles(p.Styles)
-	c.urls(p.URLs)
+	c.urls(p.URLs, p.bluemonday != nil)
 	c.iframes(p.Iframes)
 	if !isPrefix(p.IDPrefix) {
 		c.fail("must be a letter, then letters, digits, - and _", "id-prefix")
 	}
-	if err := p.Limits.Validate(); err != nil {
-		c.fail(err.Error(), "limits")
+	for _, f := range limitFields(&p.Limits) {
+		if *f.value < 0 || *f.value > limits.Max {
+			c.fail(fmt.Sprintf("is out of range: use 1 to %d, or 0 for the default", limits.Max), "limits", f.key)
+		}
 	}
 	if c.err != nil {
 		return c.err
@@ -101,22 +113,44 @@ func isPrefix(s string) bool {
 	return s == "" || floor.IsName(names.Lower(s)) && !strings.ContainsAny(s, ":.")
 }
 
+// distinct returns the keys in lower case.
+func (c *checker) distinct(keys iter.Seq[string], path ...string) map[string]bool {
+	seen := make(map[string]bool)
+	for _, key := range slices.Sorted(keys) {
+		if seen[names.Lower(key)] {
+			c.fail("is listed twice, in different letter case", append(path, key)...)
+		}
+		seen[names.Lower(key)] = true
+	}
+	return seen
+}
+
+func (c *checker) elementName(key string, path ...string) {
+	switch ns, text := names.Split(key); {
+	case !floor.IsName(text):
+		c.fail("is not an element name", path...)
+	case ns == names.InHTML && names.Lookup(text).In(names.Foreign):
+		c.fail(fmt.Sprintf("is not an HTML element: write svg:%s or math:%[1]s", text), path...)
+	}
+}
+
 func (c *checker) element(key string, e Element) {
 	ns, text := names.Split(key)
 	name := names.Lookup(text)
-	switch {
-	case text == "*":
-		if len(e.Require) > 0 {
-			c.fail("applies to single elements only", "elements", key, "require")
-		}
-	case !floor.IsName(text):
-		c.fail("is not an element name", "elements", key)
-	case ns == names.InHTML && name.In(names.Foreign):
-		c.fail(fmt.Sprintf("is not an HTML element: write svg:%s or math:%[1]s", text), "elements", key)
-	default:
+	if text != "*" {
+		c.elementName(key, "elements", key)
 		c.forbid(floor.Element(ns, name, text), "elements", key)
+	} else if len(e.Require) > 0 {
+		c.fail("applies to single elements only", "elements", key, "require")
 	}
+	c.distinct(maps.Keys(e.Attributes), "elements", key, "attributes")
+	c.distinct(maps.Keys(e.Force), "elements", key, "force")
 	for _, attr := range slices.Sorted(maps.Keys(e.Attributes)) {
+		if attr == "*" {
+			c.fail(`is too wide: name each attribute, or a prefix such as "data-*"`, "elements", key, "attributes", attr)
+		} else if names.Lower(attr) == "sandbox" && name == names.Iframe {
+			c.fail("is set by iframes.sandbox", "elements", key, "attributes", attr)
+		}
 		c.attributeName(strings.TrimSuffix(attr, "*"), "elements", key, "attributes", attr)
 		c.attribute(e.Attributes[attr], "elements", key, "attributes", attr)
 	}
@@ -131,10 +165,12 @@ func (c *checker) element(key string, e Element) {
 			c.fail("an id, a URL or CSS cannot be forced", path...)
 		case isNotText(e.Force[attr]):
 			c.fail("is not text", path...)
+		case id == names.Rel && (e.Force[attr] == "" || strings.ContainsFunc(e.Force[attr], isOddSpace)):
+			c.fail(fmt.Sprintf("must be words with plain spaces between them, not %+q", e.Force[attr]), path...)
 		}
 	}
 	for _, class := range e.Classes {
-		if class == "" || strings.ContainsAny(class, " \t\n\f\r") || strings.Contains(strings.TrimSuffix(class, "*"), "*") {
+		if class == "" || isNotText(class) || strings.ContainsFunc(class, unicode.IsSpace) || strings.Contains(strings.TrimSuffix(class, "*"), "*") {
 			c.fail(`must be one class name, which may end in "*"`, "elements", key, "classes", class)
 		}
 	}
@@ -160,6 +196,9 @@ func (c *checker) attribute(a Attribute, path ...string) {
 }
 
 func isNotText(s string) bool { return !utf8.ValidString(s) || strings.Contains(s, "\x00") }
+
+// isOddSpace reports whether r looks like a space, but separates no tokens in HTML.
+func isOddSpace(r rune) bool { return r >= utf8.RuneSelf && unicode.IsSpace(r) }
 
 func isPaint(attribute names.Name) bool {
 	kind, _ := floor.KindOf(names.InSVG, names.SVG, attribute)
@@ -189,7 +228,7 @@ var ruleKeys = [...][2]string{
 	{"DataTypes", "data-types"}, {"DataBytes", "data-bytes"},
 }
 
-func (c *checker) urls(u URLs) {
+func (c *checker) urls(u URLs, fromBluemonday bool) {
 	if u.Base != "" {
 		if base, err := urlcheck.Parse(u.Base); err != nil || !base.IsAbsolute() || !base.HasHost() || floor.ForbidsScheme(base.Scheme()) {
 			c.fail("must be an absolute URL such as https://example.com/", "urls", "base")
@@ -197,6 +236,10 @@ func (c *checker) urls(u URLs) {
 	}
 	for use, rules := range [...]urlcheck.Rules{urlcheck.Link: u.Link, urlcheck.Media: u.Media} {
 		use := urlcheck.Use(use)
+		if fromBluemonday && len(rules.Schemes) == 0 && !rules.Relative &&
+			(len(rules.AllowHosts)+len(rules.DenyHosts)+len(rules.DataTypes) > 0 || rules.DataBytes != 0) {
+			c.fail("must be set too: without it, URLs are left to bluemonday and the other rules would not apply", "urls", use.String(), "schemes")
+		}
 		_, err := rules.Compile()
 		if bad, ok := errors.AsType[*urlcheck.RuleError](err); ok {
 			for _, key := range ruleKeys {

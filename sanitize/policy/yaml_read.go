@@ -2,18 +2,14 @@ package policy
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/htmlsieve/htmlsieve/internal/names"
 )
@@ -28,16 +24,15 @@ type reader struct {
 	visits int
 }
 
-const (
-	maxVisits  = 200_000
-	maxNesting = 32
-)
+const maxVisits = 200_000
 
 func newReader() *reader {
 	return &reader{lines: make(map[string]int), anchors: make(map[string]ast.Node)}
 }
 
 func pathKey(path []string) string { return names.Lower(strings.Join(path, "\x00")) }
+
+func (r *reader) has(path []string) bool { return r.lines[pathKey(path)] != 0 }
 
 func (r *reader) lineOf(path []string) int {
 	for ; len(path) > 0; path = path[:len(path)-1] {
@@ -63,19 +58,14 @@ func (v value) fail(cause string) {
 
 func (r *reader) document(data []byte) value {
 	root := value{reader: r}
-	if len(data) > MaxFileBytes {
-		root.fail(fmt.Sprintf("the file is larger than %d bytes", MaxFileBytes))
-		return root
-	}
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These decoders replace, and never fail.
-	tokens := lexer.Tokenize(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
-	if line := tooNested(tokens); line > 0 {
-		r.err = &Error{Line: line, Cause: "the file is nested too deeply"}
+	var tokens token.Tokens
+	if tokens, r.err = tokenize(data); r.err != nil {
 		return root
 	}
 	file, err := parser.Parse(tokens, 0)
 	if fault, ok := errors.AsType[yaml.Error](err); ok && fault.GetToken() != nil {
-		r.err = &Error{Line: fault.GetToken().Position.Line, Cause: "not valid YAML or JSON: " + fault.GetMessage()}
+		t := fault.GetToken()
+		r.err = &Error{Line: t.Position.Line, Cause: fmt.Sprintf("not valid YAML or JSON: %s, at %+.40q", fault.GetMessage(), t.Value)}
 		return root
 	} else if err != nil {
 		root.fail("not valid YAML or JSON: " + err.Error())
@@ -102,29 +92,6 @@ func (r *reader) document(data []byte) value {
 	return root
 }
 
-// tooNested returns the line where nesting passes any that a policy has. The
-// parser's cost grows with the square of the depth.
-func tooNested(tokens token.Tokens) (line int) {
-	flow, block := 0, 0
-	for _, t := range tokens {
-		if t.Position.Line != line {
-			line, block = t.Position.Line, 0
-		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			flow++
-		case token.SequenceEndType, token.MappingEndType:
-			flow = max(flow-1, 0)
-		case token.SequenceEntryType, token.MappingKeyType, token.AnchorType, token.TagType:
-			block++
-		}
-		if flow+block > maxNesting {
-			return line
-		}
-	}
-	return 0
-}
-
 // child returns the value of node, which stands under key on the line of at.
 func (v value) child(key string, at, node ast.Node) value {
 	c := value{reader: v.reader, path: append(slices.Clip(v.path), key)}
@@ -147,7 +114,7 @@ func (v value) resolve(node ast.Node) ast.Node {
 			node = n.Value
 		case *ast.AliasNode:
 			if n.Value == nil || v.anchors[n.Value.GetToken().Value] == nil {
-				v.fail(`unknown alias: a name that starts with * needs quotes, as in "*.example.com"`)
+				v.fail(unknownAlias)
 				return nil
 			}
 			node = v.anchors[n.Value.GetToken().Value]
@@ -184,9 +151,14 @@ func (v value) pairs(visit func(key string, v value)) {
 	}
 }
 
+func (v value) isList() bool {
+	_, ok := v.node.(*ast.SequenceNode)
+	return ok
+}
+
 // entries visits a mapping, or a list of keys with no values.
 func (v value) entries(visit func(key string, v value)) {
-	if _, ok := v.node.(*ast.SequenceNode); !ok {
+	if !v.isList() {
 		v.pairs(visit)
 		return
 	}

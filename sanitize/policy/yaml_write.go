@@ -11,14 +11,26 @@ import (
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
-// YAML returns p as a file that [Parse] reads back, with every rule spelled
-// out. A policy from bluemonday is code, and cannot be written.
+// YAML returns p as a file that [Parse] reads back, with every rule that has
+// an effect spelled out. A policy from bluemonday is code, and cannot be written.
 func (p *Policy) YAML() ([]byte, error) {
 	if p.bluemonday != nil {
 		return nil, &Error{Cause: "a policy from bluemonday cannot be written as a file"}
 	}
 	if err := p.Validate(); err != nil {
 		return nil, err
+	}
+	p = p.Clone()
+	p.lowerKeys()
+	// Taking one rule out can leave another idle.
+	for again := true; again; {
+		again = false
+		for _, rule := range p.idleRules() {
+			if rule.remove != nil {
+				rule.remove()
+				again = true
+			}
+		}
 	}
 	var w writer
 	w.line(0, "version", strconv.Itoa(FileVersion))
@@ -27,7 +39,7 @@ func (p *Policy) YAML() ([]byte, error) {
 		w.element(name, p.Elements[name])
 	}
 	w.list(0, "drop", p.Drop)
-	w.list(0, "styles", p.Styles)
+	w.line(0, "styles", flow(union(nil, p.Styles), 0))
 	w.line(0, "urls", "")
 	if p.URLs.Base != "" {
 		w.line(1, "base", quote(p.URLs.Base))
@@ -51,6 +63,9 @@ func (p *Policy) YAML() ([]byte, error) {
 		if *f.value != 0 {
 			w.line(1, f.key, strconv.Itoa(*f.value))
 		}
+	}
+	if _, err := tokenize(w.Bytes()); err != nil {
+		return nil, &Error{Cause: "it would not load again: " + err.Cause}
 	}
 	return w.Bytes(), nil
 }
@@ -76,7 +91,7 @@ func emptyIf(empty bool) string {
 }
 
 func (w *writer) element(name string, e Element) {
-	w.line(1, name, emptyIf(len(e.Attributes)+len(e.Classes)+len(e.Force)+len(e.Require) == 0))
+	w.line(1, name, emptyIf(e.isEmpty()))
 	if len(e.Attributes) > 0 {
 		w.line(2, "attributes", "")
 	}
@@ -91,7 +106,7 @@ func (w *writer) element(name string, e Element) {
 		}
 		w.line(3, name, "{"+strings.Join(rules, ", ")+"}")
 	}
-	w.list(2, "classes", e.Classes)
+	w.list(2, "classes", union(nil, e.Classes))
 	if len(e.Force) > 0 {
 		w.line(2, "force", "")
 	}
@@ -108,7 +123,9 @@ func (w *writer) rules(use string, r urlcheck.Rules) {
 	w.list(2, "allow-hosts", r.AllowHosts)
 	w.list(2, "deny-hosts", r.DenyHosts)
 	w.line(2, "userinfo", strconv.FormatBool(r.Userinfo))
-	w.list(2, "data-types", r.DataTypes)
+	if containsFold(r.Schemes, "data") {
+		w.line(2, "data-types", flow(r.DataTypes, 2))
+	}
 	if r.DataBytes != 0 {
 		w.line(2, "data-bytes", strconv.Itoa(r.DataBytes))
 	}

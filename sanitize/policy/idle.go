@@ -1,0 +1,123 @@
+package policy
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
+)
+
+// An idleRule is well formed, but another rule, or the lack of one, leaves it
+// without effect. Edits leave such rules behind harmlessly. In a file one is a
+// mistake, so Parse refuses it and YAML does not write it.
+type idleRule struct {
+	path  []string
+	cause string
+	// unless is the key by which a file can show that it means this. YAML
+	// writes that key. Without one, remove takes the rule out of the policy.
+	unless []string
+	remove func()
+}
+
+// idleRules takes a valid policy with keys in lower case.
+func (p *Policy) idleRules() (idle []idleRule) {
+	styled := false
+	for _, key := range slices.Sorted(maps.Keys(p.Elements)) {
+		idle = append(idle, p.idleInElement(key)...)
+		styled = styled || p.Elements[key].mentions("style")
+	}
+	if len(p.Styles) > 0 && !styled {
+		idle = append(idle, idleRule{
+			path: []string{"styles"}, remove: func() { p.Styles = nil },
+			cause: `no element allows the style attribute: add it under elements, to "*" for all`,
+		})
+	}
+	for use, r := range [...]*urlcheck.Rules{urlcheck.Link: &p.URLs.Link, urlcheck.Media: &p.URLs.Media} {
+		at := func(key ...string) []string { return append([]string{"urls", urlcheck.Use(use).String()}, key...) }
+		switch data := containsFold(r.Schemes, "data"); {
+		case data && len(r.DataTypes) == 0:
+			idle = append(idle, idleRule{path: at("schemes", "data"), unless: at("data-types"), cause: "needs data-types, such as [image/png]"})
+		case !data && len(r.DataTypes) > 0:
+			idle = append(idle, idleRule{path: at("data-types"), remove: func() { r.DataTypes = nil }, cause: `needs "data" in schemes`})
+		}
+	}
+	return idle
+}
+
+func (p *Policy) idleInElement(key string) (idle []idleRule) {
+	e := p.Elements[key]
+	at := func(more ...string) []string { return append([]string{"elements", key}, more...) }
+	if isWildcard(key) && e.isEmpty() {
+		idle = append(idle, idleRule{
+			path: at(), remove: func() { delete(p.Elements, key) },
+			cause: "allows no element, and only holds rules for those that are listed by name",
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
+		rule := idleRule{path: at("attributes", name)}
+		if wide := p.overriddenBy(key, name); wide != "" {
+			rule.cause = fmt.Sprintf("limits nothing, as %q allows more: list %s for %s under remove.attributes too", wide, name, key)
+			rule.remove = func() { delete(e.Attributes, name) }
+		} else if rule.unless = p.lacks(key, name); rule.unless != nil {
+			rule.cause = "would always be removed: set " + pathString(rule.unless)
+		} else {
+			continue
+		}
+		idle = append(idle, rule)
+	}
+	for _, k := range append(widerKeys(key), key) {
+		if _, ok := p.Elements[k].Attributes["class"]; ok && len(e.Classes) > 0 {
+			idle = append(idle, idleRule{
+				path:   at("classes"),
+				cause:  fmt.Sprintf("filters nothing, as %q lists class under attributes: give one or the other", k),
+				remove: func() { e := p.Elements[key]; e.Classes = nil; p.Elements[key] = e },
+			})
+			break
+		}
+	}
+	// An iframe has attributes that no rule names.
+	usable := func(name string) bool { return name == "*" || key == "iframe" || p.mentions(key, names.Lower(name)) }
+	if len(e.Require) > 0 && !slices.ContainsFunc(e.Require, usable) {
+		idle = append(idle, idleRule{
+			path: at("require"), remove: func() { delete(p.Elements, key) },
+			cause: "names no attribute that is allowed here, so the element would never be kept",
+		})
+	}
+	return idle
+}
+
+// overriddenBy returns a wider key that allows all that the attribute's limits do, and more.
+func (p *Policy) overriddenBy(key, attribute string) string {
+	own := p.Elements[key].Attributes[attribute]
+	for _, wide := range widerKeys(key) {
+		shared, ok := p.Elements[wide].Attributes[attribute]
+		if !ok || own.isFree() {
+			continue
+		}
+		if shared.isFree() || own.Pattern == "" && len(without(slices.Clone(own.Values), shared.Values)) == 0 &&
+			len(without(slices.Clone(shared.Values), own.Values)) > 0 {
+			return wide
+		}
+	}
+	return ""
+}
+
+// lacks returns the path of the setting without which no value of the attribute is allowed, if it is unset.
+func (p *Policy) lacks(key, attribute string) []string {
+	ns, element := names.Split(key)
+	kind, use := floor.KindOf(ns, names.Lookup(element), names.Lookup(attribute))
+	rules := p.URLs.Link
+	if use == urlcheck.Media {
+		rules = p.URLs.Media
+	}
+	switch {
+	case kind == floor.Declarations && len(p.Styles) == 0:
+		return []string{"styles"}
+	case kind.HoldsURL() && kind != floor.LocalURL && use != urlcheck.Embed && len(rules.Schemes) == 0 && !rules.Relative:
+		return []string{"urls", use.String(), "schemes"}
+	}
+	return nil
+}
