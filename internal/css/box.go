@@ -20,6 +20,9 @@ const (
 	maxHalo    = 100 // each length of a shadow, outline or stroke
 	maxFont    = 200 // glyphs paint outside a line of no height
 	maxPadding = 400 // so does the padding of an inline element
+	// A box with a fixed aspect ratio is all bottom padding, of up to 200%. That
+	// paints only downwards, where any content can overflow.
+	maxPaddingBelow = 200 * boxPercent
 
 	boxPercent  = 8    // one percent of a box
 	fontPercent = 0.16 // one percent of a font size
@@ -47,10 +50,16 @@ func escapesBox(property string, v tokens) bool {
 	case "margin":
 		return !v.within(-maxShift, math.Inf(1), boxPercent)
 	case "padding":
+		if property == "padding-bottom" {
+			return !v.within(-maxPadding, maxPaddingBelow, boxPercent)
+		}
 		return !v.within(-maxPadding, maxPadding, boxPercent)
 	case "border":
 		return borderEscapes(property, v)
 	case "outline":
+		if property == "outline" {
+			return lineEscapes(v, maxHalo)
+		}
 		return property != "outline-color" && !v.within(-maxHalo, maxHalo, boxPercent)
 	}
 
@@ -141,8 +150,26 @@ func borderEscapes(property string, v tokens) bool {
 	switch property[strings.LastIndexByte(property, '-')+1:] {
 	case "color", "style", "radius", "collapse", "spacing":
 		return false
+	case "border", "top", "right", "bottom", "left", "block", "inline", "start", "end":
+		return lineEscapes(v, maxShift)
 	}
 	return !v.within(-maxShift, maxShift, boxPercent)
+}
+
+// lineEscapes judges a width, a style and a colour. Beside a width, var() can
+// only be one of the others: a second width would void the declaration.
+func lineEscapes(v tokens, limit float64) bool {
+	hasWidth, hasVar := false, false
+	for c := range v.components() {
+		if c.kind == lex.FunctionToken && c.text == "var" {
+			hasVar = true
+		} else if !c.within(-limit, limit, boxPercent) {
+			return true
+		}
+		hasWidth = hasWidth || c.isNumeric() ||
+			c.kind == lex.IdentToken && slices.Contains([]string{"thin", "medium", "thick"}, lowerASCII(c.text))
+	}
+	return hasVar && !hasWidth
 }
 
 // fontEscapes skips the bare numbers, which are the weight and the line height.
@@ -208,7 +235,8 @@ func transformEscapes(property string, v tokens) bool {
 }
 
 // add applies one transform, and reports whether the motion is still small.
-// Mirroring never is: it turns what overflows a box onto the page above.
+// Turning a box upside down never is: what overflows it lands on the page above.
+// Swapping left and right does no more than "direction: rtl".
 func (m *motion) add(name string, args tokens) bool {
 	largest, count := 1.0, 0
 	for c := range args.components() {
@@ -225,10 +253,11 @@ func (m *motion) add(name string, args tokens) bool {
 			}
 			m.shift += size
 		case "scale", "scalex", "scaley":
-			if !c.isNumeric() || c.size(0.01) < 0 {
+			horizontal := name == "scalex" || name == "scale" && count == 1 && len(args.list) > 1
+			if !c.isNumeric() || c.size(0.01) < 0 && !horizontal {
 				return false
 			}
-			largest = max(largest, c.size(0.01))
+			largest = max(largest, c.magnitude(0.01))
 		case "rotate", "rotatez", "skew", "skewx", "skewy":
 			m.tilt += c.degrees()
 		default:

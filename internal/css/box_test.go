@@ -28,6 +28,9 @@ func TestEscapesBox(t *testing.T) {
 			transform:scale(1.2) scale(1.2); transform:scaleY(-1); transform:rotate(90deg); transform:skew(1.5rad);
 			transform:matrix(1,0,0,1,0,-999); transform:perspective(1px); transform:translateZ(1px);
 			transform:var(--a); transform:inherit; transform-origin:0 -9999px;
+			transform:scale(-1); transform:scale(1,-1); transform:scaleX(-9); scale:-1; scale:-1 -1;
+			padding-top:100%; padding-bottom:999%; border:solid var(--a); border-width:1px var(--a);
+			border-inline-width:1px var(--a); border:999px var(--a); outline:solid var(--a); border:1px calc(var(--a));
 			translate:0 -999px; translate:0 0 1px; scale:900%; scale:calc(9); rotate:.25turn; rotate:x 1deg`,
 		None: `
 			position:relative; position:static; position:initial; all:unset; z-index:1; z-index:-1;
@@ -40,6 +43,8 @@ func TestEscapesBox(t *testing.T) {
 			font:oblique 14deg 700 12px/1.4 a; font-size:clamp(1rem,2vw,3rem); font-size:300%; zoom:1;
 			-webkit-text-size-adjust:100%; filter:drop-shadow(0 1px 2px rgb(255 0 0)) hue-rotate(180deg);
 			transform:none; transform:translateY(-4px) scale(.5,1.1) rotate(-2deg); transform:translateZ(0);
+			transform:scaleX(-1); transform:scale(-1,1); scale:-1 1; padding-bottom:56.25%; padding-bottom:177.78%;
+			border:1px solid var(--a); border-left:thin var(--a) var(--b,red); outline:2px solid var(--a);
 			transform-origin:100% top; scale:1; width:2048px; background-position:-999px 0; --top:-999px`,
 	} {
 		declarations := scan(style)

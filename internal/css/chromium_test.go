@@ -105,6 +105,7 @@ func TestChromiumStaysInBox(t *testing.T) {
 	}`, []string{
 		"-9999px", "9999px", "-999%", "9999%", "999", "-999", "0 -9999px", "9999px solid", "9999px a", "fixed", "absolute",
 		"90deg", "scale(999)", "translateY(-999px)", `path("M0 -999")`, "calc(1px - 9999px)", "var(--a, -9999px)",
+		"1px var(--a, 9999px solid)", "1px solid var(--a, 9999px)",
 	}, &declarations)
 
 	var raw, cleaned []string
