@@ -68,8 +68,8 @@ func TestSoupsInChromium(t *testing.T) {
 func TestSoupsInFirefox(t *testing.T) {
 	b := startBrowser(t, browser.Firefox, testenv.Firefox(t))
 	for i, c := range fixedSetups(t) {
-		if c.name == "rich" || c.name == "bluemonday everything" {
-			t.Run(c.name, func(t *testing.T) { judgeSoups(t, b, c, i*10_000, 2000) })
+		if c.name == "ugc" || c.name == "rich" || c.name == "bluemonday everything" {
+			t.Run(c.name, func(t *testing.T) { judgeSoups(t, b, c, i*10_000, 5000) })
 		}
 	}
 }

@@ -28,6 +28,7 @@ const (
 	inList
 	inDl
 	inPre
+	inForeign
 	// These are about the innermost element alone.
 	textOnly
 	partsOnly
@@ -42,7 +43,9 @@ func holdsOnlyTableParts(name names.Name) bool {
 
 // stateIn returns the state inside an element whose parent's state is s.
 func stateIn(s state, ns names.Namespace, name names.Name) state {
-	s &^= textOnly | partsOnly | synthetic
+	if s &^= textOnly | partsOnly | synthetic; ns != names.InHTML {
+		s |= inForeign
+	}
 	switch {
 	case ns == names.InSVG && (name == names.Title || name == names.Desc):
 		return s | textOnly
@@ -99,6 +102,8 @@ func (p *pass) makeRoom(n *tree.Node) *cause {
 			return &cannotNest
 		case namespaceUnder(parent, n.Name) != n.NS && p.enforces(floor.Namespace):
 			return &namespaceChanges
+		case parent.state&inForeign != 0 && (n.Name == names.Table || n.Name == names.Select):
+			return &cannotNest // At the end of either, Firefox would forget that the page has a cell open.
 		case parent.state&partsOnly != 0 && (n.Name == names.Form || n.Name == names.Input) && n.First == 0:
 			return &cannotNest // The parser leaves these two among the rows. They are not worth a cell.
 		case parent.state&(partsOnly|synthetic) != 0 && !p.enterFlow(n):

@@ -108,7 +108,7 @@ func (p *pass) checkURL(raw string, use urlcheck.Use, span tree.Span, via rewrit
 	if s := u.String(); s != "" && s[0] == '#' {
 		return p.followPrefix(u, span), true
 	}
-	if via&viaPolicy != 0 && p.urls[use] == nil && !verdict.ChecksURL(p.el.Name, p.at.Name) {
+	if via&viaPolicy != 0 && !verdict.ChecksURL(p.el.Name, p.at.Name) {
 		raw, ok := p.opaque.URL(&p.asking.batch, u.String(), use)
 		if u, err = p.admit(asWritten(u.String(), raw), use); !ok || err != nil {
 			return u, false

@@ -57,8 +57,10 @@ func KindOf(ns names.Namespace, element, attribute names.Name) (Kind, urlcheck.U
 		return URL, urlcheck.Link
 	case names.Poster, names.Background, names.Lowsrc, names.Dynsrc, names.Icon:
 		return URL, urlcheck.Media
-	case names.Ping, names.Attributionsrc, names.Archive:
+	case names.Ping:
 		return URLList, urlcheck.Link
+	case names.Attributionsrc, names.Archive:
+		return URLList, urlcheck.Media
 	case names.Srcset, names.Imagesrcset:
 		return Srcset, urlcheck.Media
 	case names.Usemap:

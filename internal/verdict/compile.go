@@ -68,10 +68,11 @@ func Compile(p *policy.Policy) *Compiled {
 		}
 	}
 	c.judge.AllowNoAttrs().OnElements(slices.Concat(members[:]...)...)
+	c.judge.SkipElementsContent(dropped)
 	for _, key := range p.Drop {
 		key = names.Lower(key)
-		c.judge.SkipElementsContent(key)
-		c.named[key] = &Element{owner: c, key: key}
+		// One name stands for all, since bluemonday would read some, such as plaintext, as raw text.
+		c.named[key] = &Element{owner: c, key: dropped}
 	}
 	for key, e := range c.data {
 		on := []string{key}
@@ -80,11 +81,15 @@ func Compile(p *policy.Policy) *Compiled {
 		}
 		c.allowAttributes(e, key == policy.AllElements, on)
 	}
+	c.askAboutElements()
 	return c
 }
 
-// unnamed is a name that no valid rule has.
-const unnamed = "un#named"
+// These stand for classes of names. No valid rule has one.
+const (
+	unnamed = "un#named"
+	dropped = "drop#ped"
+)
 
 func (c *Compiled) allowAttributes(e policy.Element, globally bool, on []string) {
 	allow := func(name string, pattern *regexp.Regexp) {
@@ -156,18 +161,29 @@ func (c *Compiled) Element(ns names.Namespace, name names.Name, text string) *El
 	return e
 }
 
-// prepare asks about the element with an attribute that no rule names, and
-// gathers the rules that apply to it.
+// askAboutElements asks, in one batch, about each named element and one that
+// is not, each with an attribute that no rule names.
+func (c *Compiled) askAboutElements() {
+	elements := slices.AppendSeq([]*Element{&c.unnamed}, maps.Values(c.named))
+	var text, tag []byte
+	for _, e := range elements {
+		tag = appendTag(tag[:0], e.key, []Attr{{Name: unnamed}})
+		text = appendLongQuestion(text, e.key, tag)
+	}
+	for i, answer := range readAnswers(c.judge.Sanitize(string(text)), len(elements)) {
+		e := elements[i]
+		if e.Fate = answer.Fate; len(answer.Attrs) > 0 {
+			e.unnamed = &Attribute{element: e, name: unnamed}
+		}
+	}
+}
+
+// prepare gathers the rules that apply to the element.
 func (e *Element) prepare() {
-	c := e.owner
-	tag := appendTag(nil, e.key, []Attr{{Name: unnamed}})
-	answer := readAnswers(c.judge.Sanitize(string(appendLongQuestion(nil, e.key, tag))), 1)[0]
-	if e.Fate = answer.Fate; e.Fate != Keep {
+	if e.Fate != Keep {
 		return
 	}
-	if len(answer.Attrs) > 0 {
-		e.unnamed = &Attribute{element: e, name: unnamed}
-	}
+	c := e.owner
 	keys := []string{policy.AllElements, e.key}
 	if ns, _ := names.Split(e.key); ns != names.InHTML {
 		keys = slices.Insert(keys, 1, names.Key(ns, "*"))

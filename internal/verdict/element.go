@@ -101,20 +101,13 @@ func (a *Attribute) Free() bool { return a.free || len(a.values)+len(a.patterns)
 // asked about the first value of each class, and its answer stands for all.
 func (a *Attribute) Allows(value string) bool {
 	answer := &a.answers[0]
-	if a.Free() {
-		value = ""
-	} else if !a.matches(value) {
+	if !a.Free() && !a.matches(value) {
 		answer = &a.answers[1]
 	}
-	fate := Fate(answer.Load())
-	if fate == 0 {
-		fate = Drop
-		if a.ask(value) {
-			fate = Keep
-		}
-		answer.Store(uint32(fate))
+	if answer.Load() == 0 {
+		a.ask(value, answer)
 	}
-	return fate == Keep
+	return Fate(answer.Load()) == Keep
 }
 
 func (a *Attribute) matches(value string) bool {
@@ -126,9 +119,27 @@ func (a *Attribute) matches(value string) bool {
 	return slices.ContainsFunc(a.patterns, func(re *regexp.Regexp) bool { return re.MatchString(value) })
 }
 
-func (a *Attribute) ask(value string) bool {
-	question := appendTag(nil, a.element.key, []Attr{{a.name, value}})
-	return strings.Contains(a.element.owner.judge.Sanitize(string(question)), `="`)
+// ask stores the answer on a value. The element's other free attributes ride
+// along, since most of a question's cost is in asking at all.
+func (a *Attribute) ask(value string, answer *atomic.Uint32) {
+	e := a.element
+	if a.Free() {
+		value = ""
+	}
+	attrs, answers := []Attr{{a.name, value}}, []*atomic.Uint32{answer}
+	for _, other := range e.rules {
+		if other != a && other.Free() && other.answers[0].Load() == 0 {
+			attrs, answers = append(attrs, Attr{Name: other.name}), append(answers, &other.answers[0])
+		}
+	}
+	kept := readAnswers(e.owner.judge.Sanitize(string(appendTag(nil, e.key, attrs))), 1)[0].Attrs
+	for i, attr := range attrs {
+		fate := Drop
+		if len(kept) > 0 && kept[0].Name == attr.Name {
+			fate, kept = Keep, kept[1:]
+		}
+		answers[i].Store(uint32(fate))
+	}
 }
 
 // FiltersClasses reports whether the value must first be cut down to the

@@ -3,6 +3,7 @@ package verdict
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,6 +55,9 @@ func TestCompiledAnswersAsBluemondayDoes(t *testing.T) {
 			}
 			in := names.Interner{Normalize: names.Lower}
 			e, want := c.Element(ns, in.Intern(element), element), direct(c.judge, names.Key(ns, element), []Attr{attr})
+			if slices.Contains(p.Drop, names.Key(ns, element)) {
+				want.Fate = Drop // It is asked about under another name.
+			}
 			if e.Fate != want.Fate {
 				t.Fatalf("%s: %s is %d, want %d", preset, names.Key(ns, element), e.Fate, want.Fate)
 			}
