@@ -15,13 +15,18 @@ import (
 
 // parse builds src and returns its tree in the format of the html5lib tests.
 func parse(b *Builder, src string, opts Options) (string, *limits.Error) {
+	root, err := build(b, src, opts)
+	return dump(root), err
+}
+
+func build(b *Builder, src string, opts Options) (*html.Node, *limits.Error) {
 	var account budget.Budget
 	account.Reset(limits.Default(), src)
 	b.Build(src, opts, &account)
 	defer b.Release()
 	root := new(html.Node)
 	convert(&b.Document, Root, root)
-	return dump(root), account.Err()
+	return root, account.Err()
 }
 
 var prefixes = [...]string{"", "svg", "math"}
