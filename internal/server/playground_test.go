@@ -14,6 +14,7 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
 	"github.com/htmlsieve/htmlsieve/sanitize"
+	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
 
 // A view is what the playground shows.
@@ -95,7 +96,9 @@ func bystander(t *testing.T) (url string, connections *atomic.Int32) {
 
 func TestPlaygroundInChromium(t *testing.T) {
 	b := tab{t, testenv.Browser(t)}
-	s := start(t, Config{})
+	embeds := policy.UGC()
+	embeds.Iframes.Hosts = []string{"127.0.0.1"}
+	s := start(t, Config{Policies: []Policy{{"embeds", embeds}}})
 	b.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate("http://"+s.addr+"/"))
 	if v := b.look(nil); !strings.Contains(v.Output, "<b>espresso</b>") || len(v.Marks) == 0 {
 		t.Errorf("it opens with %+v", v)
@@ -134,18 +137,24 @@ func TestPlaygroundInChromium(t *testing.T) {
 	remote := strings.ReplaceAll(`<a href="URL/link" target="_self" style="display:block;height:90px;color:white;background:teal">A link</a>`+
 		`<img src="URL/img" srcset="URL/srcset 2x" alt="remote"><video src="URL/video" poster="URL/poster"></video>`+
 		`<table background="URL/table"><tr><td style="background-image:url(URL/css)">cell</table>`, "URL", other)
-	for _, policy := range []string{"rich", "email"} {
-		if v := b.look(map[string]string{"source": remote, "policy": policy}); !strings.Contains(v.Output, other+"/img") {
-			t.Errorf("%s leaves the preview nothing to load: %s", policy, v.Output)
+	remote += `<iframe src="` + strings.Replace(other, "http", "https", 1) + `/frame"></iframe>`
+	for _, c := range [][2]string{{"embeds", "/frame"}, {"rich", "/video"}, {"email", "/css"}} {
+		if v := b.look(map[string]string{"source": remote, "policy": c[0]}); !strings.Contains(v.Preview, c[1]) {
+			t.Errorf("%s leaves the preview no %s to load: %s", c[0], c[1], v.Preview)
 		}
-		b.shoot(policy)
+		b.shoot(c[0])
 	}
+	var link [2]float64
+	testenv.Eval(t, b.ctx, `() => { const box = document.getElementById("preview").getBoundingClientRect(); return [box.x + 50, box.y + 50]; }`, nil, &link)
+	b.do(chromedp.MouseClickXY(link[0], link[1]))
+	b.shoot("clicked")
 	if n := connections.Load(); n != 0 {
 		t.Errorf("the preview made %d connections", n)
 	}
 
 	b.do(chromedp.EmulateViewport(390, 800))
 	b.look(map[string]string{"source": "<tr><td onclick=go()>a<td>b", "place": "context=tbody"})
+	b.do(chromedp.ScrollIntoView("#preview"))
 	b.shoot("phone")
 	if err := s.stop(); err != nil {
 		t.Fatal(err)

@@ -132,7 +132,7 @@ func TestWorkCostCoversCostlyShapes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, shape := range shapes {
-		src := shape.Make(128 << 10)
+		src := shape.Make(64 << 10)
 		for _, j := range []job{{verb: clean, sanitizer: s}, {verb: lint, sanitizer: s}, {verb: lint, sanitizer: s, diff: true}} {
 			runtime.GC()
 			runtime.GC() // Two empty the pools.

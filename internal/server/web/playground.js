@@ -84,6 +84,9 @@ function summary(findings, omitted) {
 function previewOf(html) {
   const context = new URLSearchParams($("place").value).get("context");
   const opening = { tbody: "<table><tbody>", ul: "<ul>" }[context] ?? "";
+  // Chromium connects ahead to the host of a frame or a pressed link, whatever the CSP
+  // says. These attributes come first, and so win. In cleaned HTML, each < starts a tag.
+  html = html.replace(/<(?:a|area)(?=[^>]*[ :]href=")/g, '$& href="#"').replaceAll("<iframe ", '<iframe srcdoc="" ');
   // With this base, a click on a link asks for a window, which the sandbox denies.
   return `<!doctype html><base target="_blank"><link rel="stylesheet" href="preview.css">${opening}${html}`;
 }
@@ -99,6 +102,7 @@ function show(text, bytes, { html = "", findings = [], omitted = 0, diff = [], e
   $("diff-note").textContent = bytes.length > maxDiffBytes ? "too long to compare here: use htmlsieve diff"
     : !error && html === text ? "no change" : "";
   fill($("diff"), diff.map((e) => e.op === "equal" ? e.text : element(e.op === "insert" ? "ins" : "del", "", e.text)));
+  $("diff").scrollTop = ($("diff").firstElementChild?.offsetTop ?? 0) - $("diff").clientHeight / 3;
   // A new frame each time, as loading into the old one would add to the tab's history.
   const preview = $("preview").cloneNode();
   preview.srcdoc = previewOf(html);
