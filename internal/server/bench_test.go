@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -37,14 +38,16 @@ func TestMain(m *testing.M) {
 		_, _ = io.Copy(io.Discard, os.Stdin) // It ends when the parent does.
 		os.Exit(0)
 	}()
-	if kind == "echo" {
-		log.Fatal(http.Serve(l, http.HandlerFunc(echo)))
-	}
 	s, err := New(withPresets(Config{Log: os.Stderr}))
 	if err != nil {
 		log.Fatal(err)
 	}
-	s.TuneRuntime()
+	s.TuneRuntime() // for the echo handler too, so that only the handlers differ
+	if kind == "echo" {
+		err = http.Serve(l, http.HandlerFunc(echo))
+		runtime.KeepAlive(s)
+		log.Fatal(err)
+	}
 	log.Fatal(s.Serve(context.Background(), l))
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
@@ -84,7 +85,7 @@ func (x *exchange) readBody(body []byte, limit int) ([]byte, *refusal) {
 	}
 
 	c.sending.Store(true)
-	c.await()
+	c.await(x.start)
 	defer c.sending.Store(false)
 	defer c.attend()
 	for {
@@ -97,7 +98,7 @@ func (x *exchange) readBody(body []byte, limit int) ([]byte, *refusal) {
 		}
 		n, err := x.r.Body.Read(body[len(body):cap(body)])
 		if (x.read+n)/stepBytes > x.read/stepBytes {
-			c.await()
+			c.await(time.Now())
 		}
 		x.read += n
 		body = body[:x.read]

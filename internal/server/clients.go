@@ -56,7 +56,8 @@ func newClients(forConnections, forBytes int64) *clients {
 	}
 }
 
-func (cs *clients) now() int64 { return int64(time.Since(cs.epoch)) + 1 }
+// clock returns t as a value of client.since.
+func (cs *clients) clock(t time.Time) int64 { return int64(t.Sub(cs.epoch)) + 1 }
 
 // largest returns the size of the largest body or answer that there can be room for.
 func (cs *clients) largest() int64 { return cs.maxBytes * 3 / 4 }
@@ -69,7 +70,7 @@ func clientOf(r *http.Request) *client { return r.Context().Value(clientKey{}).(
 // longest is closed: the new one, if all the others wait for us.
 func (cs *clients) admit(ctx context.Context, conn net.Conn) context.Context {
 	c := &client{owner: cs, conn: conn}
-	c.await()
+	c.await(time.Now())
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	cs.all[conn] = c
@@ -93,7 +94,7 @@ func (cs *clients) track(conn net.Conn, state http.ConnState) {
 // slowest returns the client that has kept us waiting longest, among those that
 // have for at least wait and hold at least held bytes, or nil.
 func (cs *clients) slowest(wait time.Duration, held int64) (slowest *client) {
-	before := cs.now() - int64(wait)
+	before := cs.clock(time.Now().Add(-wait))
 	for _, c := range cs.all {
 		if since := c.since.Load(); since != 0 && since <= before && c.held.Load() >= held {
 			slowest, before = c, since
@@ -106,8 +107,9 @@ func (cs *clients) slowest(wait time.Duration, held int64) (slowest *client) {
 func (cs *clients) dropStalled(wait time.Duration) {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
+	before := cs.clock(time.Now().Add(-wait))
 	for _, c := range cs.all {
-		if since := c.since.Load(); since != 0 && since <= cs.now()-int64(wait) {
+		if since := c.since.Load(); since != 0 && since <= before {
 			c.drop()
 		}
 	}
@@ -124,8 +126,8 @@ func (c *client) drop() {
 	c.dropped.Store(true)
 }
 
-// await notes that c has just made progress, and that we wait for more.
-func (c *client) await() { c.since.Store(c.owner.now()) }
+// await notes that c made progress at t, and that we wait for more.
+func (c *client) await(t time.Time) { c.since.Store(c.owner.clock(t)) }
 
 // attend notes that c waits for us.
 func (c *client) attend() { c.since.Store(0) }

@@ -17,7 +17,8 @@ type exchange struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	client *client
-	start  time.Time
+	// start is when the headers had come, and answered when the answer was ready.
+	start, answered time.Time
 	// unread says that the body has not been read to its end.
 	unread bool
 
@@ -52,15 +53,16 @@ func (x *exchange) send(a *answer, timeout time.Duration) {
 	if x.unread || x.client.dropped.Load() {
 		h.Set("Connection", "close")
 	}
-	x.client.await()
-	_ = x.client.conn.SetWriteDeadline(time.Now().Add(timeout)) // If it fails, so does the write.
+	x.answered = time.Now()
+	x.client.await(x.answered)
+	_ = x.client.conn.SetWriteDeadline(x.answered.Add(timeout)) // If it fails, so does the write.
 	x.w.WriteHeader(a.status)
 	// A string would be copied to the socket through a 2 KB buffer, a system call each time.
 	buf := bufferFor(len(a.body))
 	defer buf.release()
-	for rest := a.body; rest != ""; x.client.await() {
+	for rest := a.body; ; x.client.await(time.Now()) {
 		n := copy(buf.bytes, rest)
-		if _, err := x.w.Write(buf.bytes[:n]); err != nil {
+		if _, err := x.w.Write(buf.bytes[:n]); err != nil || n == len(rest) {
 			return
 		}
 		rest = rest[n:]

@@ -23,11 +23,10 @@ func (s *Server) logExchange(x *exchange, a *answer) {
 	if !s.log.Enabled(ctx, level) {
 		return
 	}
-	now := time.Now()
-	record := slog.NewRecord(now, level, "request", 0)
+	record := slog.NewRecord(x.answered, level, "request", 0)
 	record.AddAttrs(
 		slog.String("route", x.route), slog.Int("status", a.status),
-		slog.Int("in", x.read), slog.Int("out", len(a.body)), slog.Int64("micros", now.Sub(x.start).Microseconds()))
+		slog.Int("in", x.read), slog.Int("out", len(a.body)), slog.Int64("micros", x.answered.Sub(x.start).Microseconds()))
 	if x.policy != "" {
 		record.AddAttrs(slog.String("policy", x.policy))
 	}

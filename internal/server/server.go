@@ -27,6 +27,7 @@ const (
 )
 
 const (
+	maxBallast     = 24 << 20
 	maxHeaderBytes = 8 << 10
 	headerTimeout  = 10 * time.Second
 	// idleTimeout outlasts that of common clients and proxies, so that they close first.
@@ -64,6 +65,8 @@ type Server struct {
 	stopGrace time.Duration
 	log       *slog.Logger
 	logBuffer *logBuffer
+	// ballast is never touched, so it counts as heap and takes no memory.
+	ballast []byte
 }
 
 // New returns a Server, or says what is wrong with c.
@@ -95,11 +98,15 @@ func New(c Config) (*Server, error) {
 }
 
 // TuneRuntime fits the garbage collector to a process that runs only s, unless
-// the environment does. The budget counts memory in use, so the collector must
-// keep garbage within it too.
+// the environment does.
 func (s *Server) TuneRuntime() {
+	// The budget counts memory in use, so garbage must be kept within it too.
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(s.memory)
+	}
+	// With only comments the heap is so small that it would be collected every few hundred requests.
+	if os.Getenv("GOGC") == "" {
+		s.ballast = make([]byte, min(s.memory/32, maxBallast))
 	}
 }
 
