@@ -125,6 +125,9 @@ func (p *pass) askAbout(n *tree.Node) askedTag {
 			if kind != floor.Plain && p.idPrefix != "" {
 				value = strings.ReplaceAll(value, p.idPrefix, "")
 			}
+			if p.at.Name == names.Rel && isSetByPolicy(n, "rel") {
+				value, _ = p.filterTokens(value, func(token string, _ int) (string, bool) { return token, !posesAsRel(token) })
+			}
 			a.attrs = append(a.attrs, verdict.Attr{Name: p.name(p.at.Name), Value: value})
 			holdsURL = holdsURL || kind.HoldsURL()
 		}
@@ -132,6 +135,14 @@ func (p *pass) askAbout(n *tree.Node) askedTag {
 	q.end, p.lint = int32(len(a.attrs)), lint
 	q.ticket = p.opaque.Ask(&a.batch, n.Name, p.name(n.Name), a.attrs[q.start:], holdsURL)
 	return q
+}
+
+// posesAsRel reports whether bluemonday would take a token for one that it
+// must add, as it does "xnofollowx".
+func posesAsRel(token string) bool {
+	return slices.ContainsFunc([]string{"nofollow", "noreferrer", "noopener"}, func(rel string) bool {
+		return token != rel && strings.Contains(token, rel)
+	})
 }
 
 // tooCostly is the ticket of a declaration that is not asked about.
@@ -187,7 +198,7 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 
 	// bluemonday keeps the order of attributes, but for those that it can set.
 	kept, next := answer.Attrs, q.start
-	hasSource := false
+	hasSource, stripped := false, true
 	attrs := p.doc.AttrsOf(n)
 	for i := range attrs {
 		p.at = &attrs[i]
@@ -208,7 +219,7 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 			if set, ok := valueOf(answer.Attrs, name); !ok {
 				p.noteRemoved(&attributeNotAllowed)
 			} else if name != "sandbox" {
-				p.noteForced(a.attrs[next].Value, set)
+				p.noteForced(p.doc.Value(p.at), set)
 			}
 			next++
 		case len(kept) > 0 && kept[0].Name == name:
@@ -220,11 +231,11 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 		}
 		if ok {
 			p.writeAttr(name, value)
-			hasSource = hasSource || name == "src"
+			hasSource, stripped = hasSource || name == "src", stripped && p.at == style
 		}
 	}
-	if p.tagAttrs == 0 && len(attrs) > 0 {
-		if answer = p.askStripped(n, answer); answer.Fate != verdict.Keep {
+	if stripped {
+		if answer = p.askStripped(n, answer); answer.Fate != verdict.Keep && p.tagAttrs == 0 {
 			return emptied
 		}
 	}
@@ -264,7 +275,7 @@ func valueOf(attrs []verdict.Attr, name string) (string, bool) {
 }
 
 // askStripped returns the answer on an element with no attribute left but
-// settable ones, which is how the policy will see it when the output comes back.
+// its style and settable ones, which is how the policy will see it when the output comes back.
 func (p *pass) askStripped(n *tree.Node, first verdict.Answer) verdict.Answer {
 	var left []verdict.Attr
 	for _, a := range first.Attrs {

@@ -70,6 +70,7 @@ var (
 	itemUnwrapped  = cause{ruleLooseItem, "<{e}> has no list around it, and none can be added", removedTags}
 	strayTablePart = cause{ruleStrayTag, "{x} would close a cell or table of the page", "removed the tag; for parts of a table, set the context"}
 	emptyParagraph = cause{ruleIgnoredTag, "</p> has no <p> to close", "added an empty paragraph, as a browser does"}
+	backgroundKept = cause{ruleDocumentTag, "the background of <body> would be lost in a fragment", "put its styles on a div around the content"}
 	charsetMoved   = cause{ruleDocumentTag, "the charset declaration is not our own, first in the head", "replaced it with " + charset}
 	cutOffTag      = cause{ruleCutOff, "the input ends inside this tag", "removed the rest of the input"}
 	cutOffComment  = cause{ruleCutOff, "the input ends inside this comment", "removed the rest of the input"}

@@ -86,6 +86,7 @@ func (p *pass) clean() {
 		p.askAboutAll()
 	}
 	p.out.reset(&p.budget, p.doc, p.context)
+	p.keepBackground()
 	p.doc.Walk(tree.Root, p)
 	p.out.closeAbove(0)
 	p.out.check(int32(len(p.doc.Source)))

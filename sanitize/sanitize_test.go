@@ -200,6 +200,15 @@ func TestStyles(t *testing.T) {
 	)
 }
 
+func TestBodyBackgroundInFragment(t *testing.T) {
+	check(t, Config{Policy: policy.Email()},
+		`<body bgcolor=102030 text=white onload=go()><li>x`, `<div style="background-color: #102030; color: white"><ul><li>x</li></ul></div>`,
+		`<body style="background:navy;position:fixed">x`, `<div style="background: navy">x</div>`,
+		`<body style="margin:0">x`, "x",
+	)
+	check(t, Config{}, `<body bgcolor=navy>x`, "x")
+}
+
 func TestEscape(t *testing.T) {
 	check(t, Config{Escape: true},
 		"<p>if i<n stop</p><p>b</p>", "<p>if i&lt;n stop</p><p>b</p>",

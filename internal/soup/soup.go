@@ -30,7 +30,7 @@ var attributes = []string{
 	`action="javascript:mark()"`, `formaction=javascript:mark()`, `poster="/p.png"`, `usemap=#a`, `headers="a  b"`, `for=a`, `form=a`,
 	`onclick=mark()`, `onerror=mark()`, `ONLOAD=mark()`, `rel="noopener xnofollowx"`, `target=_blank`, `sandbox="allow-top-navigation allow-scripts"`,
 	`style="color: red; position:fixed"`, `style="background:url(javascript:mark());margin:0"`, `style="fill:url(#a) ;c\6flor:blue!important"`,
-	`fill="url(#a)"`, `encoding=text/html`, `color=red`, `type=hidden`, `type=checkbox`, `colspan=2`, `start=3`, `dir=auto`,
+	`fill="url(#a)"`, `encoding=text/html`, `color=red`, `bgcolor=000`, `type=hidden`, `type=checkbox`, `colspan=2`, `start=3`, `dir=auto`,
 	`attributeName=href`, `to=javascript:mark()`, `shadowrootmode=open`, `data-a"<b=1`, `data-x="&#13;"`, `is=x-y`, `open`, `=`,
 }
 

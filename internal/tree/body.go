@@ -195,6 +195,8 @@ func (b *Builder) startDocumentTag() result {
 		b.insertElement()
 		b.mode = inFrameset
 		return done
+	case name == names.Body && b.BodyTag.Name == names.None && !s.hasTemplate():
+		b.BodyTag = b.tok.node()
 	}
 	return b.ignoreDocumentTag()
 }

@@ -75,7 +75,7 @@ func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
 	b.Source, b.ValidUTF8 = src, utf8.ValidString(src)
 	b.opts, b.budget = opts, account
 	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
-	b.Attrs = b.Attrs[:0]
+	b.Attrs, b.BodyTag = b.Attrs[:0], Node{}
 	b.head, b.form, b.mode, b.maxOpen = 0, 0, initial, account.Limits.Depth
 	b.fragment, b.framesetOK = opts.Context != "", true
 	b.quirks, b.foster, b.rawText, b.plaintext, b.skipNewline, b.gap = false, false, false, false, false, false

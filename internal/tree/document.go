@@ -86,6 +86,8 @@ type Document struct {
 	Nodes  []Node
 	Attrs  []Attr
 	Names  names.Interner
+	// BodyTag is the first body tag of a fragment, which makes no node.
+	BodyTag Node
 	// ValidUTF8 says whether Source is.
 	ValidUTF8 bool
 }
