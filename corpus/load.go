@@ -1,0 +1,176 @@
+package corpus
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxFile is the size of the largest corpus file, in bytes.
+const maxFile = 256 << 20
+
+// Load reads cases from files and folders.
+//
+//   - A .jsonl, .ndjson or .json file has a [Case] on each line. Its input may
+//     also be under "html" or "payload", and a line may be just a JSON string.
+//   - A .txt file has a payload on each line, and so has any other named file
+//     that is not .html, .htm, .xhtml, .svg or .xml.
+//   - Any other file is one payload.
+//   - A folder gives all the files below it, apart from hidden ones and snapshots.
+//
+// Blank lines are skipped. A line with no id gets one from its content, which
+// stays the same when lines are added or moved.
+func Load(paths ...string) ([]Case, error) {
+	var cases []Case
+	inputs := map[string]string{}
+	for _, root := range paths {
+		found := false
+		// The separator makes the walk follow a root that links to a folder.
+		start := root
+		if info, err := os.Stat(root); err == nil && info.IsDir() {
+			start += string(filepath.Separator)
+		}
+		err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+			named := path == start
+			hidden := err == nil && !named && (entry.Name()[0] == '.' || strings.HasSuffix(path, SnapshotSuffix))
+			switch {
+			case hidden && entry.IsDir():
+				return fs.SkipDir
+			case err != nil || hidden || entry.IsDir():
+				return err
+			}
+			if info, err := os.Stat(path); err != nil || !named && !info.Mode().IsRegular() {
+				return err
+			}
+			more, err := readFile(path, caseName(root, path), named)
+			for _, c := range more {
+				found = true
+				if input, seen := inputs[c.ID]; !seen {
+					inputs[c.ID], cases = c.Input, append(cases, c)
+				} else if input != c.Input {
+					return fmt.Errorf("%s: two different cases have the id %q", path, c.ID)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		if !found {
+			return nil, fmt.Errorf("%s: no cases", root)
+		}
+	}
+	return cases, nil
+}
+
+// caseName is path from the last element of root on, so that ids do not depend
+// on the working directory.
+func caseName(root, path string) string {
+	below, _ := filepath.Rel(root, path) // path was made from root.
+	if abs, err := filepath.Abs(root); err == nil {
+		root = abs
+	}
+	return filepath.ToSlash(filepath.Join(filepath.Base(root), below))
+}
+
+func readFile(path, name string, named bool) ([]Case, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	switch ext := strings.ToLower(filepath.Ext(path)); ext {
+	case ".jsonl", ".ndjson", ".json":
+		return readRecords(name, text)
+	case ".html", ".htm", ".xhtml", ".svg", ".xml":
+	default:
+		if named || ext == ".txt" {
+			var cases []Case
+			for _, line := range lines(text) {
+				if strings.TrimSpace(line) != "" {
+					cases = append(cases, Case{Input: line}.named(name))
+				}
+			}
+			return cases, nil
+		}
+	}
+	return []Case{Case{ID: name, Input: text}.named(name)}, nil
+}
+
+func readText(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(encoding.Nop.NewDecoder())), maxFile+1))
+	if len(data) > maxFile {
+		return "", fmt.Errorf("%s: larger than %d MiB", path, maxFile>>20)
+	}
+	return string(data), err
+}
+
+func lines(text string) []string {
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+}
+
+func readRecords(name, text string) ([]Case, error) {
+	var cases []Case
+	for i, line := range lines(text) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		c, err := readRecord([]byte(line))
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
+		}
+		cases = append(cases, c.named(name))
+	}
+	return cases, nil
+}
+
+func readRecord(line []byte) (Case, error) {
+	var record struct {
+		Case
+		ID            json.RawMessage `json:"id"` // a string or a number
+		Input         *string         `json:"input"`
+		HTML, Payload *string
+	}
+	var into any = &record
+	if line[0] == '"' {
+		into = &record.Payload
+	}
+	if err := json.Unmarshal(line, into); err != nil {
+		return Case{}, fmt.Errorf("want one case on each line, as a JSON object or string: %w", err)
+	}
+	c := record.Case
+	if json.Unmarshal(record.ID, &c.ID) != nil {
+		c.ID = string(record.ID)
+	}
+	input := cmp.Or(record.Input, record.HTML, record.Payload)
+	if input == nil {
+		return c, errors.New(`no "input", "html" or "payload"`)
+	}
+	c.Input = *input
+	return c, c.validate()
+}
+
+// named fills in the class and the id of a case from the file called name.
+func (c Case) named(name string) Case {
+	c.Class = cmp.Or(c.Class, "user")
+	if c.ID == "" {
+		sum := sha256.Sum256([]byte(c.Input))
+		c.ID = fmt.Sprintf("%s#%x", name, sum[:6])
+	}
+	return c
+}
