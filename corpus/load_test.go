@@ -1,0 +1,55 @@
+package corpus_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/htmlsieve/htmlsieve/corpus"
+)
+
+func load(t *testing.T, name, content string) ([]corpus.Case, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return corpus.Load(path)
+}
+
+func TestLoadReadsFilesAsPeopleSaveThem(t *testing.T) {
+	for name, content := range map[string]string{
+		"plain.txt":    "a\nb\n",
+		"windows.TXT":  "\ufeffa\r\n\r\n  \r\nb",
+		"mac.list":     "a\rb\ra\r",
+		"utf16.txt":    "\xff\xfea\x00\n\x00b\x00",
+		"keys.jsonl":   `{"id": 7, "html": "a", "votes": 3}` + "\n" + `{"Payload": "b"}`,
+		"mixed.NDJSON": "\ufeff\"a\"\r\n\r\n" + `{"id": null, "input": "b"}` + "\r\n",
+	} {
+		cases, err := load(t, name, content)
+		var inputs []string
+		for _, c := range cases {
+			inputs = append(inputs, c.Input)
+		}
+		if err != nil || !slices.Equal(inputs, []string{"a", "b"}) {
+			t.Errorf("%s: %q, %v", name, inputs, err)
+		}
+	}
+}
+
+func TestLoadNamesTheCause(t *testing.T) {
+	for content, want := range map[string]string{
+		"\n":                             "no cases",
+		"\"a\"\n<b>":                     "a.jsonl:2: want one case on each line",
+		`{"body": "a"}`:                  `a.jsonl:1: no "input"`,
+		`{"input": "a", "keeps": "p["}`:  `selector "p["`,
+		`{"input": "a", "probe": "<p>"}`: "go together",
+		`{"id": 1, "input": "a"}` + "\n" + `{"id": 1, "input": "b"}`: `two different cases have the id "1"`,
+	} {
+		if _, err := load(t, "a.jsonl", content); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", content, err, want)
+		}
+	}
+}
