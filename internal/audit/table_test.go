@@ -212,10 +212,10 @@ func TestPasswordsStaySecret(t *testing.T) {
 	})
 }
 
-func TestLargeValues(t *testing.T) {
-	eachKind(t, databaseKinds, func(t *testing.T, kind string) {
+func TestLargeValuesOverTheWire(t *testing.T) {
+	eachKind(t, []string{"postgres", "mysql"}, func(t *testing.T, kind string) {
 		db := newDatabase(t, kind, t.TempDir(), "")
-		db.exec("CREATE TABLE posts (id integer PRIMARY KEY, html " + db.pick("text", "text", "longtext") + ")")
+		db.exec("CREATE TABLE posts (id integer PRIMARY KEY, html " + db.pick("", "text", "longtext") + ")")
 		text := strings.Repeat("é text ", 9<<20/8) // over half of MariaDB's largest packet
 		db.insert("posts", [][]any{{1, text + "<script>"}})
 		_, journal := fix(t, 0, db.address)
