@@ -122,9 +122,7 @@ func (p *pass) askAbout(n *tree.Node) askedTag {
 		}
 		kind, use := floor.KindOf(n.NS, n.Name, p.at.Name)
 		if value, ok := p.vet(kind, use, p.doc.Value(p.at)); ok {
-			if kind != floor.Plain && p.idPrefix != "" {
-				value = strings.ReplaceAll(value, p.idPrefix, "")
-			}
+			value = p.unprefixed(kind, value)
 			if p.at.Name == names.Rel && isSetByPolicy(n, "rel") {
 				value, _ = p.filterTokens(value, func(token string, _ int) (string, bool) { return token, !posesAsRel(token) })
 			}
@@ -193,6 +191,9 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 	answer := p.answer(q.ticket)
 	style := p.doc.Find(n, names.Style)
 	if answer.Fate == verdict.Drop || answer.Fate == verdict.Unwrap && !p.keepsStyle(style) {
+		if answer.Fate == verdict.Unwrap && p.lint && p.noteRefusedURLs(n) {
+			return emptied
+		}
 		return answer.Fate
 	}
 
@@ -226,7 +227,7 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 			value, ok = p.acceptAnswer(a.attrs[next].Value, kept[0].Value)
 			kept, next = kept[1:], next+1
 		default:
-			p.noteRemoved(&attributeNotAllowed)
+			p.noteRefusedByPolicy()
 			next++
 		}
 		if ok {
@@ -245,10 +246,34 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 	}
 	for _, name := range settable {
 		if value, ok := valueOf(answer.Attrs, name); ok && isSetByPolicy(n, name) {
-			p.writeAttr(name, value)
+			p.writeAttr(name, strings.TrimLeft(value, " ")) // bluemonday adds to an empty rel with a space.
 		}
 	}
 	return verdict.Keep
+}
+
+// noteRefusedByPolicy reports the attribute in hand. bluemonday does not say
+// whether the name or the value was at fault.
+func (p *pass) noteRefusedByPolicy() {
+	if verdict.ChecksURL(p.el.Name, p.at.Name) {
+		p.noteRemoved(&urlOrAttributeRefused)
+	} else {
+		p.noteRemoved(&attributeNotAllowed)
+	}
+}
+
+// noteRefusedURLs reports the URL of a link or image that the policy unwraps,
+// which is the likely reason, and whether it has one.
+func (p *pass) noteRefusedURLs(n *tree.Node) bool {
+	attrs := p.doc.AttrsOf(n)
+	if n.Name != names.A && n.Name != names.Img || !slices.ContainsFunc(attrs, func(a tree.Attr) bool { return verdict.ChecksURL(n.Name, a.Name) }) {
+		return false
+	}
+	for i := range attrs {
+		p.at = &attrs[i]
+		p.noteRefusedByPolicy()
+	}
+	return true
 }
 
 // settable are the attributes that bluemonday can add. Where it puts them

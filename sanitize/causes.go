@@ -23,7 +23,9 @@ var (
 	linkRunsScript  = cause{ruleURLScheme, "link runs script", removedAttr}
 	urlRunsScript   = cause{ruleURLScheme, "URL in {a} can run script", removedAttr}
 	styleRunsScript = cause{ruleScriptCSS, "CSS runs script in some browsers", removedDecl}
+	sheetRunsScript = cause{ruleScriptCSS, "style sheet runs script in some browsers", removedWhole}
 	activeElement   = cause{ruleActiveContent, "<{e}> {x}", "removed the element"}
+	hiddenScript    = cause{ruleHiddenScript, "hidden tag can run script if this is parsed twice", "removed it, or escaped it as text"}
 	activeAttribute = cause{ruleActiveContent, "{a} holds a document that can run script", removedAttr}
 
 	forbiddenUnwrapped = cause{ruleElementForbidden, "<{e}> is never allowed: it {x}", removedTags}
@@ -31,6 +33,7 @@ var (
 	dataBlock          = cause{ruleElementForbidden, "<{e}> is never allowed, even as data", removedWhole}
 	frameEmptied       = cause{ruleElementForbidden, "<{e}> cannot have content", "removed the content"}
 	elementUnwrapped   = cause{ruleElementNotAllowed, "<{e}> is not allowed", removedTags}
+	foreignUnwrapped   = cause{ruleElementNotAllowed, "<{e}> is not allowed", "removed it and its parts, kept any visible text"}
 	elementDropped     = cause{ruleElementNotAllowed, "<{e}> is not allowed", removedWhole}
 	elementEmptied     = cause{ruleElementNotAllowed, "<{e}> lacks an attribute that it needs", removedTags}
 
@@ -51,18 +54,19 @@ var (
 	paintEscapes      = cause{ruleCSSOverlay, "{a} could cover the page", removedAttr}
 	styleRewritten    = cause{ruleCSSRewritten, "CSS is not in the standard form", "rewrote {a}"}
 
-	urlDenied         = cause{ruleURLNotAllowed, "{x} is not allowed in {a}", removedAttr}
-	urlRefused        = cause{ruleURLNotAllowed, "URL is refused by the policy or its hook", removedAttr}
-	externalReference = cause{ruleURLNotAllowed, "{a} on <{e}> may only refer to an #id", removedAttr}
-	urlMalformed      = cause{ruleURLMalformed, "URL is malformed: {x}", removedAttr}
-	urlMissing        = cause{ruleURLMalformed, "{a} holds no URL", removedAttr}
-	badCandidate      = cause{ruleURLMalformed, "image has a malformed width or density", removedAttr}
-	urlUserinfo       = cause{ruleURLUserinfo, "URL carries a user name or password", removedAttr}
-	urlReencoded      = cause{ruleURLReencoded, "URL is not in its encoded form", "rewrote it"}
-	urlRewritten      = cause{ruleURLReencoded, "URL is rewritten by the policy or its hook", "wrote the new URL"}
-	urlEncodedTwice   = cause{ruleURLEncodedTwice, "URL looks encoded twice", leftAsItIs}
-	urlMisleading     = cause{ruleURLMisleading, "link shows {x} but leads elsewhere", leftAsItIs}
-	userinfoKept      = cause{ruleURLMisleading, "URL has a user name, which can pose as its host", leftAsItIs}
+	urlDenied             = cause{ruleURLNotAllowed, "{x} is not allowed in {a}", removedAttr}
+	urlOrAttributeRefused = cause{ruleURLNotAllowed, "the policy refuses {a} on <{e}>, or this URL", removedAttr}
+	urlRefused            = cause{ruleURLNotAllowed, "URL is refused by the policy or its hook", removedAttr}
+	externalReference     = cause{ruleURLNotAllowed, "{a} on <{e}> may only refer to an #id", removedAttr}
+	urlMalformed          = cause{ruleURLMalformed, "URL is malformed: {x}", removedAttr}
+	urlMissing            = cause{ruleURLMalformed, "{a} holds no URL", removedAttr}
+	badCandidate          = cause{ruleURLMalformed, "image has a malformed width or density", removedAttr}
+	urlUserinfo           = cause{ruleURLUserinfo, "URL carries a user name or password", removedAttr}
+	urlReencoded          = cause{ruleURLReencoded, "URL is not in its encoded form", "rewrote it"}
+	urlRewritten          = cause{ruleURLReencoded, "URL is rewritten by the policy or its hook", "wrote the new URL"}
+	urlEncodedTwice       = cause{ruleURLEncodedTwice, "URL looks encoded twice", leftAsItIs}
+	urlMisleading         = cause{ruleURLMisleading, "link shows {x} but leads elsewhere", leftAsItIs}
+	userinfoKept          = cause{ruleURLMisleading, "URL has a user name, which can pose as its host", leftAsItIs}
 
 	leftOpen       = cause{ruleUnclosed, "<{e}> is never closed", "closed it at the end"}
 	strayTag       = cause{ruleStrayTag, "{x} would close part of the page", removedTag}

@@ -30,7 +30,7 @@ type Config struct {
 	// Escape shows a tag that the policy does not keep as the text that was
 	// typed, and likewise a comment or a tag that is cut off.
 	Escape bool
-	// URLHook, if set, is called with each URL that is about to be kept, other
+	// URLHook, if set, is called with each URL that the URL rules accept, other
 	// than "#id". It returns the URL to write, which is checked again, or
 	// false to remove it. It must be safe for concurrent use.
 	URLHook func(URLRef) (string, bool)

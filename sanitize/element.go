@@ -24,7 +24,7 @@ func (p *pass) judge(n *tree.Node) verdict.Fate {
 	}
 
 	var fate verdict.Fate
-	noted := p.notes.count
+	losses := p.notes.losses
 	if p.opaque != nil {
 		fate = p.judgeOpaque(n)
 	} else {
@@ -46,12 +46,13 @@ func (p *pass) judge(n *tree.Node) verdict.Fate {
 		p.noteAllRemoved()
 		return verdict.Keep
 	case fate == emptied && n.Name == names.Iframe:
+		p.noteActiveElement()
 		p.note(&elementDropped, n.Span)
 		return verdict.Drop
 	case fate == verdict.Drop || floor.HidesContent(n.Name):
 		p.noteUnkept(&elementDropped)
 		return verdict.Drop
-	case fate == emptied && p.notes.count != noted:
+	case fate == emptied && p.notes.losses != losses && (n.Name == names.A || n.Name == names.Img):
 		// The findings on its attributes say it all.
 	case fate == emptied:
 		p.note(&elementEmptied, n.Span)

@@ -3,8 +3,6 @@ package sanitize
 import (
 	"strings"
 
-	"golang.org/x/net/html/atom"
-
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
@@ -13,8 +11,9 @@ import (
 // escapeState lets an end tag share the fate of its start tag.
 type escapeState struct {
 	// open holds, for each start tag with no end tag yet, whether it became text.
-	open     map[names.Name][]bool
-	hasTable bool
+	open map[names.Name][]bool
+	// showing says that the findings in hand are on markup that becomes text.
+	showing bool
 }
 
 // IsLiteral says, in escape mode, whether markup is shown as the text that
@@ -35,7 +34,6 @@ func (p *pass) IsLiteral(n *tree.Node) bool {
 		}
 	default:
 		literal = !p.keepsTag(n)
-		e.hasTable = e.hasTable || !literal && n.Name == names.Table
 		if n.NS != names.InHTML || !n.Name.In(names.Void) && (literal || !n.Name.In(names.RawText)) {
 			if e.open == nil {
 				e.open = make(map[names.Name][]bool)
@@ -43,13 +41,19 @@ func (p *pass) IsLiteral(n *tree.Node) bool {
 			e.open[n.Name] = append(e.open[n.Name], literal)
 		}
 		if literal {
-			p.noteThreats()
+			p.noteShownThreats()
 		}
 	}
 	if literal {
 		p.note(&markupEscaped, n.Span)
 	}
 	return literal
+}
+
+func (p *pass) noteShownThreats() {
+	p.escaping.showing = true
+	p.noteThreats()
+	p.escaping.showing = false
 }
 
 func (p *pass) keepsTag(n *tree.Node) bool {
@@ -59,10 +63,10 @@ func (p *pass) keepsTag(n *tree.Node) bool {
 		return true
 	case n.Name == names.HTML || n.Name == names.Head || n.Name == names.Body:
 		return false
+	case n.Name.In(names.TablePart) && !p.doc.InTable():
+		return false // The parser would ignore it.
 	case n.Name == names.Tbody || n.Name == names.Tr || n.Name == names.Colgroup:
-		if p.escaping.hasTable || !p.holdsText && p.context != "" {
-			return true
-		}
+		return true
 	}
 	if p.readsAsProse(n) {
 		return false
@@ -78,11 +82,21 @@ func (p *pass) keepsTag(n *tree.Node) bool {
 func (p *pass) readsAsProse(n *tree.Node) bool {
 	attrs := p.doc.AttrsOf(n)
 	for i := range attrs {
-		if a := &attrs[i]; a.Name >= names.Known && !p.doc.HasValue(a) {
-			if word := p.name(a.Name); !strings.Contains(word, "-") && atom.Lookup([]byte(word)) == 0 {
-				return true
-			}
+		if a := &attrs[i]; !p.doc.HasValue(a) && !standsAlone(p.name(a.Name)) {
+			return true
 		}
 	}
 	return false
+}
+
+// standsAlone reports whether people write the attribute without a value.
+func standsAlone(name string) bool {
+	switch name {
+	case "allowfullscreen", "alt", "async", "autofocus", "autoplay", "border", "checked", "class", "compact",
+		"contenteditable", "controls", "crossorigin", "default", "defer", "disabled", "download", "hidden", "href", "inert",
+		"ismap", "itemscope", "loop", "multiple", "muted", "noshade", "novalidate", "nowrap", "open", "playsinline",
+		"readonly", "required", "reversed", "sandbox", "selected", "style", "title":
+		return true
+	}
+	return strings.HasPrefix(name, "data-") || strings.HasPrefix(name, "aria-")
 }

@@ -50,6 +50,8 @@ func FuzzCost(f *testing.F) {
 		}
 		f.Add(uint8(i), "<p><a href=/a><b id=#>", `<p style="font:# a"><img srcset="/# 1x">`, "")
 	}
+	f.Add(uint8(3), "<"+strings.Repeat("x", 3000)+` style="`, "a:#;", `">`)
+	f.Add(uint8(128+2), "<img srcset=\"\xff", "javascript:a 1x,", `">`)
 	fuzzing := isFuzzing()
 	f.Fuzz(func(t *testing.T, which uint8, head, unit, tail string) {
 		if unit == "" || len(head)+len(unit)+len(tail) > 4000 {

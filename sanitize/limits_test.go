@@ -56,6 +56,19 @@ func TestOutputIsNoDeeperThanABrowserKeeps(t *testing.T) {
 	}
 }
 
+func TestWellNestedOutputCostsNoReconstruction(t *testing.T) {
+	var src strings.Builder
+	src.WriteString("<a title=a><table><tbody><tr><td>")
+	for i := range 390 {
+		fmt.Fprintf(&src, "<b title=%d>", i)
+	}
+	src.WriteString(strings.Repeat("<i></i><b></b><a title=a></a>", 2000))
+	p := mustNew(t, Config{}).begin(src.String(), false)
+	if p.budget.Reconstruction != 0 || !p.budget.OK() {
+		t.Errorf("%d units, %v", p.budget.Reconstruction, p.budget.Err())
+	}
+}
+
 func generator(tb testing.TB, name string) corpus.Generator {
 	for _, g := range corpus.Generators() {
 		if g.Name == name {

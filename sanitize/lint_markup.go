@@ -33,6 +33,8 @@ func (p *pass) Repaired(kind tree.Repair, at *tree.Node) {
 	switch kind {
 	case tree.DuplicateAttribute:
 		p.el, p.at = nil, &tree.Attr{Name: at.Name}
+	case tree.ShownAsText:
+		p.noteShownThreats()
 	case tree.CutOffTag:
 		// The page that follows would finish the tag.
 		p.noteThreats()
@@ -74,10 +76,17 @@ func (p *pass) noteUnkept(c *cause) {
 	if !p.lint {
 		return
 	}
-	// The finding on an svg or math element that is not kept covers its parts.
-	if p.noteThreats(); p.doc.Nodes[p.el.Parent].NS == names.InHTML || p.out.top().ns != names.InHTML || p.el.NS == names.InHTML {
-		p.note(c, p.el.Span)
+	p.noteThreats()
+	if n := p.el; n.NS != names.InHTML && p.out.top().ns == names.InHTML {
+		// The finding on an svg or math element that is not kept covers its parts.
+		if p.doc.Nodes[n.Parent].NS != names.InHTML {
+			return
+		}
+		if c == &elementUnwrapped {
+			c = &foreignUnwrapped
+		}
 	}
+	p.note(c, p.el.Span)
 }
 
 // noteForbidden reports an element that the floor does not keep.
@@ -91,7 +100,7 @@ func (p *pass) noteForbidden(rule floor.Rule, fate verdict.Fate) {
 		c = &dataBlock
 	case p.context == "" && p.declaresCharset(n):
 		c = &charsetMoved
-	case n.Name == names.Title, n.Name == names.Meta && p.attrValue(n, names.HttpEquiv) != "refresh":
+	case n.Name == names.Title, n.Name == names.Meta && !p.isRefresh():
 		c = &metadata
 	case fate == verdict.Unwrap && n.First != 0:
 		c = &forbiddenUnwrapped

@@ -51,6 +51,13 @@ func TestFindings(t *testing.T) {
 		`<iframe src="data:text/html,x"></iframe>`:               `element-not-allowed <iframe src="data:text/html,x">; url-scheme data:text/html,x`,
 		`<p><b onclick=go()>a<p>b<p>c`:                           "unclosed <b onclick=go()>; event-handler onclick=go()",
 		"<table>\n x<td></div></table>":                          "foster-parented x; ignored-tag </div>",
+		`<p title="</noscript><img onerror=go()>">`:              "hidden-script <img onerror=",
+		`<p title="<img onerror=go()>"><!-- <script> -->`:        "comment <!-- <script> -->",
+		`<iframe src="/upload/1">`:                               `unclosed <iframe src="/upload/1">; element-not-allowed <iframe src="/upload/1">; active-content <iframe src="/upload/1">`,
+		`<input id=x checked>`:                                   "id-prefixed x; element-not-allowed <input id=x checked>",
+		`<p one=1 online=yes>`:                                   "attribute-not-allowed one=1; attribute-not-allowed online=yes",
+		`<a href="data:text/plain;name=a.xml,hi">x</a>`:          "url-not-allowed data:text/plain;name=a.xml,hi",
+		`<style>p{width:expression(go())}</style>`:               "script-css <style>",
 		"<b><i>x</b></i>":                                        "misnested </b>; misnested </i>",
 		"<div/>x</div><!-- y":                                    "missing-end-tag <div/>; comment <!-- y; cut-off <!-- y",
 		"a\xff\xfeb\x00":                                         "invalid-utf8 \xff\xfe; reference-invalid \x00",
@@ -63,6 +70,19 @@ func TestFindings(t *testing.T) {
 		slices.Sort(got)
 		if slices.Sort(wantParts); !slices.Equal(got, wantParts) {
 			t.Errorf("%q\n got %q\nwant %q", src, got, wantParts)
+		}
+	}
+}
+
+func TestScriptInEveryMode(t *testing.T) {
+	if got := summary(mustNew(t, Config{Document: true}), "<p><script>go()</script><frameset>"); !strings.Contains(got, "script-element") {
+		t.Errorf("a body that a frameset replaces: %s", got)
+	}
+	for _, src := range []string{"<script>", "<img onerror=go() ", "<x <img onerror=go() y>"} {
+		r, _ := mustNew(t, Config{Escape: true}).Lint(src)
+		errs := slices.DeleteFunc(r.Findings, func(f Finding) bool { return f.Severity != Error })
+		if len(errs) != 1 || errs[0].Action != "showed it as text" {
+			t.Errorf("%q: %+v", src, errs)
 		}
 	}
 }

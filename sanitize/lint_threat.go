@@ -27,7 +27,13 @@ func (p *pass) noteThreats() bool {
 		p.noteAttributeThreat()
 	}
 	p.at = nil
-	if n.Start == n.End || p.doc.Source[n.Start+1] == '/' {
+	return p.noteActiveElement()
+}
+
+// noteActiveElement reports whether the element in hand is itself a threat, and says so.
+func (p *pass) noteActiveElement() bool {
+	n := p.el
+	if !p.lint || n.Start == n.End || p.doc.Source[n.Start+1] == '/' {
 		return false
 	}
 	switch rule := floor.Element(n.NS, n.Name, p.name(n.Name)); {
@@ -37,10 +43,26 @@ func (p *pass) noteThreats() bool {
 		rule == floor.Plugin && n.Name != names.Param,
 		rule == floor.Animation && p.animatesLink():
 		p.noteWith(&activeElement, n.Span, extra{x: rule.String()})
+	case (n.Name == names.Iframe || n.Name == names.Frame) && p.framesOwnOrigin():
+		p.noteWith(&activeElement, n.Span, extra{x: "runs a document of the page's own origin"})
+	case n.Name == names.Meta && p.isRefresh() && strings.Contains(p.attrValue(n, names.Content), "javascript:"):
+		p.noteWith(&activeElement, n.Span, extra{x: "redirects to a script URL"})
+	case n.Name == names.Style && p.sheetHasScript():
+		p.note(&sheetRunsScript, n.Span)
 	default:
 		return false
 	}
 	return true
+}
+
+func (p *pass) isRefresh() bool { return p.attrValue(p.el, names.HttpEquiv) == "refresh" }
+
+func (p *pass) sheetHasScript() bool {
+	if p.el.First == 0 {
+		return false
+	}
+	sheet := p.doc.Raw(p.doc.Nodes[p.el.First].Span)
+	return strings.Contains(sheet, "expression(") || strings.Contains(sheet, "javascript:") || strings.Contains(sheet, "-moz-binding")
 }
 
 func (p *pass) attrValue(n *tree.Node, name names.Name) string {
@@ -56,6 +78,11 @@ func (p *pass) isDataBlock() bool {
 	return strings.Contains(t, "/") && !strings.Contains(t, "script")
 }
 
+func (p *pass) framesOwnOrigin() bool {
+	u, err := urlcheck.Parse(p.attrValue(p.el, names.Src))
+	return err == nil && !u.IsAbsolute() && !u.HasHost() && u.Path() != "" && p.doc.Find(p.el, names.Sandbox) == nil
+}
+
 func (p *pass) animatesLink() bool {
 	target := p.attrValue(p.el, names.Attributename)
 	return strings.HasSuffix(target, "href") || strings.HasPrefix(target, "on")
@@ -66,8 +93,7 @@ func (p *pass) noteAttributeThreat() bool {
 	a, text := p.at, p.name(p.at.Name)
 	switch floor.Attribute(a.Name, text) {
 	case floor.Handler:
-		// Prose that a stray "<" turned into attributes has words such as "one", but no code.
-		if a.Value.Start == a.Value.End {
+		if a.Value.Start == a.Value.End || !couldBeEvent(text) {
 			return false
 		}
 		p.noteWith(&eventHandler, a.Span, p.decoded(a.Value, p.doc.Value(a)))
@@ -98,7 +124,7 @@ func (p *pass) noteAttributeThreat() bool {
 
 // decoded is the detail for a value that reads differently from its source.
 func (p *pass) decoded(span tree.Span, value string) extra {
-	if p.doc.Raw(span) == value {
+	if p.doc.Source[span.Start:span.End] == value {
 		return extra{}
 	}
 	return extra{label: "decodes to", quoted: value}
@@ -119,9 +145,22 @@ func (p *pass) noteScriptURL(raw string, use urlcheck.Use, span tree.Span) bool 
 }
 
 func holdsDocument(dataURL string) bool {
-	head, _, _ := strings.Cut(dataURL, ",")
-	head = names.Lower(strings.Join(strings.Fields(head), ""))
-	return strings.Contains(head, "html") || strings.Contains(head, "xml") || strings.Contains(head, "script")
+	_, rest, _ := strings.Cut(dataURL, ":")
+	if end := strings.IndexAny(rest, ";,"); end >= 0 {
+		rest = rest[:end]
+	}
+	mediaType := names.Lower(strings.Join(strings.Fields(rest), ""))
+	return mediaType == "text/html" || strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml") ||
+		strings.HasSuffix(mediaType, "script") && !strings.HasSuffix(mediaType, "postscript")
+}
+
+// couldBeEvent tells a handler's name from the words of prose that a stray "<" turned into attributes.
+func couldBeEvent(name string) bool {
+	switch name {
+	case "online", "onset", "onion", "onward", "ongoing", "onboarding":
+		return false
+	}
+	return len(name) >= len("oncut")
 }
 
 func (p *pass) noteScriptCSS(style string) bool {

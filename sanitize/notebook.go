@@ -22,8 +22,10 @@ type notebook struct {
 	bySeverity [Error + 1][]note
 	// count is the number of findings so far, muted ones included.
 	count, muted int
-	cursor       valueCursor
-	order        []*note
+	// losses is the number of them above Info.
+	losses int
+	cursor valueCursor
+	order  []*note
 }
 
 type note struct {
@@ -33,6 +35,8 @@ type note struct {
 	ns                 names.Namespace
 	// partial says that the finding is on one URL of several.
 	partial bool
+	// shown says that the markup at fault became text, in escape mode.
+	shown bool
 	extra
 }
 
@@ -55,7 +59,7 @@ func (b *notebook) reset() {
 			clear(b.bySeverity[i])
 			b.bySeverity[i] = b.bySeverity[i][:0]
 		}
-		b.count, b.muted = 0, 0
+		b.count, b.muted, b.losses = 0, 0, 0
 	}
 }
 
@@ -71,6 +75,9 @@ func (p *pass) noteWith(c *cause, span tree.Span, x extra) {
 		return
 	}
 	b := &p.notes
+	if rules[c.rule].Severity > Info {
+		b.losses++
+	}
 	if b.count++; p.muted[c.rule] {
 		b.muted++
 		return
@@ -79,7 +86,7 @@ func (p *pass) noteWith(c *cause, span tree.Span, x extra) {
 	if len(*list) == p.maxFindings {
 		return
 	}
-	n := note{cause: c, Span: span, extra: x}
+	n := note{cause: c, Span: span, shown: p.escaping.showing, extra: x}
 	if p.el != nil {
 		n.element, n.ns = p.el.Name, p.el.NS
 	}
@@ -108,7 +115,12 @@ func (p *pass) result() Result {
 		}
 	}
 	slices.SortStableFunc(b.order, func(x, y *note) int { return cmp.Compare(x.Start, y.Start) })
-	r := Result{Findings: p.findings(), Omitted: b.count - b.muted - len(b.order)}
+	r := Result{Omitted: b.count - b.muted - len(b.order)}
+	if p.escape {
+		// A tag inside one that is shown as text is read twice.
+		b.order = slices.CompactFunc(b.order, func(x, y *note) bool { return x.cause == y.cause && x.Span == y.Span })
+	}
+	r.Findings = p.findings()
 	if broken != nil {
 		i, _ := slices.BinarySearchFunc(r.Findings, broken.Offset+1, func(f Finding, at int) int { return cmp.Compare(f.Start, at) })
 		r.Findings = slices.Insert(r.Findings, i, limitFinding(broken))
@@ -136,15 +148,20 @@ func (p *pass) findings() []Finding {
 	for i, n := range p.notes.order {
 		f, rule := &findings[i], &rules[n.cause.rule]
 		if previous != nil && n.cause == previous.cause && n.element == previous.element && n.ns == previous.ns &&
-			n.attribute == previous.attribute && n.partial == previous.partial && n.extra == previous.extra {
+			n.attribute == previous.attribute && n.partial == previous.partial && n.shown == previous.shown && n.extra == previous.extra {
 			*f = findings[i-1]
 		} else {
 			f.Rule, f.Severity = rule.Name, rule.Severity
 			p.describe(f, n, &words)
 		}
+		repeated := previous != nil && n.Span == previous.Span
 		previous = n
 		f.Start, f.End = int(n.Start), int(n.End)
 		f.Line, f.Column = cursor.Advance(f.Start)
+		if repeated {
+			f.EndLine, f.EndColumn = findings[i-1].EndLine, findings[i-1].EndColumn
+			continue
+		}
 		// Spans overlap only where a tag has findings both on it and in it.
 		end := cursor
 		f.EndLine, f.EndColumn = end.Advance(f.End)
@@ -188,7 +205,9 @@ func (p *pass) describe(f *Finding, n *note, words *strings.Builder) {
 		return since(start)
 	}
 	action := n.cause.action
-	if n.partial {
+	if n.shown {
+		action = markupEscaped.action
+	} else if n.partial {
 		action = "removed this URL from {a}"
 	}
 	f.Message, f.Action = fill(n.cause.message), fill(action)

@@ -153,6 +153,9 @@ func (o *output) leaveUnwrapped(n *tree.Node) {
 	}
 }
 
+// parts reports whether c does the work of a gap: in a pre, only a newline does.
+func (o *output) parts(c byte) bool { return c == '\n' || isSpace(c) && o.top().state&inPre == 0 }
+
 func (o *output) fillGap() {
 	if o.gap = false; !o.word {
 		return
@@ -175,7 +178,7 @@ func (o *output) beginText() {
 // text writes a text node. It returns scratch, which it may have used.
 func (o *output) text(n *tree.Node, scratch []byte) []byte {
 	raw := o.doc.Raw(n.Span)
-	if o.gap && !isSpace(raw[0]) {
+	if o.gap && !o.parts(raw[0]) {
 		o.fillGap()
 	}
 	o.gap = false
@@ -195,6 +198,6 @@ func (o *output) text(n *tree.Node, scratch []byte) []byte {
 	} else if start == 0 && bytes.HasPrefix(o.buf, []byte(textpos.BOM)) {
 		o.buf = slices.Replace(o.buf, 0, len(textpos.BOM), []byte("&#xFEFF;")...)
 	}
-	o.word, o.textEnd = !isSpace(o.buf[len(o.buf)-1]), len(o.buf)
+	o.word, o.textEnd = !o.parts(o.buf[len(o.buf)-1]), len(o.buf)
 	return scratch
 }

@@ -91,7 +91,11 @@ func (p *pass) clean() {
 	p.out.closeAbove(0)
 	p.out.check(int32(len(p.doc.Source)))
 	if p.lint {
+		if p.hidden = p.doc.Discarded; p.hidden != 0 {
+			p.doc.Walk(p.hidden, p)
+		}
 		p.noteEncoding()
+		p.noteMutations()
 	}
 }
 

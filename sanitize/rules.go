@@ -36,6 +36,7 @@ const (
 	ruleURLScheme
 	ruleScriptCSS
 	ruleActiveContent
+	ruleHiddenScript
 	ruleLimitInput // The limits are in the order of limits.Kind.
 	ruleLimitDepth
 	ruleLimitNodes

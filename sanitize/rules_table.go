@@ -29,8 +29,14 @@ var rules = [ruleCount]Rule{
 	ruleActiveContent: {
 		Name: "active-content", Severity: Error,
 		Summary:     "Markup that can run script indirectly.",
-		Explanation: "A srcdoc document, a plug-in, an SVG animation that sets a link, and a base element that redirects the page's own scripts can each run code without holding any.",
+		Explanation: "A srcdoc document, a frame of the same origin, a plug-in, an SVG animation that sets a link, and a base element that redirects the page's own scripts can each run code without holding any.",
 		Example:     `<base href="https://example.net/">`,
+	},
+	ruleHiddenScript: {
+		Name: "hidden-script", Severity: Error,
+		Summary:     "A tag with script, hidden in text that another parser can read as markup.",
+		Explanation: "It does not run as it stands. An editor or sanitizer that parses it and writes it out again can turn the text into a tag, which is what such input is made for.",
+		Example:     "<math><mtext><table><mglyph><style><img src=x onerror=go()>",
 	},
 	ruleLimitInput: {
 		Name: "limit-input", Severity: Error,

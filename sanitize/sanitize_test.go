@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/microcosm-cc/bluemonday"
 
 	"github.com/htmlsieve/htmlsieve/internal/soup"
 	"github.com/htmlsieve/htmlsieve/limits"
@@ -77,6 +80,7 @@ func TestWordsStayApart(t *testing.T) {
 		"<nav>car</nav><b>pet</b>", "car <b>pet</b>",
 		"<nav>car</nav><p>pet</p>", "car<p>pet</p>",
 		"<pre><nav>a</nav><nav>b</nav></pre>", "<pre>a\nb</pre>",
+		"<pre><nav>a </nav><nav> b</nav></pre>", "<pre>a \n b</pre>",
 	)
 }
 
@@ -136,6 +140,19 @@ func TestIDs(t *testing.T) {
 		`<svg><linearGradient id="g"/><use href="#g" fill="url(#g)"/><use href="/a.svg#g"/></svg>`,
 		`<svg><linearGradient id="user-content-g"></linearGradient><use href="#user-content-g" fill="url(#user-content-g)"></use><use></use></svg>`,
 	)
+}
+
+func TestPrefixIsNoWayPastARule(t *testing.T) {
+	const src = `<a href="https://user-content-example.com/">x</a><a href="#a" id="a">y</a>`
+	const want = `x<a href="#user-content-a" id="user-content-a" rel="nofollow">y</a>`
+	const pattern = `https://example\.com/.*|#a`
+	check(t, Config{Policy: policy.UGC().Allow(policy.Element{Attributes: map[string]policy.Attribute{"href": {Pattern: pattern}}}, "a")}, src, want)
+
+	b := bluemonday.NewPolicy().AllowAttrs("href").Matching(regexp.MustCompile("^(" + pattern + ")$")).OnElements("a").AllowAttrs("id").Globally()
+	b.AllowStandardURLs()
+	p := policy.FromBluemonday(b)
+	p.IDPrefix = "user-content-"
+	check(t, Config{Policy: p}, src, want)
 }
 
 func TestURLs(t *testing.T) {
@@ -219,6 +236,7 @@ func TestEscape(t *testing.T) {
 		"<!-- c --><?php x ?><!doctype html>", "&lt;!-- c --&gt;&lt;?php x ?&gt;&lt;!doctype html&gt;",
 		"List<String> <textarea><plaintext><i>x</i>", "List&lt;String&gt; &lt;textarea&gt;&lt;plaintext&gt;<i>x</i>",
 		"i<n "+strings.Repeat("word ", 300)+"> x", "i&lt;n "+strings.Repeat("word ", 300)+"&gt; x",
+		"use <td> or <tr>, for x<p for i>0", "use &lt;td&gt; or &lt;tr&gt;, for x&lt;p for i&gt;0",
 		"a </> b", "a &lt;/&gt; b",
 	)
 }
@@ -230,6 +248,9 @@ func TestText(t *testing.T) {
 		"a<script>b</script><style>c</style><template>d</template>e":     "ae",
 		"<table><tr><td><p>a</p><td><td>b<tr><th>c<td>d</table>e":        "a\t\tb\nc\td\ne",
 		"<ul><li>a<ol start=3><li><p>b<li value=7>c<li>d</ol><li>e</ul>": "- a\n  3. b\n  7. c\n  8. d\n- e",
+		"<table><td><td>Q1<tr><td><td>5</table>":                         "\tQ1\n\t5",
+		"<ol><li><ol><li>a":                                              "1. 1. a",
+		"I<img alt=❤>you<img alt=Logo>too":                               "I ❤ you too",
 		"<ol reversed><li>a<li>b</ol>":                                   "2. a\n1. b",
 		"a<pre>b\n  c\n\n\nd\n</pre>e":                                   "a\nb\n  c\n\n\nd\ne",
 		"<td>a</td><td>b</td>":                                           "a b",

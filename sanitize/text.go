@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -49,9 +50,7 @@ func (w *textWriter) Enter(_ tree.ID, n *tree.Node) bool {
 		return false
 	case n.Kind != tree.Element:
 		w.scratch = w.doc.AppendText(w.scratch[:0], n)
-		if w.write(w.scratch); len(w.out.buf) > w.limits.OutputBytes {
-			w.budget.Fail(limits.OutputBytes, int(n.Start))
-		}
+		w.write(w.scratch, n)
 		return false
 	case floor.HidesContent(n.Name) || isUnseen(n) || n.First != 0 && w.policyDrops(n):
 		w.space = w.space || separatesWords(n)
@@ -61,6 +60,10 @@ func (w *textWriter) Enter(_ tree.ID, n *tree.Node) bool {
 	switch name := htmlName(n); {
 	case name == names.Br:
 		w.newlines++
+	case name == names.Img:
+		w.writeEmoji(n)
+	case name == names.Table:
+		w.tabs = 0
 	case name == names.Tr:
 		w.tabs, w.rowHasText = 0, false
 	case name.In(names.ItemList):
@@ -126,7 +129,19 @@ func (w *textWriter) separate(n *tree.Node) {
 	case name.In(names.Block):
 		w.newlines = max(w.newlines, 1)
 	default:
-		w.space = w.space || separatesWords(n)
+		w.space = w.space || separatesWords(n) || name == names.Img
+	}
+}
+
+// writeEmoji writes the alt text of an image that stands for a symbol or a
+// :shortcode:. Any other describes the image, and is not part of the text.
+func (w *textWriter) writeEmoji(n *tree.Node) {
+	if a := w.doc.Find(n, names.Alt); a != nil {
+		alt := w.doc.Value(a)
+		if !strings.ContainsFunc(alt, unicode.IsLetter) || alt[0] == ':' && alt[len(alt)-1] == ':' {
+			w.scratch = append(w.scratch[:0], alt...)
+			w.write(w.scratch, n)
+		}
 	}
 }
 
@@ -154,9 +169,9 @@ func (w *textWriter) beginList(n *tree.Node) {
 }
 
 func (w *textWriter) beginItem(n *tree.Node) {
-	w.marker = w.marker[:0]
-	for range min(len(w.lists)-1, maxIndent) {
-		w.marker = append(w.marker, "  "...)
+	// An item that starts with a list keeps its own marker, before the inner one.
+	if len(w.marker) == 0 || len(w.lists) > maxIndent {
+		w.marker = append(w.marker[:0], strings.Repeat("  ", max(0, min(len(w.lists)-1, maxIndent)))...)
 	}
 	if len(w.lists) == 0 || !w.lists[len(w.lists)-1].ordered {
 		w.marker = append(w.marker, "- "...)
@@ -168,8 +183,14 @@ func (w *textWriter) beginItem(n *tree.Node) {
 	l.next += l.step
 }
 
-// write adds text, with its whitespace collapsed unless it is preformatted.
-func (w *textWriter) write(text []byte) {
+func (w *textWriter) write(text []byte, from *tree.Node) {
+	if w.collapse(text); len(w.out.buf) > w.limits.OutputBytes {
+		w.budget.Fail(limits.OutputBytes, int(from.Start))
+	}
+}
+
+// collapse adds text, with its whitespace collapsed unless it is preformatted.
+func (w *textWriter) collapse(text []byte) {
 	if w.pre > 0 {
 		if body := bytes.TrimRight(text, "\n"); len(body) > 0 {
 			w.beginWord()
@@ -205,12 +226,12 @@ func (w *textWriter) beginWord() {
 		for i := 2; i < w.newlines && w.pre > 0; i++ {
 			buf = append(buf, '\n')
 		}
-	case w.tabs > 0:
-		for range w.tabs {
-			buf = append(buf, '\t')
-		}
-	case w.space:
+	case w.space && w.tabs == 0:
 		buf = append(buf, ' ')
+	}
+	// Empty cells keep their columns, at the start of a row too.
+	for range w.tabs {
+		buf = append(buf, '\t')
 	}
 	buf = append(buf, w.marker...)
 	w.out.buf = buf

@@ -24,9 +24,8 @@ func (p *pass) allowedValue(rule *verdict.Attribute, value string) (string, bool
 		return "", false
 	}
 	judged := value
-	if !rule.Free() && kind != floor.Plain && p.idPrefix != "" {
-		// The rule must answer alike when our own output comes back.
-		judged = strings.ReplaceAll(value, p.idPrefix, "")
+	if !rule.Free() {
+		judged = p.unprefixed(kind, value)
 	}
 	if !rule.Allows(judged) {
 		p.noteRemoved(&valueNotAllowed)
@@ -94,6 +93,30 @@ func (p *pass) withPrefix(id string) string {
 		return id
 	}
 	return p.idPrefix + id
+}
+
+// unprefixed returns a value without the id prefixes that we put in it. A
+// policy's rules are written for that form, and must answer alike when our
+// own output comes back.
+func (p *pass) unprefixed(kind floor.Kind, value string) string {
+	if p.idPrefix == "" {
+		return value
+	}
+	switch kind {
+	case floor.ID:
+		return strings.TrimPrefix(value, p.idPrefix)
+	case floor.IDRefs:
+		value, _ = p.filterTokens(value, func(id string, _ int) (string, bool) { return strings.TrimPrefix(id, p.idPrefix), true })
+	case floor.URL, floor.LocalURL:
+		if id, ok := strings.CutPrefix(value, "#"+p.idPrefix); ok {
+			return "#" + id
+		}
+	case floor.Paint:
+		if id, ok := strings.CutPrefix(value, "url(#"+p.idPrefix); ok {
+			return "url(#" + id
+		}
+	}
+	return value
 }
 
 func (p *pass) prefixed(id string) string {

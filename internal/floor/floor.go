@@ -149,8 +149,14 @@ func Attribute(name names.Name, text string) Rule {
 	return 0
 }
 
+// maxName bounds a name, which each question about its element repeats.
+const maxName = 128
+
 // IsName reports whether every parser reads s as one lower-case name.
 func IsName(s string) bool {
+	if len(s) > maxName {
+		return false
+	}
 	for i := range len(s) {
 		if c := s[i]; c-'a' >= 26 && (i == 0 || c-'0' >= 10 && c != '-' && c != '_' && c != ':' && c != '.') {
 			return false

@@ -190,7 +190,8 @@ func (b *Builder) startDocumentTag() result {
 		b.framesetOK = false
 		return b.mergeAttrs(s.entries[1].id)
 	case name == names.Frameset && hasBody && b.framesetOK:
-		b.detach(s.entries[1].id)
+		b.Discarded = s.entries[1].id
+		b.detach(b.Discarded)
 		b.closeAbove(0)
 		b.insertElement()
 		b.mode = inFrameset

@@ -40,6 +40,7 @@ type Builder struct {
 
 	stack      stack
 	formatting []formatted
+	listed     [names.Known]int32 // how many entries of formatting have each name
 	templates  []mode
 	pending    []token // the text of the "in table text" mode
 	lifted     []ID    // entries taken off the stack to change one below them
@@ -75,7 +76,7 @@ func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
 	b.Source, b.ValidUTF8 = src, utf8.ValidString(src)
 	b.opts, b.budget = opts, account
 	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
-	b.Attrs, b.BodyTag = b.Attrs[:0], Node{}
+	b.Attrs, b.BodyTag, b.Discarded = b.Attrs[:0], Node{}, 0
 	b.head, b.form, b.mode, b.maxOpen = 0, 0, initial, account.Limits.Depth
 	b.fragment, b.framesetOK = opts.Context != "", true
 	b.quirks, b.foster, b.rawText, b.plaintext, b.skipNewline, b.gap = false, false, false, false, false, false
@@ -107,8 +108,11 @@ func (b *Builder) Release() {
 	for b.stack.len() > 0 {
 		b.stack.pop(b.Nodes)
 	}
+	for len(b.formatting) > 0 {
+		b.unlist(len(b.formatting) - 1)
+	}
 	b.stack.foreign = false
-	b.formatting, b.templates, b.pending = b.formatting[:0], b.templates[:0], b.pending[:0]
+	b.templates, b.pending = b.templates[:0], b.pending[:0]
 	b.Source, b.opts, b.merged = "", Options{}, merger{}
 	b.source.release()
 	b.Names.Reset()
@@ -163,6 +167,9 @@ func (b *Builder) dropNewline() bool {
 
 // InHead reports whether the builder has yet to leave the head of a document.
 func (b *Builder) InHead() bool { return b.mode <= inHead }
+
+// InTable reports whether a table part has a place where the builder is.
+func (b *Builder) InTable() bool { return inTable <= b.mode && b.mode <= inCell }
 
 // Size returns roughly how many bytes b holds on to.
 func (b *Builder) Size() int {

@@ -88,6 +88,8 @@ type Document struct {
 	Names  names.Interner
 	// BodyTag is the first body tag of a fragment, which makes no node.
 	BodyTag Node
+	// Discarded is a body that a frameset replaced. Its scripts had run by then.
+	Discarded ID
 	// ValidUTF8 says whether Source is.
 	ValidUTF8 bool
 }

@@ -15,6 +15,9 @@ const (
 	liftCost = 2
 	// searchStride is how many entries of the list one unit pays to look at.
 	searchStride = 4
+	// freeSearch is how far a start tag looks for nothing. Even well-nested
+	// markup searches the open elements, and output must never be refused for that.
+	freeSearch = 448
 )
 
 // A formatted is an entry of https://html.spec.whatwg.org/#list-of-active-formatting-elements.
@@ -51,7 +54,7 @@ func (b *Builder) chargeSearch(i int) {
 func (b *Builder) pushFormatting(id ID) {
 	f := formatted{id: id, name: b.Nodes[id].Name}
 	i, alike := len(b.formatting)-1, 0
-	for ; i >= 0 && b.formatting[i].id != 0; i-- {
+	for ; b.listed[f.name] >= 3 && i >= 0 && b.formatting[i].id != 0; i-- {
 		other := &b.formatting[i]
 		if other.name != f.name {
 			continue
@@ -67,15 +70,20 @@ func (b *Builder) pushFormatting(id ID) {
 			}
 		}
 	}
-	b.chargeSearch(i)
+	b.chargeSearch(i + 1 + freeSearch)
 	b.Nodes[id].Flags |= listed
+	b.listed[f.name]++
 	b.formatting = append(b.formatting, f)
 }
 
-func (b *Builder) pushMarker() { b.formatting = append(b.formatting, formatted{}) }
+func (b *Builder) pushMarker() {
+	b.formatting = append(b.formatting, formatted{})
+	b.listed[names.None]++
+}
 
 func (b *Builder) unlist(i int) {
 	b.Nodes[b.formatting[i].id].Flags &^= listed
+	b.listed[b.formatting[i].name]--
 	if i == len(b.formatting)-1 {
 		b.formatting = b.formatting[:i]
 	} else {
@@ -96,11 +104,18 @@ func (b *Builder) clearToMarker() {
 
 // findFormatting returns the index of the last entry with the name after the last marker, or -1.
 func (b *Builder) findFormatting(name names.Name) int {
+	if b.listed[name] == 0 {
+		return -1
+	}
 	i := len(b.formatting) - 1
 	for i >= 0 && b.formatting[i].id != 0 && b.formatting[i].name != name {
 		i--
 	}
-	b.chargeSearch(i)
+	if b.tok.kind == startTag {
+		b.chargeSearch(i + 1 + freeSearch)
+	} else {
+		b.chargeSearch(i)
+	}
 	if i >= 0 && b.formatting[i].id == 0 {
 		return -1
 	}

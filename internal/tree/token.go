@@ -117,15 +117,15 @@ func (b *Builder) readToken() bool {
 func (b *Builder) readEnd() bool {
 	t := &b.tok
 	if t.Start < t.End && b.budget.OK() {
+		if t.kind = endTag; b.opts.Reporter != nil && b.Source[t.Start+1] != '/' {
+			t.kind = startTag
+			b.scanStartTag()
+		}
 		if b.opts.Literal != nil && b.mode != inText {
 			b.report(ShownAsText)
 			b.makeLiteral()
 			b.source.restart(int(t.End))
 			return true
-		}
-		if b.opts.Reporter != nil && b.Source[t.Start+1] != '/' {
-			t.kind = startTag
-			b.scanStartTag()
 		}
 		b.report(CutOffTag)
 	}
