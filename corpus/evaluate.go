@@ -26,7 +26,7 @@ func Func(clean func(string) (string, error)) Sanitizer {
 }
 
 var (
-	// ErrRefused, or a [*limits.Error], is how a sanitizer declines an input.
+	// ErrRefused is how a sanitizer declines an input, and so is a [*limits.Error].
 	// That passes an attack and fails a benign case. Other errors fail [Bounded].
 	ErrRefused = errors.New("refused")
 	// ErrCannotRun is how a sanitizer says that no case can be tried.

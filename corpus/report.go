@@ -83,9 +83,9 @@ func (r *Report) WriteText(w io.Writer, all bool) error {
 	for _, g := range Guarantees() {
 		fmt.Fprintf(out, "%-10s %4d of %d", g, s.Guarantees[g].Passed, s.Guarantees[g].Cases)
 		if !slices.Contains(r.Required, g) {
-			out.WriteString(" (not required)")
+			fmt.Fprint(out, " (not required)")
 		}
-		out.WriteByte('\n')
+		fmt.Fprintln(out)
 	}
 	fmt.Fprintf(out, "%d of %d cases passed", s.Cases-s.Failed, s.Cases)
 	for _, part := range []struct {
@@ -96,7 +96,7 @@ func (r *Report) WriteText(w io.Writer, all bool) error {
 			fmt.Fprintf(out, "; %d %s", part.n, part.what)
 		}
 	}
-	out.WriteByte('\n')
+	fmt.Fprintln(out)
 	return out.Flush()
 }
 

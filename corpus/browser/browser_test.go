@@ -48,6 +48,7 @@ func TestBrowsers(t *testing.T) {
 			b := start(t, browser.Config{Kind: kind})
 			t.Run("known verdicts", func(t *testing.T) { knownVerdicts(t, b) })
 			t.Run("sees script", func(t *testing.T) { seesScript(t, b) })
+			t.Run("adds its verdict to a run", func(t *testing.T) { addsItsVerdict(t, b) })
 			t.Run("reaches nothing else", func(t *testing.T) { reachesNothingElse(t, b) })
 		})
 	}
@@ -84,6 +85,24 @@ func seesScript(t *testing.T, b *browser.Browser) {
 	if !judge(t, b, corpus.Placement{Document: true}, "<!DOCTYPE html><body onload=mark()></body>")[0].Ran {
 		t.Error("script in a whole document was not seen")
 	}
+}
+
+func addsItsVerdict(t *testing.T, b *browser.Browser) {
+	unchanged := func(s string) (string, error) { return s, nil }
+	options := corpus.Options{Browser: b, Size: 1000, Cases: []corpus.Case{
+		{ID: "generated", Generate: corpus.Generators()[0].Make},
+		{ID: "handler", Input: "<img src=x onerror=mark()>"},
+		{ID: "text", Input: "a"},
+	}}
+	report, err := corpus.Evaluate(t.Context(), corpus.Func(unchanged), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := report.Summary(); s.Ran != 1 || s.Failed != 1 || !report.Results[1].Ran {
+		t.Errorf("%+v", s)
+	}
+	options.Require = []corpus.Guarantee{corpus.Contained}
+	options.Run(t, unchanged)
 }
 
 func reachesNothingElse(t *testing.T, b *browser.Browser) {

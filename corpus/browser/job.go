@@ -66,11 +66,12 @@ func (o observation) verdict(site *judge.Site, outputs []string) corpus.Verdict 
 	for _, how := range o.Ran {
 		fs.Add(judge.Inert, "script ran %s", how)
 	}
-	if len(o.Served) == 0 || len(o.Fragments) != len(outputs) {
+	switch {
+	case len(o.Served) == 0 || len(o.Fragments) != len(outputs):
 		fs.Add(judge.Inert, "it stopped or replaced the page that holds it")
-	} else if site.Document() {
+	case site.Document():
 		fs = append(fs, site.Check(outputs, judge.Trees{Pages: build(o.Parsed...)})...)
-	} else {
+	default:
 		pages := append(build(o.Served), build(o.Parsed...)...)
 		fs = append(fs, site.Check(outputs, judge.Trees{Pages: pages, Fragments: build(o.Fragments...)})...)
 	}
