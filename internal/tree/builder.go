@@ -65,7 +65,7 @@ type Builder struct {
 func NewBuilder() *Builder {
 	b := new(Builder)
 	b.Names.Normalize = normalizeName
-	b.source.prime(2 << 10)
+	b.source.prime(minPrimed)
 	b.source.tooCostly = b.hasTooManyAttrs
 	return b
 }
@@ -78,7 +78,7 @@ func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
 	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
 	b.Attrs, b.BodyTag, b.Discarded = b.Attrs[:0], Node{}, 0
 	b.head, b.form, b.mode, b.maxOpen = 0, 0, initial, account.Limits.Depth
-	b.fragment, b.framesetOK = opts.Context != "", true
+	b.fragment, b.framesetOK = opts.Context != "", opts.Context == ""
 	b.quirks, b.foster, b.rawText, b.plaintext, b.skipNewline, b.gap = false, false, false, false, false, false
 	b.source.src = src
 	b.source.restart(len(src) - len(strings.TrimPrefix(src, textpos.BOM)))

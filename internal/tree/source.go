@@ -23,31 +23,44 @@ type source struct {
 	asked     int
 	// longest is the longest token of this source that needed a second read, and primed the longest that fresh has room for.
 	longest, primed int
+	// crowded says that a tag with many attributes has grown a map that all
+	// copies of the tokenizer share, and that each later tag would pay to clear.
+	crowded bool
 }
 
 const (
 	firstRead = 512
 	longToken = 64 << 10
-	// maxPrimed bounds the token that a fresh tokenizer has room for.
+	// These bound the token that a fresh tokenizer has room for.
+	minPrimed = 1 << 10
 	maxPrimed = 256 << 10
 )
 
 // prime makes a fresh tokenizer that has room for a token of n bytes.
 func (s *source) prime(n int) {
-	tooCostly := s.tooCostly
-	*s = source{src: `<a b c d e f g h i j k l m n o p q="` + strings.Repeat(" ", n) + `">`, primed: n}
+	tooCostly, src := s.tooCostly, s.src
+	*s = source{src: `<a b c d e f g h i="` + strings.Repeat(" ", n) + `">`, primed: n}
 	s.z = *html.NewTokenizer(s)
 	s.z.Next()
-	s.fresh, s.tooCostly, s.src = s.z, tooCostly, ""
+	s.fresh, s.tooCostly, s.src = s.z, tooCostly, src
 }
 
 // release drops the source, and makes room for the next one to have tokens as long.
 func (s *source) release() {
 	if s.longest > s.primed && s.primed < maxPrimed {
 		s.prime(min(2*s.longest, maxPrimed))
+	} else if s.crowded {
+		s.prime(minPrimed)
 	}
 	s.src, s.longest = "", 0
 	s.restart(0)
+}
+
+// renew replaces a crowded tokenizer. It must not be about to read raw text.
+func (s *source) renew() {
+	at := s.pos
+	s.prime(minPrimed)
+	s.restart(at)
 }
 
 // restart tokenizes s.src afresh from offset at.

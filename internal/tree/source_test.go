@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -36,6 +37,21 @@ func TestBuilderCarriesNothingOver(t *testing.T) {
 		_, _ = parse(b, before, Options{})
 		if got, _ := parse(b, next, Options{}); got != want {
 			t.Errorf("after %.20q:\n%s", before, got)
+		}
+	}
+}
+
+func TestCrowdedTokenizerIsReplaced(t *testing.T) {
+	var attrs strings.Builder
+	for i := range 2 * busyTag {
+		fmt.Fprintf(&attrs, " a%d", i)
+	}
+	b := NewBuilder()
+	for _, tag := range []string{"p", "script"} {
+		b.source.prime(8 * minPrimed)
+		got, _ := parse(b, "<"+tag+attrs.String()+">x<y></script><i>z", Options{Context: "div"})
+		if b.source.primed != minPrimed || !strings.Contains(got, `"z"`) || strings.Contains(got, `"x<y>"`) != (tag == "script") {
+			t.Errorf("<%s>: primed for %d, and built\n%s", tag, b.source.primed, got)
 		}
 	}
 }

@@ -48,14 +48,16 @@ func (t *token) node() Node {
 func (t *token) isStart(name names.Name) bool { return t.kind == startTag && t.name == name }
 func (t *token) isEnd(name names.Name) bool   { return t.kind == endTag && t.name == name }
 
-// busyTag is the number of attributes past which a tag leaves the tokenizer
-// with a map that every later tag would pay to clear.
-const busyTag = 64
+// busyTag is the number of attributes past which a tag crowds the tokenizer.
+const busyTag = 56
 
 // readToken reads the next token into b.tok. It reports false if that stands for nothing.
 func (b *Builder) readToken() bool {
 	raw := b.rawText
 	if !raw {
+		if b.source.crowded {
+			b.source.renew()
+		}
 		b.source.z.NextIsNotRawText()
 	}
 	b.rawText = b.plaintext
@@ -76,6 +78,7 @@ func (b *Builder) readToken() bool {
 	case html.StartTagToken, html.SelfClosingTagToken:
 		t.kind = startTag
 		excess := b.scanStartTag()
+		b.source.crowded = b.source.crowded || excess != 0 || t.attrs.End-t.attrs.Start > busyTag
 		switch {
 		case excess != 0 && b.opts.Literal == nil:
 			b.budget.Fail(limits.Attributes, int(excess))
@@ -85,9 +88,6 @@ func (b *Builder) readToken() bool {
 			b.makeLiteral()
 		case b.opts.Literal != nil && b.isLiteral():
 			b.makeLiteral()
-		}
-		if (excess != 0 || t.attrs.End-t.attrs.Start > busyTag) && !t.name.In(names.RawText) {
-			b.source.restart(int(t.End))
 		}
 		return true
 	case html.EndTagToken:
@@ -116,6 +116,7 @@ func (b *Builder) readToken() bool {
 // readEnd handles the end of the input, and any tag that it cut off.
 func (b *Builder) readEnd() bool {
 	t := &b.tok
+	b.source.crowded = b.source.crowded || t.End-t.Start > 2*busyTag
 	if t.Start < t.End && b.budget.OK() {
 		if t.kind = endTag; b.opts.Reporter != nil && b.Source[t.Start+1] != '/' {
 			t.kind = startTag
