@@ -7,16 +7,15 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/store"
+	"github.com/htmlsieve/htmlsieve/internal/parallel"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
@@ -60,7 +59,6 @@ type batch struct {
 	results []result // only for records that need more than counting
 	clean   int
 	null    int
-	done    chan struct{}
 }
 
 // A run holds the state of [Run].
@@ -86,6 +84,9 @@ func Run(ctx context.Context, c Config) (*Summary, error) {
 			return nil, err
 		}
 		defer r.journal.Close()
+		if n := len(r.journal.Sections); n > 0 {
+			store.Sweep(r.journal.Sections[n-1])
+		}
 	}
 	r.Options.MaxBytes = r.inspector.cleaner.fragment.Limits().InputBytes
 	sources := store.Find(c.Sources, r.Options)
@@ -142,57 +143,41 @@ func (r *run) source(ctx context.Context, found store.Found, progress func(float
 // scan inspects the records on all cores, and passes the batches to collect in
 // order. It returns only when nothing reads from the source any more.
 func (r *run) scan(ctx context.Context, src store.Source, collect func(*batch) error) error {
-	workers := runtime.GOMAXPROCS(0)
-	work, ordered := make(chan *batch, 2*workers), make(chan *batch, 2*workers)
-	group, ctx := errgroup.WithContext(ctx)
-	for range workers {
-		group.Go(func() error {
-			for b := range work {
-				r.inspector.inspectBatch(src, b)
-				close(b.done)
-			}
-			return nil
-		})
-	}
-	group.Go(func() error {
-		for b := range ordered {
-			<-b.done
-			if err := collect(b); err != nil {
-				return err
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var readErr, failed error
+	batches := func(yield func(*batch) bool) { readErr = readBatches(ctx, src, yield) }
+	for b := range parallel.InOrder(batches, func(b *batch) *batch {
+		r.inspector.inspectBatch(src, b)
+		return b
+	}) {
+		// After a failure the loop goes on, to wait for the reader and the workers.
+		if failed == nil {
+			if failed = collect(b); failed != nil {
+				cancel()
 			}
 		}
-		return nil
-	})
+	}
+	return cmp.Or(failed, readErr)
+}
 
+func readBatches(ctx context.Context, src store.Source, yield func(*batch) bool) error {
 	var records []store.Record
 	size := 0
-	send := func() error {
-		if len(records) == 0 {
-			return nil
-		}
-		b := &batch{records: records, done: make(chan struct{})}
-		records, size = make([]store.Record, 0, len(records)), 0
-		select {
-		case ordered <- b:
-			work <- b
-			return ctx.Err()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
 	err := src.Scan(ctx, func(record store.Record) error {
 		records, size = append(records, record), size+record.Size()
 		if len(records) < batchRecords && size < batchBytes {
 			return nil
 		}
-		return send()
+		b := &batch{records: records}
+		if records, size = make([]store.Record, 0, len(records)), 0; !yield(b) {
+			return context.Canceled
+		}
+		return ctx.Err()
 	})
 	// What was read before a failure still counts.
-	err = errors.Join(err, send())
-	close(work)
-	close(ordered)
-	if failed := group.Wait(); failed != nil {
-		return failed
+	if len(records) > 0 {
+		yield(&batch{records: records})
 	}
 	return err
 }

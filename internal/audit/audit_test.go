@@ -152,3 +152,55 @@ func TestVersion1Journal(t *testing.T) {
 	equal(t, "export", read(t, "a.csv"), "id;html\r\n7;\"<p onclick=\"\"a\"\">x</p>\"\r\n8;edited\r\n")
 	equal(t, "table", db.dump("SELECT typeof(html), html FROM posts"), "blob|<p onclick=a>x</p>")
 }
+
+func TestARecordCannotPassAsAPage(t *testing.T) {
+	f := newFixture(t, "jsonl", t.TempDir(), []string{"<html></div></div>", "<html><s>", "<!DOCTYPE html><title>T</title><p>a</p>"})
+	s := summarize(t, 1, f.source)
+	equal(t, "lossy", s.Lossy, 2)
+	equal(t, "worst rule", fmt.Sprint(s.Rules[0].Name, s.Rules[0].Findings), "stray-tag2")
+	equal(t, "capped", summarize(t, 1, f.source, "--max-findings=1").Findings, 3)
+	equal(t, "muted", summarize(t, 1, f.source, "--ignore=stray-tag").Lossy, 1)
+	equal(t, "known to be pages", summarize(t, 0, f.source, "--document").Lossy, 0)
+	fix(t, 0, f.source, "--fix-on=warning")
+	equal(t, "after a fix", summarize(t, 0, f.source).Lossy, 0)
+}
+
+func TestLinksToOneFile(t *testing.T) {
+	dir := t.TempDir()
+	f := newFixture(t, "folder", dir, []string{unsafeHTML})
+	for i := range 40 {
+		if err := os.Symlink("1.html", filepath.Join(dir, fmt.Sprint("link", i, ".html"))); err != nil {
+			t.Skip(err)
+		}
+	}
+	original := f.snapshot()
+	s, journal := fix(t, 0, dir)
+	equal(t, "fix", fmt.Sprint(s.Fix.Skipped, f.values()), "0 ["+fixedHTML+"]")
+	undo(t, 0, journal)
+	equal(t, "after undo", f.snapshot(), original)
+}
+
+func TestTheJournalIsNeitherAuditedNorOverwritten(t *testing.T) {
+	dir := t.TempDir()
+	f := newFixture(t, "jsonl", dir, []string{unsafeHTML})
+	journal, link := filepath.Join(dir, "fix.jsonl"), filepath.Join(t.TempDir(), "report.html")
+	if err := os.Symlink(journal, link); err != nil {
+		t.Skip(err)
+	}
+	run(t, 2, "audit", f.source, "--fix", "--journal", journal, "--report", link)
+	equal(t, "records", summarize(t, 0, dir, "--fix", "--journal", journal).Records, 1)
+	equal(t, "restored", undo(t, 0, journal).Restored, 1)
+}
+
+// None of these gets as far as a connection.
+func TestAMisplacedAddressKeepsItsPassword(t *testing.T) {
+	const address = "postgres://user:s3cret@db.invalid/site"
+	for _, args := range [][]string{
+		{address}, {"lint", address, "--format=sarif"}, {"clean", address}, {"diff", address},
+		{"audit", "a.csv", "--encoding", address}, {"audit", "a.csv", "--format", address},
+	} {
+		if out := run(t, 2, args...); strings.Contains(out.stdout+out.stderr, "s3cret") {
+			t.Errorf("%q says %s%.300s", args, out.stderr, out.stdout)
+		}
+	}
+}

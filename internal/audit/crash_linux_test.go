@@ -32,7 +32,7 @@ func TestFailingWritesLoseNothing(t *testing.T) {
 		records, fixed := numbered(kind)
 		f := newFixture(t, kind, t.TempDir(), records)
 		original := f.snapshot()
-		for _, size := range []int{20, 5000} {
+		for _, size := range []int{20, effort(1500, 5000)} {
 			journal := filepath.Join(t.TempDir(), "journal")
 			cmd := process(t, "audit", f.source, "--fix", "--journal", journal)
 			cmd.Env = append(cmd.Env, fmt.Sprint(sizeVariable, "=", size))

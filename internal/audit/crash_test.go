@@ -13,9 +13,9 @@ import (
 
 // numbered returns records of which every second is unsafe, and their fixed forms.
 func numbered(kind string) (records, fixed []string) {
-	n := 1200
+	n := effort(420, 1200) // more than one batch and one transaction
 	if kind == "folder" {
-		n = 80
+		n = effort(20, 80)
 	}
 	for i := range n {
 		text := fmt.Sprintf("<p>é %d %s</p>", i, strings.Repeat("text ", 20))
@@ -67,13 +67,11 @@ func killAfter(t *testing.T, delay time.Duration, journal string, args ...string
 }
 
 func TestKilledRunsLoseNothing(t *testing.T) {
-	rounds := 4
-	if os.Getenv("HTMLSIEVE_REQUIRE") == "1" {
-		rounds = 20
-	}
+	rounds := effort(2, 20)
 	eachKind(t, allKinds(), func(t *testing.T, kind string) {
 		records, fixed := numbered(kind)
-		f, dir := newFixture(t, kind, t.TempDir(), records), t.TempDir()
+		data, dir := t.TempDir(), t.TempDir()
+		f := newFixture(t, kind, data, records)
 		original, random := f.snapshot(), rand.New(rand.NewPCG(7, uint64(len(kind))))
 		span, kills, partial := time.Hour, 0, 0
 		for round := range rounds + 1 {
@@ -96,6 +94,9 @@ func TestKilledRunsLoseNothing(t *testing.T) {
 			case 1:
 				run(t, 0, args...)
 				equal(t, "fixed by a second run", whole(t, f.values(), records, fixed), len(records)/2)
+				if left, _ := filepath.Glob(filepath.Join(data, ".htmlsieve-*")); len(left) > 0 {
+					t.Errorf("a second run left %q", left)
+				}
 			case 2:
 				killAfter(t, delay, journal, "undo", journal)
 				whole(t, f.values(), records, fixed)
@@ -151,6 +152,14 @@ func TestTornAndDamagedJournals(t *testing.T) {
 	u := undo(t, 2, journal)
 	equal(t, "with a damaged line", fmt.Sprint(u.Restored, problems(u.Problems)), "2unreadable journal")
 	equal(t, "values", [3]string(f.values()), [3]string{fixedHTML, unsafeHTML, "<script>"})
+
+	save(strings.TrimSuffix(sound, "\n"))
+	summarize(t, 0, f.source, "--fix", "--journal", journal)
+	undo(t, 0, journal)
+	equal(t, "after adding to a journal with no last line end", f.snapshot(), original)
+	summarize(t, 0, f.source, "--fix", "--journal", journal)
+	save(strings.TrimSuffix(sound, "\n"))
+	equal(t, "restored with no last line end", undo(t, 0, journal).Restored, 3)
 
 	save(sound + `{"crc32":"0`)
 	equal(t, "torn", undo(t, 0, journal).Torn, true)

@@ -231,7 +231,7 @@ func TestRealFilesSurviveFixAndUndo(t *testing.T) {
 
 // Whatever a file holds, a fix and its undo leave it as it was.
 func TestUndoRestoresAnyExport(t *testing.T) {
-	const rounds = 80
+	rounds := effort(24, 80)
 	dir, fixed := t.TempDir(), 0
 	pieces := []string{
 		",", ",", ";", `"`, `""`, "\n", "\n", "\r\n", "\r", " ", "1", "=", "é", "\xe9", "html", "<script>", "<p onclick=a>", "</p>", "&quot;",
@@ -255,5 +255,25 @@ func TestUndoRestoresAnyExport(t *testing.T) {
 	}
 	if fixed < rounds/5 {
 		t.Errorf("only %d files were changed", fixed)
+	}
+}
+
+func TestAFixNeverChangesAKey(t *testing.T) {
+	for name, c := range map[string][3]string{
+		"a.csv":   {"id,html\n1,<script>\n", "html", "html"},
+		"a.jsonl": {`{"post":{"html":"<script>"}}`, "post.html", "post"},
+	} {
+		path := write(t, name, c[0])
+		s, _ := fix(t, 1, path, "--column", c[1], "--key", c[2])
+		equal(t, name, fmt.Sprint(s.Fix.Skipped, " ", read(t, path)), "1 "+c[0])
+	}
+}
+
+// Script is often injected above the doctype.
+func TestAPageWithAPrefixStaysAPage(t *testing.T) {
+	path := write(t, "a.html", "<script>go()</script>\n<!DOCTYPE html><html lang=en><title>T</title><p>a")
+	fix(t, 0, path)
+	if page := read(t, path); !strings.Contains(page, "<title>T</title>") || !strings.Contains(page, `<html lang="en">`) {
+		t.Errorf("the page became %q", page)
 	}
 }

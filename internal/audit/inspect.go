@@ -9,30 +9,10 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/store"
-	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
-
-// A cleaner cleans a whole page as a page, and anything else as configured.
-type cleaner struct{ fragment, page *sanitize.Sanitizer }
-
-func newCleaner(config sanitize.Config) (c cleaner, err error) {
-	if c.fragment, err = sanitize.New(config); err != nil {
-		return c, err
-	}
-	config.Document, config.Context = true, ""
-	c.page, err = sanitize.New(config)
-	return c, err
-}
-
-func (c cleaner) pick(text string) *sanitize.Sanitizer {
-	if input.IsPage(text) {
-		return c.page
-	}
-	return c.fragment
-}
 
 // An inspector is what the workers of a run share.
 type inspector struct {
@@ -125,7 +105,7 @@ func (in *inspector) inspect(src store.Source, record *store.Record, res *result
 		linted, err = in.tooLarge()
 	} else if err == nil {
 		text = decode(record, in.Options.Encoding)
-		linted, err = in.cleaner.pick(text.Text).Lint(text.Text)
+		linted, err = in.cleaner.lint(text.Text)
 	}
 	if limit, over := errors.AsType[*limits.Error](err); over {
 		res.refused = true

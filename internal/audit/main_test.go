@@ -44,6 +44,14 @@ func process(tb testing.TB, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// effort returns full where no test may be skipped, and quick elsewhere.
+func effort(quick, full int) int {
+	if os.Getenv("HTMLSIEVE_REQUIRE") == "1" {
+		return full
+	}
+	return quick
+}
+
 type output struct {
 	code           int
 	stdout, stderr string

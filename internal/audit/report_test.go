@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"golang.org/x/net/html"
 
+	"github.com/htmlsieve/htmlsieve/corpus"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
 	"github.com/htmlsieve/htmlsieve/sanitize"
@@ -21,17 +22,13 @@ import (
 
 // hostile returns markup that must stay text: the attack corpus, every rule's
 // example, and ways out of each place in which the report quotes a record.
-func hostile(t *testing.T) (records []string) {
-	files, err := filepath.Glob("../../corpus/cases/*.jsonl")
-	check(t, err)
-	for _, file := range files {
-		for line := range strings.Lines(read(t, file)) {
-			records = append(records, parse[struct{ Input string }](t, line).Input)
+func hostile() (records []string) {
+	for _, c := range corpus.Cases() {
+		if c.Generate == nil {
+			records = append(records, c.Input)
 		}
 	}
-	if records = slices.Compact(records); len(records) < 300 {
-		t.Fatal("the corpus was not found")
-	}
+	records = slices.Compact(records)
 	for _, rule := range sanitize.Rules() {
 		records = append(records, rule.Example)
 	}
@@ -77,7 +74,7 @@ func vocabulary(t *testing.T, page string) (names []string) {
 
 func TestReportQuotesRecordsAsText(t *testing.T) {
 	own := vocabulary(t, reportOn(t, []string{strings.Repeat("a ", 500) + "<b>&#147;<center>b</center>"}, "--against=strict"))
-	for records := range slices.Chunk(hostile(t), 100) {
+	for records := range slices.Chunk(hostile(), 100) {
 		for _, name := range vocabulary(t, reportOn(t, records, "--against=strict")) {
 			if !slices.Contains(own, name) {
 				t.Fatalf("a record put %q into the report", name)
@@ -108,7 +105,7 @@ func TestReportInChromium(t *testing.T) {
 		check(t, chromedp.Do(ctx, chromedp.Navigate(server.URL)))
 	}
 
-	for records := range slices.Chunk(hostile(t), 100) {
+	for records := range slices.Chunk(hostile(), 100) {
 		text := reportOn(t, records)
 		// Without its policy, and with a marker to call, the page must be just as inert.
 		bare := strings.Replace(text, `<meta http-equiv="Content-Security-Policy"`, `<script>function mark() { window.marked = true }</script><meta`, 1)

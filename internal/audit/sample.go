@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -104,22 +105,22 @@ func newSample(r *result, name string) Sample {
 	}
 	if !r.refused {
 		// A parser reads CRLF as LF, so it would only be noise.
-		s.Diff = abridge(diff.Words(strings.ReplaceAll(r.text, "\r\n", "\n"), r.cleaned))
+		s.Diff = abridge(diff.WordsSeq(strings.ReplaceAll(r.text, "\r\n", "\n"), r.cleaned))
 	}
 	if r.differs {
-		s.Against = abridge(diff.Words(r.cleaned, r.other))
+		s.Against = abridge(diff.WordsSeq(r.cleaned, r.other))
 	}
 	return s
 }
 
 // abridge keeps the first changes with a little text around each.
-func abridge(edits []diff.Edit) (pieces []Piece) {
+func abridge(edits iter.Seq[diff.Edit]) (pieces []Piece) {
 	add := func(op diff.Op, text string, gap bool) {
 		pieces = append(pieces, Piece{diff.Edit{Op: op, Text: strings.Clone(text)}, gap})
 	}
-	room := 20 * editBytes
-	for i, e := range edits {
-		if i == sampleEdits || room < 0 {
+	room, n := 20*editBytes, 0
+	for e := range edits {
+		if n++; n > sampleEdits || room < 0 {
 			add(diff.Equal, "the rest is not shown", true)
 			break
 		}

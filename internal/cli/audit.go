@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"runtime"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit"
@@ -68,7 +67,7 @@ func (c *auditCmd) Validate() error {
 		return errors.New("--journal and --fix-on do nothing without --fix")
 	case c.MaxFindings < 0:
 		return errors.New("--max-findings must be 1 or more")
-	case c.Report != "" && filepath.Clean(c.Report) == filepath.Clean(c.Journal):
+	case c.Report != "" && c.Journal != "" && store.SamePath(c.Report, c.Journal):
 		return errors.New("--report and --journal name the same file")
 	}
 	if err := refuseAddresses(c.Journal, c.Report, c.Baseline, c.WriteBaseline, c.Against, c.Policy, c.Table, c.Column); err != nil {
@@ -81,7 +80,7 @@ func (c *auditCmd) Validate() error {
 func refuseAddresses(values ...string) error {
 	for _, value := range values {
 		if store.IsAddress(value) && !exists(value) {
-			return errors.New("a database address stands where a file or a name is expected")
+			return errors.New("a URL or database address stands where a file or a name is expected")
 		}
 	}
 	return nil
@@ -147,9 +146,7 @@ func (c *auditCmd) auditConfig(env *Env) (config audit.Config, err error) {
 	if c.Format == "jsonl" {
 		config.Findings = env.Stdout
 	}
-	if c.Report != "" {
-		config.Options.Report, _ = filepath.Abs(c.Report)
-	}
+	config.Options.Own = []string{c.Report, c.Journal}
 	if config.Sanitize, err = c.config(); err != nil {
 		return config, err
 	}

@@ -37,6 +37,10 @@ func checkReportFile(path string) error {
 }
 
 func writeReportFile(path string, s *audit.Summary, policy string) error {
+	// Through a link, the path may name the journal that this run has written.
+	if err := checkReportFile(path); err != nil {
+		return err
+	}
 	var page bytes.Buffer
 	if err := view.Page(&page, s, policy); err != nil {
 		return err

@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"slices"
+
+	"github.com/htmlsieve/htmlsieve/internal/parallel"
 )
 
 type cleanCmd struct {
@@ -49,7 +51,7 @@ func (c *cleanCmd) Run(env *Env) error {
 		err  error
 	}
 	var code exitCode
-	for r := range inOrder(slices.Values(orStdin(c.Files)), func(path string) (r result) {
+	for r := range parallel.InOrder(slices.Values(orStdin(c.Files)), func(path string) (r result) {
 		doc, err := c.loadHTML(env, path, limit)
 		if err == nil {
 			r.text, err = clean(doc.Text)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/diff"
@@ -52,7 +53,7 @@ func (c *diffCmd) Run(env *Env) error {
 	oneLine := !strings.Contains(strings.TrimSpace(doc.Text), "\n")
 	switch {
 	case c.Words || !c.Unified && forPerson && oneLine:
-		err = writeWords(env.Stdout, diff.Words(doc.Text, cleaned), color)
+		err = writeWords(env.Stdout, diff.WordsSeq(doc.Text, cleaned), color)
 	case forPerson:
 		err = writeShownPatch(env.Stdout, displayName(path), doc.Text, cleaned, color)
 	default:
@@ -62,10 +63,10 @@ func (c *diffCmd) Run(env *Env) error {
 }
 
 // writeWords writes the whole text, with the marks of wdiff around what changed.
-func writeWords(w io.Writer, edits []diff.Edit, color report.Color) error {
+func writeWords(w io.Writer, edits iter.Seq[diff.Edit], color report.Color) error {
 	out := bufio.NewWriter(w)
 	var text string
-	for _, e := range edits {
+	for e := range edits {
 		switch text = report.EscapeLines(e.Text); e.Op {
 		case diff.Delete:
 			text = color.Paint(report.Red, "[-"+text+"-]")

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/htmlsieve/htmlsieve/internal/audit/store"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 )
 
@@ -23,9 +24,10 @@ type Env struct {
 	Interrupt func() context.Context
 }
 
-// fail reports err on standard error.
+// fail reports err on standard error. Any message may quote an argument, and
+// any argument may be a database address in the wrong place.
 func (e *Env) fail(err error) {
-	fmt.Fprintf(e.Stderr, "htmlsieve: %s\n", report.Escape(err.Error()))
+	fmt.Fprintf(e.Stderr, "htmlsieve: %s\n", report.Escape(store.HidePasswords(err.Error())))
 }
 
 // print writes a result to standard output: byte for byte or, to a terminal,

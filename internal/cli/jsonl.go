@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/parallel"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
@@ -49,7 +50,7 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 		lines := lineReader{r: text, maxLine: int(min(6*int64(limit)+otherKeysBytes, limits.Max))}
 		format := recordFormat{field: cmp.Or(c.Field, "html"), text: c.Text, knownEncoding: encoding != "", clean: clean}
 		terminal := isTerminal(env.Stdout)
-		for b := range inOrder(lines.batches(), func(b *batch) *batch { return format.cleanBatch(b, lines.maxLine) }) {
+		for b := range parallel.InOrder(lines.batches(), func(b *batch) *batch { return format.cleanBatch(b, lines.maxLine) }) {
 			if terminal {
 				b.out = report.AppendEscapedJSON(nil, string(b.out))
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/parallel"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
@@ -48,6 +49,9 @@ func (c *lintCmd) Validate() error {
 	if c.MaxFindings < 0 {
 		return errors.New("--max-findings must be 1 or more")
 	}
+	if err := refuseAddresses(c.Paths...); err != nil {
+		return fmt.Errorf("%w: lint reads files, and audit reads databases", err)
+	}
 	return input.Finder{Exclude: c.Exclude}.Validate()
 }
 
@@ -60,7 +64,7 @@ func (c *lintCmd) Run(env *Env) error {
 	var code exitCode
 	pages := false
 	out := report.NewWriter(env.Stdout, l.format)
-	for r := range inOrder(c.targets(), l.lint) {
+	for r := range parallel.InOrder(c.targets(), l.lint) {
 		if r.err != nil {
 			env.fail(r.err)
 			sum.Failures, code = append(sum.Failures, r.err.Error()), errIncomplete

@@ -5,7 +5,11 @@
 // always the fewest possible.
 package diff
 
-import "strings"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // Op says what an [Edit] does.
 type Op uint8
@@ -32,40 +36,45 @@ type Edit struct {
 	Text string `json:"text"`
 }
 
-// Lines returns the edits that turn a into b, in whole lines. Only LF ends a line.
-func Lines(a, b string) []Edit { return edits(a, b, compare(a, b, lineLen)) }
-
 // Words returns the edits that turn a into b, in words, tag names, character
 // references and punctuation. It never splits a character.
-func Words(a, b string) []Edit {
-	changes := joinClose(a, compare(a, b, wordLen))
-	// Tags all end alike, so a removed "<b>" may have been matched as "><b".
-	for i := range changes {
-		c := &changes[i]
-		next := len(a)
-		if i+1 < len(changes) {
-			next = changes[i+1].a.start
-		}
-		if c.a.end+1 < next && a[c.a.start] == '>' && b[c.b.start] == '>' && a[c.a.end] == '>' {
-			*c = change{span{c.a.start + 1, c.a.end + 1}, span{c.b.start + 1, c.b.end + 1}}
-		}
-	}
-	return edits(a, b, changes)
+func Words(a, b string) []Edit { return slices.Collect(WordsSeq(a, b)) }
+
+// WordsSeq yields the edits of [Words] one by one, so that their number costs no memory.
+func WordsSeq(a, b string) iter.Seq[Edit] {
+	return edits(a, b, tidy(a, b, compare(a, b, wordLen)))
 }
 
-// joinClose makes one change of those that only a space or the punctuation of
-// an attribute parts. Such matches are chance, and hard to read.
-func joinClose(a string, changes []change) []change {
-	joined := changes[:min(1, len(changes))]
-	for _, c := range changes[len(joined):] {
-		last := &joined[len(joined)-1]
-		if gap := a[last.a.end:c.a.start]; len(gap) <= 2 && strings.Trim(gap, ` ="`) == "" {
-			last.a.end, last.b.end = c.a.end, c.b.end
-		} else {
-			joined = append(joined, c)
+// tidy makes changes easier to read.
+func tidy(a, b string, changes iter.Seq[change]) iter.Seq[change] {
+	return func(yield func(change) bool) {
+		var last change
+		for c := range changes {
+			switch gap := a[last.a.end:c.a.start]; {
+			case last == change{}:
+				last = c
+			case len(gap) <= 2 && strings.Trim(gap, ` ="`) == "":
+				// A match of only a space or the punctuation of an attribute is chance.
+				last.a.end, last.b.end = c.a.end, c.b.end
+			case !yield(alignTags(a[:c.a.start], b, last)):
+				return
+			default:
+				last = c
+			}
+		}
+		if last != (change{}) {
+			yield(alignTags(a, b, last))
 		}
 	}
-	return joined
+}
+
+// alignTags moves a change to the edges of tags. They all end alike, so a
+// removed "<b>" may have been matched as "><b". a ends where the next change starts.
+func alignTags(a, b string, c change) change {
+	if c.a.end+1 < len(a) && a[c.a.start] == '>' && b[c.b.start] == '>' && a[c.a.end] == '>' {
+		return change{span{c.a.start + 1, c.a.end + 1}, span{c.b.start + 1, c.b.end + 1}}
+	}
+	return c
 }
 
 // A span is a range of bytes or of tokens.
@@ -76,22 +85,18 @@ func (s span) len() int { return s.end - s.start }
 // A change replaces a span of the first string by a span of the second.
 type change struct{ a, b span }
 
-func edits(a, b string, changes []change) []Edit {
-	out := make([]Edit, 0, 2*len(changes)+2)
-	add := func(op Op, text string) {
-		if text != "" {
-			out = append(out, Edit{op, text})
+func edits(a, b string, changes iter.Seq[change]) iter.Seq[Edit] {
+	return func(yield func(Edit) bool) {
+		add := func(op Op, text string) bool { return text == "" || yield(Edit{op, text}) }
+		at := 0
+		for c := range changes {
+			if !add(Equal, a[at:c.a.start]) || !add(Delete, a[c.a.start:c.a.end]) || !add(Insert, b[c.b.start:c.b.end]) {
+				return
+			}
+			at = c.a.end
 		}
+		add(Equal, a[at:])
 	}
-	at := 0
-	for _, c := range changes {
-		add(Equal, a[at:c.a.start])
-		add(Delete, a[c.a.start:c.a.end])
-		add(Insert, b[c.b.start:c.b.end])
-		at = c.a.end
-	}
-	add(Equal, a[at:])
-	return out
 }
 
 func lineLen(s string) int {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -60,7 +62,7 @@ func TestEditsAreExact(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
 		a, b := pair(rng, []string{"<b", ">", ">", "</b>", " ", "\n", "\n", "é", "語", "&", "&#", ";"})
-		for _, edits := range [][]Edit{Words(a, b), Lines(a, b)} {
+		for _, edits := range [][]Edit{Words(a, b), slices.Collect(edits(a, b, compare(a, b, lineLen)))} {
 			var gotA, gotB strings.Builder
 			for i, e := range edits {
 				if e.Text == "" || !utf8.ValidString(e.Text) ||
@@ -111,10 +113,35 @@ func TestWorkIsLinear(t *testing.T) {
 	for _, n := range []int{5_000, 50_000} {
 		ids := map[string]int32{}
 		m := matcher{a: cut(noise(1, n), wordLen, ids), b: cut(noise(2, n+1), wordLen, ids), tallies: make([]tally, 2)}
+		m.yield = func(change) bool { return true }
 		m.match(span{0, n}, span{0, n + 1}, maxRounds)
 		if m.cells == 0 || m.cells > 8*window*n {
 			t.Errorf("%d tokens cost %d cells", n, m.cells)
 		}
+	}
+}
+
+func TestManyChangesCostNoMemory(t *testing.T) {
+	const n = 16 * maxAnchors
+	a, b := strings.Repeat("\r\n", n), strings.Repeat("\n", n)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	var sizes [3]int
+	for e := range WordsSeq(a, b) {
+		sizes[e.Op] += len(e.Text)
+	}
+	runtime.ReadMemStats(&after)
+	if sizes != [3]int{Equal: n, Delete: n} {
+		t.Errorf("the bytes that are equal, deleted and inserted: %v", sizes)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > uint64(6*(len(a)+len(b))) {
+		t.Errorf("%d bytes were allocated for %d", used, len(a)+len(b))
+	}
+	for e := range WordsSeq(a, b) {
+		if e != (Edit{Delete, "\r"}) {
+			t.Errorf("the first edit is %q", e)
+		}
+		break
 	}
 }
 

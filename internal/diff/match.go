@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -16,29 +17,31 @@ const (
 	maxRounds = 8
 	// maxSolved bounds the answers of go-diff that are remembered.
 	maxSolved = 1024
+	// maxAnchors bounds the anchors of one round. The next finds those between them.
+	maxAnchors = 1 << 16
 )
 
-// compare returns the changes from a to b, in bytes, between the tokens that
+// compare yields the changes from a to b, in bytes, between the tokens that
 // tokenLen cuts.
-func compare(a, b string, tokenLen func(string) int) []change {
-	if a == b {
-		return nil
+func compare(a, b string, tokenLen func(string) int) iter.Seq[change] {
+	return func(yield func(change) bool) {
+		if a == b {
+			return
+		}
+		ids := map[string]int32{}
+		m := matcher{a: cut(a, tokenLen, ids), b: cut(b, tokenLen, ids)}
+		sizes := make([]int32, len(ids))
+		for token, id := range ids {
+			sizes[id] = int32(len(token))
+		}
+		inA, inB := offsets(m.a, sizes), offsets(m.b, sizes)
+		m.yield = func(c change) bool {
+			return yield(change{span{inA(c.a.start), inA(c.a.end)}, span{inB(c.b.start), inB(c.b.end)}})
+		}
+		m.tallies = make([]tally, len(sizes))
+		m.match(span{0, len(m.a)}, span{0, len(m.b)}, maxRounds)
+		m.same(len(m.a), len(m.b), 0)
 	}
-	ids := map[string]int32{}
-	m := matcher{a: cut(a, tokenLen, ids), b: cut(b, tokenLen, ids)}
-	m.tallies = make([]tally, len(ids))
-	m.match(span{0, len(m.a)}, span{0, len(m.b)}, maxRounds)
-	m.same(len(m.a), len(m.b), 0)
-
-	sizes := make([]int32, len(ids))
-	for token, id := range ids {
-		sizes[id] = int32(len(token))
-	}
-	inA, inB := offsets(m.a, sizes), offsets(m.b, sizes)
-	for i, c := range m.changes {
-		m.changes[i] = change{span{inA(c.a.start), inA(c.a.end)}, span{inB(c.b.start), inB(c.b.end)}}
-	}
-	return m.changes
 }
 
 // cut returns the tokens of s as numbers, equal for equal tokens.
@@ -77,7 +80,8 @@ type matcher struct {
 	a, b         []int32
 	tallies      []tally // by token; all zero between uses
 	doneA, doneB int     // the end of the last match
-	changes      []change
+	yield        func(change) bool
+	stopped      bool // by yield
 	solved       map[problem][]diffmatchpatch.Diff
 	cells        int // the sum of the sizes of go-diff's problems
 }
@@ -91,16 +95,14 @@ type problem struct {
 
 type tally struct {
 	inA, inB int32
+	left     int32 // occurrences from a place to the end
 	next     int32 // in anchors, one more than a place in b; in diffWindow, a number
 }
 
 // same records that n tokens match at i in a and j in b.
 func (m *matcher) same(i, j, n int) {
-	if i > m.doneA || j > m.doneB {
-		if len(m.changes) == cap(m.changes) { // append alone grows a large slice by only a quarter
-			m.changes = slices.Grow(m.changes, len(m.changes))
-		}
-		m.changes = append(m.changes, change{span{m.doneA, i}, span{m.doneB, j}})
+	if !m.stopped && (i > m.doneA || j > m.doneB) {
+		m.stopped = !m.yield(change{span{m.doneA, i}, span{m.doneB, j}})
 	}
 	m.doneA, m.doneB = i+n, j+n
 }
@@ -123,7 +125,7 @@ func (m *matcher) match(a, b span, rounds int) {
 	for a.len() > 0 && b.len() > 0 && m.a[a.end-1] == m.b[b.end-1] {
 		a.end, b.end, tail = a.end-1, b.end-1, tail+1
 	}
-	if a.len() > 0 && b.len() > 0 {
+	if a.len() > 0 && b.len() > 0 && !m.stopped {
 		var anchors []anchor
 		if rounds > 0 && max(a.len(), b.len()) > window {
 			anchors = ascending(m.anchors(a, b))
@@ -158,25 +160,34 @@ func (m *matcher) anchors(a, b span) []anchor {
 	for _, id := range inB {
 		m.tallies[id].inB++
 	}
-	rarest := int32(math.MaxInt32)
+	rarest, candidates := int32(math.MaxInt32), 0
 	for _, id := range inB {
-		if t := m.tallies[id]; t.inA == t.inB {
-			rarest = min(rarest, t.inA)
+		if t := m.tallies[id]; t.inA == t.inB && t.inA <= rarest {
+			if t.inA < rarest {
+				rarest, candidates = t.inA, 0
+			}
+			candidates++
 		}
 	}
 	// Chain the places of each such token in b, from the last to the first.
-	var places []struct{ b, next int32 }
+	type place struct{ b, left, next int32 }
+	stride := candidates/maxAnchors + 1
+	places := make([]place, 0, candidates/stride+1)
 	for j, id := range slices.Backward(inB) {
 		if t := &m.tallies[id]; t.inA == rarest && t.inB == rarest {
-			places = append(places, struct{ b, next int32 }{int32(b.start + j), t.next})
-			t.next = int32(len(places))
+			if t.left, candidates = t.left+1, candidates-1; candidates%stride == 0 {
+				places = append(places, place{int32(b.start + j), t.left, t.next})
+				t.next = int32(len(places))
+			}
 		}
 	}
 	found := make([]anchor, 0, len(places))
 	for i, id := range inA {
 		if t := &m.tallies[id]; t.next > 0 {
-			place := places[t.next-1]
-			found, t.next = append(found, anchor{int32(a.start + i), place.b}), place.next
+			if p := places[t.next-1]; p.left == t.left {
+				found, t.next = append(found, anchor{int32(a.start + i), p.b}), p.next
+			}
+			t.left--
 		}
 	}
 	return found
@@ -219,7 +230,7 @@ func ascending(anchors []anchor) []anchor {
 // slide moves a window over a and b. Of each window but the last it trusts
 // only the first half, since the window's edge distorts the rest.
 func (m *matcher) slide(a, b span) {
-	for a.len() > 0 && b.len() > 0 {
+	for a.len() > 0 && b.len() > 0 && !m.stopped {
 		last := max(a.len(), b.len()) <= window
 		i, j := 0, 0
 		for _, d := range m.diffWindow(a, b) {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ const contextLines = 3
 // Unified writes the unified diff with which patch turns a into exactly b, or
 // nothing if they are equal. Both sides are given the file name name.
 func Unified(w io.Writer, name, a, b string) error {
-	changes := compare(a, b, lineLen)
+	changes := slices.Collect(compare(a, b, lineLen))
 	if len(changes) == 0 {
 		return nil
 	}

@@ -157,3 +157,19 @@ func TestIsPage(t *testing.T) {
 		}
 	}
 }
+
+func TestIsPageAfterAPrefix(t *testing.T) {
+	for src, want := range map[string]bool{
+		"<SCRIPT>a<b</SCRIPT >\n<html>":               true,
+		"<meta charset=utf-8><style></style><title>T": true,
+		"Warning: x\n<!DOCTYPE html><p>a</HTML>\n":    true,
+		"<script><html>":                              false,
+		"<script></script><p>a":                       false,
+		"<meta charset=utf-8><b>pasted</b>":           false,
+		"End it with </html>":                         false,
+	} {
+		if IsPage(src) != want {
+			t.Errorf("IsPage(%q) is %t", src, !want)
+		}
+	}
+}

@@ -30,6 +30,8 @@ func escape(s string, keepLayout bool) string {
 			size, escaped = 1, fmt.Sprintf(`\x%02x`, s[i])
 		case !steers(r) || keepLayout && (r == '\t' || r == '\n' || strings.HasPrefix(s[i:], "\r\n")):
 			continue
+		case r == '\r': // a diff may have one for each line
+			escaped = `\r`
 		default:
 			escaped = strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 		}

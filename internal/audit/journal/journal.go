@@ -27,6 +27,8 @@ type Journal struct {
 	file *os.File
 	out  *bufio.Writer
 	size int64
+	// unended says that the last line is sound but has no line end, as after an editor saved it.
+	unended bool
 }
 
 // Open opens a journal for reading.
@@ -89,14 +91,16 @@ func (j *Journal) index() error {
 	var section *Section
 	for number := 2; ; number++ {
 		line, err := in.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			j.Torn = len(line) > 0
-			return nil
-		} else if err != nil {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		j.size += int64(len(line))
+		unended := err != nil
 		body, err := unframe(line)
+		if unended && err != nil {
+			j.Torn = len(line) > 0
+			return nil
+		}
+		j.size, j.unended = j.size+int64(len(line)), unended
 		var e entry
 		if err == nil && !holds(body, "change") && !holds(body, "original") {
 			err = json.Unmarshal(body, &e)
@@ -137,12 +141,13 @@ func (j *Journal) prepare() error {
 		return err
 	}
 	j.out = bufio.NewWriterSize(io.NewOffsetWriter(j.file, j.size), bufferSize)
+	var err error
 	if j.size == 0 {
-		if err := j.write(headerLine()); err != nil {
-			return err
-		}
+		err = j.write(headerLine())
+	} else if j.unended {
+		err = j.write([]byte("\n"))
 	}
-	return errors.Join(j.Sync(), replace.SyncDir(j.file.Name()))
+	return errors.Join(err, j.Sync(), replace.SyncDir(j.file.Name()))
 }
 
 // Begin opens a new section, which ends the one before it.

@@ -72,7 +72,8 @@ func TestEveryPrefixIsAJournal(t *testing.T) {
 	for n := range whole {
 		must(0, os.WriteFile(path, whole[:n], 0o600))
 		j := must(journal.Open(path))
-		complete := strings.Count(string(whole[:strings.LastIndex(string(whole[:n]), "\n")+1]), `"change"`)
+		// A line is complete even without its line end.
+		complete := strings.Count(string(whole[:strings.LastIndex(string(whole[:n+1]), "\n")+1]), `"change"`)
 		if got := changesOf(j); len(got) != complete || complete > 0 && !reflect.DeepEqual(got, want[:complete]) || j.Damaged != nil {
 			t.Errorf("%d bytes give %+v, damaged %v", n, got, j.Damaged)
 		}

@@ -83,7 +83,7 @@ func (s *Section) entries(from int64) *entryReader {
 func (r *entryReader) next(field string) (e entry, offset int64, err error) {
 	for {
 		line, err := r.in.ReadBytes('\n')
-		if err != nil {
+		if err != nil && (len(line) == 0 || !errors.Is(err, io.EOF)) {
 			return e, 0, err
 		}
 		offset, r.offset = r.offset, r.offset+int64(len(line))

@@ -11,7 +11,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
 )
@@ -25,7 +24,9 @@ var ErrBusy = errors.New("another program is writing to the file")
 type File struct {
 	path, tempPath string
 	old, temp      *os.File
-	info           fs.FileInfo
+	// guard holds the lock of the new file while the old one has its temporary name.
+	guard *os.File
+	info  fs.FileInfo
 }
 
 // Open starts to replace the file at path, or the file that it links to.
@@ -80,9 +81,9 @@ func (f *File) create() (err error) {
 
 // Commit makes the new content durable and puts it in place, with the old
 // file's mode and owner. It returns [ErrBusy] rather than lose another
-// program's write. A program that was opening the file at that very moment is
-// noticed if it gets there within grace.
-func (f *File) Commit(grace time.Duration) error {
+// program's write. On Linux it waits a moment for any program that was opening
+// the file just then, so commit many files concurrently.
+func (f *File) Commit() error {
 	if err := f.create(); err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func (f *File) Commit(grace time.Duration) error {
 	if err := errors.Join(f.temp.Chmod(f.info.Mode()), f.temp.Sync(), f.temp.Close()); err != nil {
 		return err
 	}
-	if err := f.swap(grace); err != nil {
+	if err := f.swap(); err != nil {
 		return err
 	}
 	return SyncDir(f.path)
@@ -104,6 +105,9 @@ func (f *File) Close() {
 	if f.temp != nil {
 		f.temp.Close()
 		os.Remove(f.tempPath)
+	}
+	if f.guard != nil {
+		f.guard.Close()
 	}
 	f.old.Close()
 }

@@ -2,6 +2,7 @@ package replace_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -35,7 +36,7 @@ func rewrite(path string, edit func(old string) string) error {
 	if err != nil {
 		return err
 	}
-	return f.Commit(20 * time.Millisecond)
+	return f.Commit()
 }
 
 func TestMetadataAndLinksAreKept(t *testing.T) {
@@ -97,4 +98,33 @@ func TestNoAppendIsLost(t *testing.T) {
 		t.Errorf("%d of %d appends are left after %d replacements", len(data), appends, replaced)
 	}
 	t.Logf("%d replacements", replaced)
+}
+
+// A program that found the old file just before the swap opens it just after.
+func TestALateWriterKeepsItsFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	// On a busy machine the writer may come too late even for the wait.
+	for range 20 {
+		check(t, os.WriteFile(path, []byte("old"), 0o600))
+		found, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+		check(t, err)
+		done := make(chan error, 1)
+		go func() { done <- rewrite(path, strings.ToUpper) }()
+		for data := []byte{}; string(data) != "OLD" && len(done) == 0; data, _ = os.ReadFile(path) {
+			time.Sleep(time.Millisecond)
+		}
+		other, second := replace.Open(path)
+		if second == nil {
+			other.Close()
+		}
+		check(t, os.WriteFile(fmt.Sprint("/proc/self/fd/", found), []byte("late"), 0o600))
+		check(t, unix.Close(found))
+		if errors.Is(<-done, replace.ErrBusy) {
+			if data, _ := os.ReadFile(path); string(data) != "late" || !errors.Is(second, replace.ErrBusy) {
+				t.Errorf("the file holds %q, and a second replacement gave %v", data, second)
+			}
+			return
+		}
+	}
+	t.Error("the writer was never noticed")
 }

@@ -8,41 +8,56 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
 )
+
+// grace is how long a program may take from finding the old file to opening it.
+const grace = 20 * time.Millisecond
 
 // swap renames the new file over the old. A program that has the old file
 // open would go on writing to a file without a name. A read lease shows such
 // programs: it is refused while one exists, and stalls one that comes later.
-func (f *File) swap(grace time.Duration) error {
+func (f *File) swap() error {
 	f.copyAttributes()
 	written, err := os.Stat(f.tempPath)
 	if err != nil {
 		return err
 	}
-	fd := f.old.Fd()
-	_, err = unix.FcntlInt(fd, unix.F_SETLEASE, unix.F_RDLCK)
-	leased := err == nil
-	if errors.Is(err, unix.EAGAIN) && !onNetwork(fd) || !unchanged(f.path, f.info) {
+	if f.guard, err = os.Open(f.tempPath); err == nil {
+		err = lock.Try(f.guard)
+	}
+	if err != nil {
+		return err
+	}
+	leased, busy := lease(f.old)
+	if busy || !unchanged(f.path, f.info) {
 		return ErrBusy
 	}
 	if f.exchange() != nil {
 		return os.Rename(f.tempPath, f.path)
 	}
 	disturbed := func() bool {
-		lease, _ := unix.FcntlInt(fd, unix.F_GETLEASE, 0)
-		return leased && lease != unix.F_RDLCK || !unchanged(f.tempPath, f.info)
+		held, _ := unix.FcntlInt(f.old.Fd(), unix.F_GETLEASE, 0)
+		return leased && held != unix.F_RDLCK || !unchanged(f.tempPath, f.info)
 	}
 	if !disturbed() {
 		if time.Sleep(grace); !disturbed() {
 			return nil
 		}
 	}
-	if unchanged(f.path, written) && f.exchange() == nil {
+	if _, busy := lease(f.guard); !busy && unchanged(f.path, written) && f.exchange() == nil {
 		return ErrBusy
 	}
 	// Each file has had a writer, so neither may go.
 	kept := fmt.Sprintf("%s.conflict-%d", f.path, time.Now().UnixNano())
 	return errors.Join(fmt.Errorf("other programs wrote to the file as it was replaced: the old version is kept as %s", kept), os.Rename(f.tempPath, kept))
+}
+
+// lease asks for a read lease. busy says that a program has the file open for writing.
+func lease(file *os.File) (leased, busy bool) {
+	_, err := unix.FcntlInt(file.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
+	return err == nil, errors.Is(err, unix.EAGAIN) && !onNetwork(file.Fd())
 }
 
 func (f *File) exchange() error {

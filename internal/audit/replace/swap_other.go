@@ -2,12 +2,9 @@
 
 package replace
 
-import (
-	"os"
-	"time"
-)
+import "os"
 
-func (f *File) swap(time.Duration) error {
+func (f *File) swap() error {
 	// Windows does not rename over an open file.
 	f.old.Close()
 	if !unchanged(f.path, f.info) {

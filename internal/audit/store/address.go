@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 )
@@ -79,6 +80,9 @@ func parseAddress(arg string) (a address, err error) {
 		public.User = url.User(u.User.Username())
 	}
 	for name := range query {
+		if strings.Contains(name, "@") {
+			return a, errAddress
+		}
 		if isSecret(name) {
 			query.Del(name)
 		}
@@ -116,14 +120,24 @@ func journalAddress(t journal.Target, given string) (address, error) {
 	return parseAddress(location)
 }
 
+var passwordPatterns = sync.OnceValues(func() (inURL, parameter *regexp.Regexp) {
+	return regexp.MustCompile(`(?i)((?:postgres|mysql|mariadb)[\w+]*:/+[^:/\s]*):\S*@`),
+		regexp.MustCompile("(?i)(password|passwd|pwd)=[^&\\s`]*")
+})
+
+// HidePasswords returns a message without the password of any database address that it quotes.
+func HidePasswords(message string) string {
+	inURL, parameter := passwordPatterns()
+	return parameter.ReplaceAllString(inURL.ReplaceAllString(message, "$1:PASSWORD@"), "$1=xxxxx")
+}
+
 // wrap names the database in err, and hides any password that a driver quoted.
 func (a address) wrap(err error) error {
 	if err == nil {
 		return nil
 	}
-	secret := regexp.MustCompile("(?i)(password|passwd|pwd)=[^&\\s`]*")
-	if text := err.Error(); secret.MatchString(text) {
-		err = errors.New(secret.ReplaceAllString(text, "$1=xxxxx"))
+	if text := HidePasswords(err.Error()); text != err.Error() {
+		err = errors.New(text)
 	}
 	return fmt.Errorf("%s: %w", a.name, err)
 }

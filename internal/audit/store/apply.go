@@ -52,6 +52,47 @@ func (a *Application) Run(ctx context.Context) error {
 	}
 }
 
+// inBatches passes the changes to apply, at most n and about 4 MiB at a time.
+func (a *Application) inBatches(n int, apply func([]journal.Change) error) error {
+	var batch []journal.Change
+	size := 0
+	for c, err := range a.Section.Changes() {
+		if err != nil {
+			return err
+		}
+		if batch, size = append(batch, c), size+len(c.Before); len(batch) == n || size >= 4<<20 {
+			if err := apply(batch); err != nil {
+				return err
+			}
+			batch, size = nil, 0
+		}
+	}
+	if len(batch) == 0 {
+		return nil
+	}
+	return apply(batch)
+}
+
+// Sweep removes the temporary files of a run that was killed while it applied
+// the section. They may hold originals, beside files that no longer need a fix.
+func Sweep(s *journal.Section) {
+	sweep := func(path journal.Bytes) {
+		if f, err := replace.Open(string(path)); err == nil {
+			f.Close()
+		}
+	}
+	switch s.Target.Kind {
+	case JSONL, CSV:
+		sweep(s.Target.Location)
+	case HTML:
+		for c, err := range s.Changes() {
+			if err == nil && len(c.Key) == 1 {
+				sweep(c.Key[0])
+			}
+		}
+	}
+}
+
 func (a *Application) values(c journal.Change) (from, to string) {
 	if a.Undo {
 		return string(c.After), string(c.Before)

@@ -107,8 +107,16 @@ func (e *export) Change(r *Record, data string) (journal.Change, error) {
 	if len(r.raw)-len(before)+len(after) > maxRowBytes {
 		return journal.Change{}, errors.New("the cleaned row would be too large to read again")
 	}
-	key := []journal.Bytes{identity(r.raw, c)}
-	return journal.Change{Key: key, Row: r.row, Before: journal.Bytes(before), After: journal.Bytes(after)}, nil
+	key := identity(r.raw, c)
+	if fixed := c.replace(r.raw, after); identity(fixed, e.load(&Record{row: r.row, raw: fixed})) != key {
+		return journal.Change{}, errors.New("its HTML is part of its key, so undo could not find it: name another with --key")
+	}
+	return journal.Change{Key: []journal.Bytes{key}, Row: r.row, Before: journal.Bytes(before), After: journal.Bytes(after)}, nil
+}
+
+// replace returns a copy of the row with another cell in this one's place.
+func (c cell) replace(row []byte, with string) []byte {
+	return slices.Concat(row[:c.start], []byte(with), row[c.end:])
 }
 
 // identity is how a row is recognized: by its key, or else by its other fields.

@@ -10,16 +10,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"time"
 
 	"golang.org/x/text/transform"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
 )
-
-// exportGrace is for programs that append to an export all the time.
-const exportGrace = 20 * time.Millisecond
 
 // An edit is a change, and the row in which its record is now.
 type edit struct {
@@ -55,7 +51,7 @@ func (a *Application) applyExport(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return f.Commit(exportGrace)
+		return f.Commit()
 	})
 	if err != nil {
 		return fmt.Errorf("rewriting %s: %w", path, err)
@@ -211,7 +207,7 @@ func (e *exportEditor) write(ctx context.Context, plan []edit) (zipped bool, err
 			}
 			at := s.load(r)
 			to, _ := e.decide(s, r, at, c)
-			row, plan = slices.Concat(row[:at.start], []byte(to), row[at.end:]), plan[1:]
+			row, plan = at.replace(row, to), plan[1:]
 		}
 		written.add(r.row, len(row))
 		_, err := out.Write(row)
@@ -273,7 +269,7 @@ func (a *Application) restoreArchive(f *replace.File) error {
 	if _, err := io.Copy(f, a.Section.Original()); err != nil {
 		return err
 	}
-	return f.Commit(exportGrace)
+	return f.Commit()
 }
 
 // checksum returns nil if r fails.

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
@@ -25,10 +28,8 @@ func (s *files) Scan(_ context.Context, emit func(Record) error) error {
 		return nil
 	}
 	for path, err := range (input.Finder{Exclude: s.options.Exclude}).Files(s.args) {
-		if filepath.Base(path) == filepath.Base(s.options.Report) {
-			if abs, _ := filepath.Abs(path); abs == s.options.Report {
-				continue
-			}
+		if s.options.isOwn(path) {
+			continue
 		}
 		if err := emit(Record{Path: path, Err: err}); err != nil {
 			return err
@@ -63,33 +64,65 @@ func (*files) Change(r *Record, data string) (journal.Change, error) {
 
 func (*files) Close() {}
 
+// filesAtOnce is how many files are replaced together, and so share their waits.
+const filesAtOnce = 128
+
 func (a *Application) applyFiles(ctx context.Context) error {
-	for c, err := range a.Section.Changes() {
-		if err = errors.Join(err, ctx.Err()); err != nil {
+	return a.inBatches(filesAtOnce, func(batch []journal.Change) error {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if len(c.Key) != 1 {
+		if slices.ContainsFunc(batch, func(c journal.Change) bool { return len(c.Key) != 1 }) {
 			return errBadKey
 		}
-		var outcome Outcome
-		from, to := a.values(c)
-		err := rewrite(ctx, string(c.Key[0]), func(f *replace.File) error {
-			var now strings.Builder
-			if _, err := io.Copy(&now, io.LimitReader(f.Old(), int64(max(len(from), len(to)))+1)); err != nil {
-				return err
-			}
-			if outcome = compare(now.String(), from, to); outcome != Applied {
-				return nil
-			}
-			if _, err := io.WriteString(f, to); err != nil {
-				return err
-			}
-			return f.Commit(0) // a folder has too many files to wait for each
-		})
-		if errors.Is(err, fs.ErrNotExist) {
-			outcome, err = Changed, nil
+		outcomes, errs := make([]Outcome, len(batch)), make([]error, len(batch))
+		var wg sync.WaitGroup
+		for _, indexes := range byFile(batch) {
+			wg.Go(func() {
+				for _, i := range indexes {
+					outcomes[i], errs[i] = a.applyFile(ctx, batch[i])
+				}
+			})
 		}
-		a.report(c, outcome, err)
+		wg.Wait()
+		for i, c := range batch {
+			a.report(c, outcomes[i], errs[i])
+		}
+		return nil
+	})
+}
+
+// byFile groups the indexes of changes whose paths are links to one file.
+func byFile(batch []journal.Change) map[int][]int {
+	groups, infos := map[int][]int{}, make([]fs.FileInfo, len(batch))
+	for i, c := range batch {
+		infos[i], _ = os.Stat(string(c.Key[0])) // a missing file is the same as no other
+		first := slices.IndexFunc(infos[:i], func(info fs.FileInfo) bool { return os.SameFile(info, infos[i]) })
+		if first < 0 {
+			first = i
+		}
+		groups[first] = append(groups[first], i)
 	}
-	return nil
+	return groups
+}
+
+func (a *Application) applyFile(ctx context.Context, c journal.Change) (outcome Outcome, err error) {
+	from, to := a.values(c)
+	err = rewrite(ctx, string(c.Key[0]), func(f *replace.File) error {
+		var now strings.Builder
+		if _, err := io.Copy(&now, io.LimitReader(f.Old(), int64(max(len(from), len(to)))+1)); err != nil {
+			return err
+		}
+		if outcome = compare(now.String(), from, to); outcome != Applied {
+			return nil
+		}
+		if _, err := io.WriteString(f, to); err != nil {
+			return err
+		}
+		return f.Commit()
+	})
+	if errors.Is(err, fs.ErrNotExist) {
+		return Changed, nil
+	}
+	return outcome, err
 }

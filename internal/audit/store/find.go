@@ -98,6 +98,9 @@ func (s *search) expand(arg string) {
 			s.fail(err)
 			continue
 		}
+		if path != arg && s.isOwn(path) {
+			continue
+		}
 		kind := s.kindOf(path)
 		if kind == HTML {
 			s.html = append(s.html, path)

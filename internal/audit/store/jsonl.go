@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/jsonobject"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
 )
 
@@ -30,7 +31,7 @@ func newJSONLines(start []byte, label string, o Options) (*jsonLines, error) {
 	if len(l.key) == 0 {
 		l.key = []string{defaultKey}
 	}
-	l.parsers.New = func() any { return new(objectParser) }
+	l.parsers.New = func() any { return new(jsonobject.Scanner) }
 	start = bytes.TrimSpace(start)
 	first := bytes.TrimSpace(start[:lineEnd(start, 0, true)])
 	switch {
@@ -53,20 +54,20 @@ func (l *jsonLines) parse(r *Record) (c cell) {
 		r.Blank = true
 		return c
 	}
-	p := l.parsers.Get().(*objectParser)
+	p := l.parsers.Get().(*jsonobject.Scanner)
 	defer l.parsers.Put(p)
-	r.Err = p.read(r.raw, len(r.raw)-len(line), len(r.raw))
+	r.Err = p.Scan(r.raw, len(r.raw)-len(line))
 	// The members before a syntax error may still name the record.
 	for _, name := range l.key {
-		if m, err := p.find(r.raw, name); err == nil && r.raw[m.start] != 'n' {
-			c.key = append(c.key, jsonText(r.raw[m.start:m.end]))
+		if m, err := findField(p.Members, r.raw, name); err == nil && r.raw[m.Value] != 'n' {
+			c.key = append(c.key, jsonText(r.raw[m.Value:m.End]))
 		}
 	}
 	if r.Err != nil {
 		return c
 	}
-	m, err := p.find(r.raw, l.column)
-	switch value := r.raw[m.start:m.end]; {
+	m, err := findField(p.Members, r.raw, l.column)
+	switch value := r.raw[m.Value:m.End]; {
 	case errors.Is(err, errNoSuchName) || string(value) == "null":
 		r.Null = true
 	case err != nil:
@@ -74,7 +75,7 @@ func (l *jsonLines) parse(r *Record) (c cell) {
 	case value[0] != '"':
 		r.Err = fmt.Errorf("the field %q is not a string", l.column)
 	default:
-		c.start, c.end = m.start, m.end
+		c.start, c.end = m.Value, m.End
 		r.Data, r.Encoding = jsonText(value), input.UTF8
 		r.Guessed = !utf8.Valid(value)
 	}
@@ -88,7 +89,7 @@ type fieldSearch struct {
 	found      bool
 	// absent lists the fields of the first row, if that lacked the name.
 	absent error
-	parser objectParser
+	parser jsonobject.Scanner
 }
 
 func (l *jsonLines) searches(o Options) []*fieldSearch {
@@ -100,13 +101,13 @@ func (l *jsonLines) searches(o Options) []*fieldSearch {
 }
 
 func (s *fieldSearch) see(raw []byte) {
-	if s.found || s.parser.read(raw, 0, len(raw)) != nil {
+	if s.found || s.parser.Scan(raw, 0) != nil {
 		return
 	}
-	if _, err := s.parser.find(raw, s.name); !errors.Is(err, errNoSuchName) {
+	if _, err := findField(s.parser.Members, raw, s.name); !errors.Is(err, errNoSuchName) {
 		s.found, s.absent = true, nil
 	} else if s.absent == nil {
-		fields := names(s.parser.members, func(m member) string { return m.name })
+		fields := names(s.parser.Members, fieldName)
 		s.absent = fmt.Errorf("no record has a field %q: name one with %s; the first has %s", s.name, s.flag, list(fields))
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -45,9 +47,20 @@ type Options struct {
 	MaxBytes int
 	// Exclude lists globs of files to pass over.
 	Exclude []string
-	// Report is the absolute path of the run's own report, which is no record.
-	Report string
-	Stdin  io.Reader
+	// Own lists the files that the run writes, which hold no records.
+	Own   []string
+	Stdin io.Reader
+}
+
+func (o *Options) isOwn(path string) bool {
+	return slices.ContainsFunc(o.Own, func(own string) bool { return filepath.Base(own) == filepath.Base(path) && SamePath(own, path) })
+}
+
+// SamePath reports whether two paths are spellings of one, which need not exist.
+func SamePath(a, b string) bool {
+	absA, errA := filepath.Abs(a)
+	absB, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && absA == absB
 }
 
 // ErrTooLarge is the [Record.Err] of a value that was too large to load.

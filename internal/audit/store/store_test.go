@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -18,20 +17,6 @@ func randomText(random *rand.Rand, pieces []string, most int) string {
 		text.WriteString(pieces[random.IntN(len(pieces))])
 	}
 	return text.String()
-}
-
-func TestUnescapeAgreesWithEncodingJSON(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	pieces := strings.Fields(`a é u \" \\ \/ \b \f \n \r \t \u0000 \u00E9 \ud83d \uDE00 \ufffd`)
-	for range 5000 {
-		quoted, want := randomText(random, pieces, 8), ""
-		if err := json.Unmarshal([]byte(`"`+quoted+`"`), &want); err != nil {
-			t.Fatal(err)
-		}
-		if got := unescape([]byte(quoted)); got != want {
-			t.Fatalf("%s gives %q, want %q", quoted, got, want)
-		}
-	}
 }
 
 // The file spans several chunks, so rows and line ends straddle their edges.
@@ -94,5 +79,13 @@ func TestRowsPastTheLimitArePassedOver(t *testing.T) {
 	}
 	if want := len(start) + size + len(end); total != want {
 		t.Errorf("the rows hold %d bytes of %d", total, want)
+	}
+}
+
+func TestAnUnescapedPasswordIsRefused(t *testing.T) {
+	for _, password := range []string{"1/a", "1?a", "1#a", "1/a?b", "a@b/c"} {
+		if a, err := parseAddress("postgres://user:" + password + "@db.invalid/site"); !errors.Is(err, errAddress) {
+			t.Errorf("with the password %s, the database is named %s (%v)", password, a.name, err)
+		}
 	}
 }

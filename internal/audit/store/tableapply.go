@@ -9,11 +9,8 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 )
 
-// A transaction holds its row locks only this long.
-const (
-	transactionRows  = 200
-	transactionBytes = 4 << 20
-)
+// transactionRows bounds how long a transaction holds its row locks.
+const transactionRows = 200
 
 // ErrAmbiguous is the error for a row that cannot be told from another.
 var ErrAmbiguous = errors.New("another row has the same key and the same HTML: name a unique key with --key")
@@ -42,28 +39,11 @@ func (a *Application) applyTable(ctx context.Context) error {
 	for _, i := range t.label {
 		e.key = append(e.key, t.keys[i])
 	}
-	var batch []journal.Change
-	size := 0
-	for c, err := range a.Section.Changes() {
-		if err != nil {
-			return err
-		}
-		batch, size = append(batch, c), size+len(c.Before)
-		if len(batch) == transactionRows || size >= transactionBytes {
-			if err := e.commit(ctx, batch); err != nil {
-				return t.wrap(err)
-			}
-			batch, size = nil, 0
-		}
-	}
-	return t.wrap(e.commit(ctx, batch))
+	return a.inBatches(transactionRows, func(batch []journal.Change) error { return t.wrap(e.commit(ctx, batch)) })
 }
 
 // commit applies the changes in one transaction or, if a row is refused, in one each.
 func (e *tableEditor) commit(ctx context.Context, batch []journal.Change) error {
-	if len(batch) == 0 {
-		return nil
-	}
 	if err := e.run(ctx, e.beginWrite...); err != nil {
 		return err
 	}

@@ -1,13 +1,17 @@
-package cli
+// Package parallel spreads a stream of jobs over all cores.
+package parallel
 
 import (
 	"iter"
 	"runtime"
 )
 
-// inOrder does work on all cores, and yields the results in the order of jobs.
+// InOrder does work on all cores, and yields the results in the order of jobs.
 // Only a few jobs for each core are under way or waiting, so memory is bounded.
-func inOrder[Job, Result any](jobs iter.Seq[Job], work func(Job) Result) iter.Seq[Result] {
+//
+// When the results end, so have jobs and all work. A loop that breaks does not
+// wait for them, as jobs may be blocked in a read.
+func InOrder[Job, Result any](jobs iter.Seq[Job], work func(Job) Result) iter.Seq[Result] {
 	type task struct {
 		job    Job
 		result chan Result
