@@ -142,15 +142,7 @@ func (in *inspector) weigh(res *result, text string, linted sanitize.Result) {
 	}
 	res.findings = in.Baseline.Filter(res.Record, text, linted.Findings)
 	res.known, res.omitted = len(linted.Findings)-len(res.findings), linted.Omitted
-	res.worst = sanitize.Result{Findings: res.findings}.Worst()
-	if linted.Omitted > 0 {
-		// A finding that was left out may be as severe as the mildest that was kept.
-		mildest := sanitize.Error
-		for i := range linted.Findings {
-			mildest = min(mildest, linted.Findings[i].Severity)
-		}
-		res.worst = max(res.worst, mildest)
-	}
+	res.worst = max(sanitize.Result{Findings: res.findings}.Worst(), report.WorstOmitted(linted))
 }
 
 // AgainstRule stands in a finding's place for a record that another policy cleans differently.

@@ -158,14 +158,7 @@ func (c *auditCmd) auditConfig(env *Env) (config audit.Config, err error) {
 		config.Against, config.AgainstName = &against, c.Against
 	}
 	config.Sanitize.Mute, config.Sanitize.MaxFindings = c.Ignore, c.MaxFindings
-	if c.WriteBaseline != "" {
-		config.Baseline = new(report.Baseline)
-	} else if c.Baseline != "" {
-		config.Baseline, err = report.ReadBaseline(c.Baseline)
-	}
-	if config.Baseline != nil {
-		config.Sanitize.MaxFindings = cmp.Or(c.MaxFindings, baselineFindings)
-	}
+	config.Baseline, err = openBaseline(c.Baseline, c.WriteBaseline, &config.Sanitize)
 	return config, err
 }
 
@@ -187,10 +180,7 @@ func (c *auditCmd) write(env *Env, s *audit.Summary, baseline *report.Baseline) 
 	if err != nil || c.WriteBaseline == "" {
 		return err
 	}
-	if s.Incomplete {
-		return fmt.Errorf("%s was not written, since not every record was read", c.WriteBaseline)
-	}
-	return baseline.WriteFile(c.WriteBaseline)
+	return writeBaseline(baseline, c.WriteBaseline, s.Incomplete)
 }
 
 func writeJSONLine(w io.Writer, v any) error {

@@ -37,15 +37,11 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 	var code exitCode
 	failures := 0
 	for _, path := range orStdin(c.Files) {
-		file, err := env.open(path)
+		file, text, encoding, err := c.openRecords(env, path)
 		if err != nil {
 			env.fail(inFile(path, err))
 			code = errIncomplete
 			continue
-		}
-		text, encoding, err := input.NewReader(file, string(c.Encoding))
-		if err != nil {
-			return errors.Join(err, file.Close())
 		}
 		lines := lineReader{r: text, maxLine: int(min(6*int64(limit)+otherKeysBytes, limits.Max))}
 		format := recordFormat{field: cmp.Or(c.Field, "html"), text: c.Text, knownEncoding: encoding != "", clean: clean}
@@ -73,6 +69,21 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 		env.fail(fmt.Errorf(`%d records failed in all; each has an "error" key in the output`, failures))
 	}
 	return code.orNil()
+}
+
+// openRecords opens a file, which may be gzipped, as [input.NewReader] reads it.
+func (c *cleanCmd) openRecords(env *Env, path string) (file io.Closer, text io.Reader, encoding string, err error) {
+	stored, err := env.open(path)
+	if err != nil {
+		return nil, nil, "", err
+	}
+	if text, _, err = input.Unzip(stored); err == nil {
+		text, encoding, err = input.NewReader(text, string(c.Encoding))
+	}
+	if err != nil {
+		return nil, nil, "", errors.Join(err, stored.Close())
+	}
+	return stored, text, encoding, nil
 }
 
 // A lineReader cuts a stream into batches.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -13,10 +12,6 @@ import (
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
-
-// baselineFindings is the cap on findings under a baseline, which cannot vouch
-// for those that are left out.
-const baselineFindings = 100_000
 
 type lintCmd struct {
 	Paths         []string          `arg:"" optional:"" name:"path" help:"Files, folders or globs. None, or -, means standard input."`
@@ -84,10 +79,7 @@ func (c *lintCmd) Run(env *Env) error {
 		return err
 	}
 	if c.WriteBaseline != "" {
-		if code == errIncomplete {
-			return fmt.Errorf("%s was not written, since not every input was read", c.WriteBaseline)
-		}
-		if err := l.baseline.WriteFile(c.WriteBaseline); err != nil {
+		if err := writeBaseline(l.baseline, c.WriteBaseline, code == errIncomplete); err != nil {
 			return err
 		}
 	}
@@ -133,15 +125,8 @@ func (c *lintCmd) linter(env *Env) (*linter, error) {
 	}
 	config.Mute, config.MaxFindings = c.Ignore, c.MaxFindings
 	l := &linter{lintCmd: c, env: env}
-	if c.WriteBaseline != "" {
-		l.baseline = new(report.Baseline)
-	} else if c.Baseline != "" {
-		if l.baseline, err = report.ReadBaseline(c.Baseline); err != nil {
-			return nil, err
-		}
-	}
-	if l.baseline != nil {
-		config.MaxFindings = cmp.Or(c.MaxFindings, baselineFindings)
+	if l.baseline, err = openBaseline(c.Baseline, c.WriteBaseline, &config); err != nil {
+		return nil, err
 	}
 	if l.sanitizer, err = sanitize.New(config); err != nil {
 		return nil, err
@@ -193,8 +178,7 @@ func (l *linter) lint(t target) linted {
 	r := linted{known: len(result.Findings) - len(file.Findings), page: input.IsPage(src)}
 
 	passes := func(f sanitize.Finding) bool { return f.Severity < l.FailOn }
-	// A finding that was left out may be as severe as the mildest that was kept.
-	omittedFail := result.Omitted > 0 && !slices.ContainsFunc(result.Findings, passes)
+	omittedFail := report.WorstOmitted(result) >= l.FailOn
 	r.fails = omittedFail || sanitize.Result{Findings: file.Findings}.Worst() >= l.FailOn
 	if l.Quiet {
 		if file.Findings = slices.DeleteFunc(file.Findings, passes); !omittedFail {

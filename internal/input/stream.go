@@ -2,11 +2,26 @@ package input
 
 import (
 	"bufio"
+	"compress/gzip"
+	"fmt"
 	"io"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/transform"
 )
+
+// Unzip returns the content of r, which may be gzipped. The header is nil if it is not.
+func Unzip(r io.Reader) (io.Reader, *gzip.Header, error) {
+	buffered := bufio.NewReaderSize(r, readBytes)
+	if magic, _ := buffered.Peek(2); string(magic) != "\x1f\x8b" {
+		return buffered, nil, nil
+	}
+	z, err := gzip.NewReader(buffered)
+	if err != nil {
+		return nil, nil, fmt.Errorf("reading gzip: %w", err)
+	}
+	return z, &z.Header, nil
+}
 
 // NewReader returns r as UTF-8, for a stream of records that is too long to
 // [Decode] whole. A BOM decides, and is kept; then the label, unless it is

@@ -151,3 +151,16 @@ func sentence(f *sanitize.Finding) string {
 func omittedNote(n int) string {
 	return Count(n, "more finding") + " left out; raise --max-findings to see all"
 }
+
+// WorstOmitted returns the highest severity that a finding past the cap may
+// have: that of the mildest that was kept. It is 0 if none was left out.
+func WorstOmitted(r sanitize.Result) sanitize.Severity {
+	if r.Omitted == 0 {
+		return 0
+	}
+	mildest := sanitize.Error
+	for i := range r.Findings {
+		mildest = min(mildest, r.Findings[i].Severity)
+	}
+	return mildest
+}

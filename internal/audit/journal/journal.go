@@ -96,7 +96,7 @@ func (j *Journal) index() error {
 		}
 		unended := err != nil
 		body, err := unframe(line)
-		if unended && err != nil {
+		if unended && errors.Is(err, errDamaged) {
 			j.Torn = len(line) > 0
 			return nil
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
+	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
 // An edit is a change, and the row in which its record is now.
@@ -248,7 +249,7 @@ func (e *exportEditor) checkShape(ctx context.Context, before *csvLayout, writte
 
 // checkReversible makes sure that converting the export to UTF-8 and back changes no byte.
 func (e *exportEditor) checkReversible(s *rows) error {
-	text, err := new(rows).unzip(e.file.Old())
+	text, _, err := input.Unzip(e.file.Old())
 	if err != nil {
 		return err
 	}

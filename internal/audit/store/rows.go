@@ -65,11 +65,11 @@ type rows struct {
 
 // openRows reads the start of an export. An empty kind is found from its first character.
 func openRows(in io.Reader, kind string, o Options) (*rows, error) {
-	s := &rows{kind: kind}
-	text, err := s.unzip(in)
+	in, header, err := input.Unzip(in)
 	if err != nil {
 		return nil, err
 	}
+	s, text := &rows{kind: kind, gzip: header}, bufio.NewReaderSize(in, chunkBytes/4)
 	start, _ := text.Peek(chunkBytes / 4) // an error comes again on reading
 	if kind == "" {
 		s.kind = CSV
@@ -120,19 +120,6 @@ func openRows(in io.Reader, kind string, o Options) (*rows, error) {
 // HidesSyntax reports an encoding in which ASCII bytes are not always ASCII characters.
 func HidesSyntax(label string) bool {
 	return label == "utf-16le" || label == "utf-16be" || label == "iso-2022-jp"
-}
-
-func (s *rows) unzip(in io.Reader) (*bufio.Reader, error) {
-	text := bufio.NewReaderSize(in, chunkBytes/4)
-	if magic, _ := text.Peek(2); string(magic) != "\x1f\x8b" {
-		return text, nil
-	}
-	z, err := gzip.NewReader(text)
-	if err != nil {
-		return nil, fmt.Errorf("reading gzip: %w", err)
-	}
-	s.gzip = &z.Header
-	return bufio.NewReaderSize(z, chunkBytes/4), nil
 }
 
 // fill moves the window to a new buffer, as workers still hold rows of the old one.
