@@ -58,6 +58,7 @@ var xnetFaults = []struct {
 	{"decodes references in CDATA", "<svg><![CDATA[&amp;]]>", regexp.MustCompile(`(?is)<!\[CDATA\[.*&`)},
 	{"makes a comment of </>", "a</>", regexp.MustCompile(`</>`)},
 	{"takes NUL and U+FFFD for different names", "<a \x00 \uFFFD>", regexp.MustCompile(`(?s)\x00.*\x{FFFD}|\x{FFFD}.*\x00`)},
+	{"misreads NUL, references and non-ASCII capitals in a doctype", "<!doctype \x00>", regexp.MustCompile(`(?i)<!doctype[^>]*(\x00|&|[^[:ascii:]])`)},
 	{"keeps a byte order mark", "\uFEFFa", regexp.MustCompile("^\uFEFF")},
 	{"drops &#13; after <pre>", "<pre>&#13;", regexp.MustCompile(`(?is)<(pre|listing|textarea).*&#13;`)},
 	{"does not take search for special", "<a><search><a>", regexp.MustCompile(`(?i)<search`)},
