@@ -30,6 +30,7 @@ type askState struct {
 	// styles are the distinct style attributes, and tickets those of their declarations.
 	styles    []askedStyle
 	tickets   []verdict.Ticket
+	byStyle   map[styleKey]int32
 	styleCost int
 	gathering bool
 }
@@ -37,12 +38,14 @@ type askState struct {
 type askedTag struct {
 	ticket     verdict.Ticket
 	start, end int32
+	style      int32
 	set        bool
 }
 
 type askedStyle struct {
-	key        styleKey
 	start, end int
+	// refused says that the policy kept none of its declarations.
+	refused bool
 }
 
 type declarationKey struct {
@@ -51,14 +54,13 @@ type declarationKey struct {
 }
 
 func (a *askState) size() int {
-	return a.batch.Size() + 16*cap(a.asked) + 40*(cap(a.attrs)+cap(a.styles))
+	return a.batch.Size() + 20*cap(a.asked) + 40*(cap(a.attrs)+cap(a.styles))
 }
 
 func (a *askState) reset() {
 	a.batch.Reset()
 	clear(a.attrs)
-	clear(a.styles)
-	a.styles, a.tickets = a.styles[:0], a.tickets[:0]
+	a.styles, a.tickets, a.byStyle = a.styles[:0], a.tickets[:0], nil
 	a.asked, a.attrs, a.declarations, a.styleCost = a.asked[:0], a.attrs[:0], nil, 0
 }
 
@@ -74,6 +76,9 @@ func (p *pass) askAboutAll() {
 		if n.Kind != tree.Element || n.Attrs.Start == n.Attrs.End && n.Name < names.Known {
 			continue
 		}
+		if isForeignPart(n) && !p.mayKeepForeign(n.NS) {
+			continue
+		}
 		if n.Attrs.Start < n.Attrs.End && a.asked[n.Attrs.Start].set || p.enforces(floor.Element(n.NS, n.Name, p.name(n.Name))) {
 			continue
 		}
@@ -81,27 +86,48 @@ func (p *pass) askAboutAll() {
 			p.askAbout(n)
 			continue
 		}
-		a.asked[n.Attrs.Start] = p.askAbout(n)
+		q := p.askAbout(n)
 		if p.at = p.doc.Find(n, names.Style); p.at != nil {
-			p.askAboutStyle(p.doc.Value(p.at))
+			q.style = p.askAboutStyle()
 		}
+		a.asked[n.Attrs.Start] = q
 	}
 	a.gathering, p.trial, p.lint = false, false, lint
-	// Each style was filtered to nothing, as no answer had come. That stands
-	// unless the policy has kept one of its declarations.
-	for _, q := range a.styles {
-		if slices.ContainsFunc(a.tickets[q.start:q.end], p.keptStyle) {
-			delete(p.styling.done, q.key)
-		}
+	for i := range a.styles {
+		s := &a.styles[i]
+		s.refused = !slices.ContainsFunc(a.tickets[s.start:s.end], p.keptStyle)
 	}
 }
 
-func (p *pass) askAboutStyle(style string) {
-	a := &p.asking
-	start := len(a.tickets)
-	if p.filterStyle(style); len(a.tickets) > start {
-		a.styles = append(a.styles, askedStyle{styleKey{p.el.Name, style}, start, len(a.tickets)})
+// mayKeepForeign guesses whether the parts of svg or math elements are worth
+// asking about ahead. If it guesses wrong, the walk asks about them one by one.
+func (p *pass) mayKeepForeign(ns names.Namespace) bool {
+	root := names.SVG
+	if ns == names.InMathML {
+		root = names.Math
 	}
+	return p.opaque.Bare(&p.asking.batch, root, root.String()) == verdict.Keep
+}
+
+// askAboutStyle asks about the declarations of the style attribute in hand,
+// and returns one more than its index in styles.
+func (p *pass) askAboutStyle() int32 {
+	a := &p.asking
+	key := styleKey{p.el.Name, p.doc.Source[p.at.Value.Start:p.at.Value.End]}
+	if i, ok := a.byStyle[key]; ok {
+		return i
+	}
+	start := len(a.tickets)
+	p.styling.onlyLocal = false
+	for d := range p.css.Declarations(p.doc.Value(p.at), p.cssURL) {
+		p.judgeDeclaration(d)
+	}
+	if a.byStyle == nil {
+		a.byStyle = make(map[styleKey]int32)
+	}
+	a.styles = append(a.styles, askedStyle{start: start, end: len(a.tickets)})
+	a.byStyle[key] = int32(len(a.styles))
+	return int32(len(a.styles))
 }
 
 func (p *pass) keptStyle(t verdict.Ticket) bool {
@@ -189,7 +215,10 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 		q = p.askAbout(n)
 	}
 	answer := p.answer(q.ticket)
-	style := p.doc.Find(n, names.Style)
+	var style *tree.Attr
+	if q.style == 0 || !a.styles[q.style-1].refused {
+		style = p.doc.Find(n, names.Style)
+	}
 	if answer.Fate == verdict.Drop || answer.Fate == verdict.Unwrap && !p.keepsStyle(style) {
 		if answer.Fate == verdict.Unwrap && p.lint && p.noteRefusedURLs(n) {
 			return emptied
@@ -215,6 +244,7 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 			if p.at == style || p.lint {
 				kind, use := floor.KindOf(n.NS, n.Name, p.at.Name)
 				value, ok = p.vet(kind, use, p.doc.Value(p.at))
+				ok = ok && p.at == style
 			}
 		case isSetByPolicy(n, name):
 			if set, ok := valueOf(answer.Attrs, name); !ok {

@@ -79,11 +79,7 @@ func (p *pass) policyDrops(n *tree.Node) bool {
 	if p.opaque == nil {
 		return p.compiled.Element(n.NS, n.Name, text).Fate == verdict.Drop
 	}
-	// Nothing ends a plaintext element, so it would swallow the other questions.
-	if n.Name == names.Plaintext || !floor.IsName(text) {
-		return false
-	}
-	return p.opaque.Bare(&p.asking.batch, n.Name, text) == verdict.Drop
+	return floor.IsName(text) && p.opaque.Bare(&p.asking.batch, n.Name, text) == verdict.Drop
 }
 
 // A tally is what the kept attributes of an element add up to.

@@ -77,14 +77,8 @@ func (p *pass) noteUnkept(c *cause) {
 		return
 	}
 	p.noteThreats()
-	if n := p.el; n.NS != names.InHTML && p.out.top().ns == names.InHTML {
-		// The finding on an svg or math element that is not kept covers its parts.
-		if p.doc.Nodes[n.Parent].NS != names.InHTML {
-			return
-		}
-		if c == &elementUnwrapped {
-			c = &foreignUnwrapped
-		}
+	if c == &elementUnwrapped && p.el.NS != names.InHTML && !isForeignPart(p.el) {
+		c = &foreignUnwrapped
 	}
 	p.note(c, p.el.Span)
 }

@@ -57,6 +57,7 @@ func (p *pass) filterStyle(style string) (string, bool) {
 			p.noteWith(&styleRewritten, p.at.Value, extra{label: "becomes", quoted: result})
 		}
 	}
+	// The user's code is to see each URL every time.
 	if !s.hasURL && len(s.done) < maxStyles {
 		if s.done == nil {
 			s.done = make(map[styleKey]string)

@@ -132,23 +132,32 @@ func (p *pass) isTarget(id string) bool {
 		return false // The tree is not whole yet.
 	}
 	if p.targets == nil {
-		p.targets = make(map[string]bool)
-		for i := range p.doc.Attrs {
-			if a := &p.doc.Attrs[i]; a.Name == names.ID {
-				p.targets[p.doc.Value(a)] = true
-			}
+		p.targets = p.findTargets()
+	}
+	return p.targets[id]
+}
+
+func (p *pass) findTargets() map[string]bool {
+	var found []*tree.Attr
+	for i := range p.doc.Attrs {
+		if a := &p.doc.Attrs[i]; a.Name == names.ID {
+			found = append(found, a)
 		}
-		seen := tree.Span{}
-		for i := range p.doc.Nodes {
-			// Clones come after the element that they repeat.
-			if n := &p.doc.Nodes[i]; n.Name == names.A && n.Start >= seen.End {
-				if seen = n.Span; p.doc.Find(n, names.NameAttr) != nil {
-					p.targets[p.doc.Value(p.doc.Find(n, names.NameAttr))] = true
-				}
+	}
+	end := int32(0)
+	for i := range p.doc.Nodes {
+		// Clones come after the element that they repeat.
+		if n := &p.doc.Nodes[i]; n.Name == names.A && n.Start >= end {
+			if end = n.End; p.doc.Find(n, names.NameAttr) != nil {
+				found = append(found, p.doc.Find(n, names.NameAttr))
 			}
 		}
 	}
-	return p.targets[id]
+	targets := make(map[string]bool, len(found))
+	for _, a := range found {
+		targets[p.doc.Value(a)] = true
+	}
+	return targets
 }
 
 func isSpaceRune(r rune) bool { return r < 0x80 && isSpace(byte(r)) }

@@ -1,6 +1,9 @@
 package sanitize
 
 import (
+	"slices"
+
+	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
@@ -53,7 +56,14 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 			return descend
 		}
 	}
-	fate := p.judgeOnce(n)
+	var fate verdict.Fate
+	if isForeignPart(n) && p.out.top().ns == names.InHTML && p.enforces(floor.Namespace) {
+		// Its svg or math element is gone, with a finding that covers it too.
+		fate = p.fateOfUnkept(n)
+		p.noteThreats()
+	} else {
+		fate = p.judgeOnce(n)
+	}
 	if fate == verdict.Keep {
 		if problem := p.makeRoom(n); problem == nil {
 			p.out.open(id, n, p.tag)
@@ -78,6 +88,11 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 	return true
 }
 
+// isForeignPart reports whether n can stand only inside an svg or math element.
+func isForeignPart(n *tree.Node) bool {
+	return n.NS != names.InHTML && n.Name != names.SVG && n.Name != names.Math
+}
+
 func (p *pass) enterText(n *tree.Node) {
 	if p.lint && n.Kind == tree.Text {
 		p.noteReferences(n.Context, n.Span)
@@ -92,16 +107,14 @@ func (p *pass) enterText(n *tree.Node) {
 }
 
 func (p *pass) isSpace(n *tree.Node) bool {
-	p.scratch = p.doc.AppendText(p.scratch[:0], n)
-	for _, c := range p.scratch {
-		if !isSpace(c) {
-			return false
-		}
+	if n.Flags&tree.Blank != 0 {
+		return true
 	}
-	return true
+	p.scratch = p.doc.AppendText(p.scratch[:0], n)
+	return !slices.ContainsFunc(p.scratch, func(c byte) bool { return !isSpace(c) })
 }
 
-func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
+func isSpace(c byte) bool { return uint64(1<<' '|1<<'\n'|1<<'\t'|1<<'\r'|1<<'\f')>>c&1 != 0 }
 
 // A cloneMemo holds the verdict on each start tag that made several elements,
 // so that the tag is judged, and reported, once.

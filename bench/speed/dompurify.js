@@ -1,4 +1,4 @@
-// Print the median seconds that DOMPurify takes over the JSON list of documents on standard input.
+// Print the least seconds that DOMPurify takes over the JSON list of documents on standard input.
 const { JSDOM } = require("jsdom");
 const docs = JSON.parse(require("fs").readFileSync(0, "utf8"));
 const times = [0, 1, 2].map(() => {
@@ -7,4 +7,4 @@ const times = [0, 1, 2].map(() => {
   for (const doc of docs) purify.sanitize(doc);
   return (performance.now() - start) / 1000;
 });
-console.log(times.sort((a, b) => a - b)[1]);
+console.log(Math.min(...times));

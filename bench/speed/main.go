@@ -20,7 +20,7 @@ var (
 	data        = flag.String("data", os.Getenv("HTMLSIEVE_SHARED")+"/real", "folder of documents, by kind")
 	python      = flag.String("python", "python3", "a Python that has nh3, for ammonia")
 	nodeModules = flag.String("node-modules", "bench/peers/corpus-filters/node_modules", "a folder that has dompurify and jsdom")
-	rounds      = flag.Int("rounds", 31, "passes over each kind; the median counts")
+	rounds      = flag.Int("rounds", 31, "turns of two passes over each kind; the fastest pass counts")
 )
 
 func main() {

@@ -72,29 +72,26 @@ func timed(f func()) time.Duration {
 	return time.Since(start)
 }
 
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
-}
-
 // race returns the speed of each cleaner in MB/s. They take turns, so that a
-// change in the machine's load falls on all alike.
+// change in the machine's load falls on all alike, and the fastest pass counts.
 func race(docs []string, rounds int, cleaners ...cleaner) []float64 {
 	times := make([][]time.Duration, len(cleaners))
 	for range rounds {
 		for i, c := range cleaners {
-			clean := c()
 			runtime.GC() // None pays for another's garbage.
-			times[i] = append(times[i], timed(func() {
-				for _, doc := range docs {
-					clean(doc)
-				}
-			}))
+			for range 2 {
+				clean := c()
+				times[i] = append(times[i], timed(func() {
+					for _, doc := range docs {
+						clean(doc)
+					}
+				}))
+			}
 		}
 	}
 	speeds := make([]float64, len(cleaners))
 	for i := range speeds {
-		speeds[i] = float64(size(docs)) / 1e6 / median(times[i]).Seconds()
+		speeds[i] = float64(size(docs)) / 1e6 / slices.Min(times[i]).Seconds()
 	}
 	return speeds
 }

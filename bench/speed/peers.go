@@ -48,7 +48,7 @@ func tokenizerAlone() func(string) string {
 	}
 }
 
-// foreign runs a script that reads documents as JSON and prints the median
+// foreign runs a script that reads documents as JSON and prints the least
 // seconds of a pass. It returns MB/s, or NaN if the peer is not installed.
 func foreign(docs []string, program string, args ...string) float64 {
 	cmd := exec.Command(program, args...)

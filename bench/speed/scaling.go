@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -71,7 +72,7 @@ func cores() {
 					wg.Wait()
 				}))
 			}
-			gains = append(gains, median(times[0]).Seconds()/median(times[1]).Seconds())
+			gains = append(gains, slices.Min(times[0]).Seconds()/slices.Min(times[1]).Seconds())
 		}
 		row(kind, "%.2f", gains...)
 	}

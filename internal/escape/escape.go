@@ -2,16 +2,6 @@
 // says, and a carriage return as a reference, which alone survives parsing.
 package escape
 
-import "encoding/binary"
-
-const (
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
-)
-
-// zeros sets the high bit of each zero byte of x, and maybe of bytes above one.
-func zeros(x uint64) uint64 { return (x - ones) &^ x }
-
 const (
 	inText = 1 << iota
 	inAttribute
@@ -28,20 +18,18 @@ func span[S string | []byte](s S, where uint8) int {
 	i := 0
 	for {
 		for ; i+8 <= len(s); i += 8 {
-			x := binary.LittleEndian.Uint64([]byte(s[i : i+8]))
-			// < and > differ in one bit, and so do " and &.
-			if (zeros(x&^(2*ones)^('<'*ones))|zeros(x&^(4*ones)^('"'*ones))|zeros(x^('\r'*ones))|zeros(x^(0xC2*ones))|zeros(x))&highs != 0 {
+			w := s[i : i+8]
+			if (special[w[0]]|special[w[1]]|special[w[2]]|special[w[3]]|special[w[4]]|special[w[5]]|special[w[6]]|special[w[7]])&where != 0 {
 				break
 			}
 		}
-		for end := min(i+8, len(s)); i < end; i++ {
-			if c := s[i]; special[c]&where != 0 && (c != 0xC2 || i+1 < len(s) && s[i+1] == 0xA0) {
-				return i
-			}
+		for i < len(s) && special[s[i]]&where == 0 {
+			i++
 		}
-		if i == len(s) {
+		if i == len(s) || s[i] != 0xC2 || i+1 < len(s) && s[i+1] == 0xA0 {
 			return i
 		}
+		i++
 	}
 }
 

@@ -30,27 +30,45 @@ const slotBits = 12
 
 var slots = func() (slots [1 << slotBits]uint16) {
 	for n := None + 1; n < Known; n++ {
-		i := hash(text[n])
+		keys[n] = keyOf(text[n], tailOf(text[n]))
+		i := hash(keys[n])
 		for slots[i] != 0 {
-			i = (i + 1) % uint32(len(slots))
+			i = (i + 1) % uint64(len(slots))
 		}
 		slots[i] = uint16(n)
 	}
 	return slots
 }()
 
-func hash(s string) uint32 {
-	n := len(s)
-	return (uint32(s[0]) | uint32(s[n-1])<<8 | uint32(s[n/2])<<16 | uint32(n)<<24) * 0x9E3779B1 >> (32 - slotBits)
+var keys [Known]uint64
+
+// A Tail is the last bytes of a name, which a scanner can gather as it looks for the end.
+type Tail uint64
+
+// Add returns the tail of the name with one more byte.
+func (t Tail) Add(c byte) Tail { return t<<8 | Tail(c) }
+
+func tailOf(s string) (t Tail) {
+	for i := max(0, len(s)-keyBytes); i < len(s); i++ {
+		t = t.Add(s[i])
+	}
+	return t
 }
 
+// keyBytes is how much of a name its key holds, beside the length. For most that is all.
+const keyBytes = 7
+
+func keyOf(s string, t Tail) uint64 { return uint64(t)<<8 | uint64(min(len(s), 255)) }
+
+func hash(key uint64) uint64 { return key * 0x9E3779B97F4A7C15 >> (64 - slotBits) }
+
 // Lookup returns the known name that is spelled exactly s, or None.
-func Lookup(s string) Name {
-	if s == "" {
-		return None
-	}
-	for i := hash(s); ; i = (i + 1) % uint32(len(slots)) {
-		if n := Name(slots[i]); n == None || text[n] == s {
+func Lookup(s string) Name { return lookup(s, tailOf(s)) }
+
+func lookup(s string, t Tail) Name {
+	key := keyOf(s, t)
+	for i := hash(key); ; i = (i + 1) % uint64(len(slots)) {
+		if n := Name(slots[i]); n == None || keys[n] == key && (len(s) <= keyBytes || text[n] == s) {
 			return n
 		}
 	}
@@ -66,8 +84,11 @@ type Interner struct {
 }
 
 // Intern returns the number of the name that is written as raw.
-func (t *Interner) Intern(raw string) Name {
-	if n := Lookup(raw); n != None {
+func (t *Interner) Intern(raw string) Name { return t.InternScanned(raw, tailOf(raw)) }
+
+// InternScanned is Intern for a name whose tail is at hand.
+func (t *Interner) InternScanned(raw string, tail Tail) Name {
+	if n := lookup(raw, tail); n != None {
 		return n
 	}
 	if n, ok := t.bySpelling[raw]; ok {

@@ -46,6 +46,8 @@ const (
 	Cloned
 	// AfterGap marks the first node after an ignored table tag, which kept words apart in the source.
 	AfterGap
+	// Blank marks a text that is known to be whitespace.
+	Blank
 	// listed marks a member of the list of active formatting elements.
 	listed
 	// integration marks an HTML integration point.

@@ -66,6 +66,9 @@ func (b *Builder) dispatch() result {
 	if b.stack.foreign && b.tokenIsForeign() && b.inForeignContent() == done {
 		return done
 	}
+	if b.mode == inBody {
+		return b.inBody()
+	}
 	return modes[b.mode](b)
 }
 

@@ -23,6 +23,8 @@ type source struct {
 	asked     int
 	// longest is the longest token of this source that needed a second read, and primed the longest that fresh has room for.
 	longest, primed int
+	// regrown adds up the longest tokens that did not fit, since the last priming.
+	regrown int
 	// crowded says that a tag with many attributes has grown a map that all
 	// copies of the tokenizer share, and that each later tag would pay to clear.
 	crowded bool
@@ -39,15 +41,19 @@ const (
 // prime makes a fresh tokenizer that has room for a token of n bytes.
 func (s *source) prime(n int) {
 	tooCostly, src := s.tooCostly, s.src
-	*s = source{src: `<a b c d e f g h i="` + strings.Repeat(" ", n) + `">`, primed: n}
+	*s = source{src: `<a b c d e f g h="` + strings.Repeat(" ", n) + `">`, primed: n}
 	s.z = *html.NewTokenizer(s)
 	s.z.Next()
 	s.fresh, s.tooCostly, s.src = s.z, tooCostly, src
 }
 
-// release drops the source, and makes room for the next one to have tokens as long.
+// release drops the source. Priming costs far more than growing a buffer
+// once, so it is done only when source after source has needed the room.
 func (s *source) release() {
 	if s.longest > s.primed && s.primed < maxPrimed {
+		s.regrown += s.longest
+	}
+	if s.regrown > 16*s.longest && s.longest > s.primed {
 		s.prime(min(2*s.longest, maxPrimed))
 	} else if s.crowded {
 		s.prime(minPrimed)

@@ -1,6 +1,10 @@
 package tree
 
-import "github.com/htmlsieve/htmlsieve/internal/names"
+import (
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/names"
+)
 
 // clearTo is "clear the stack back to" a table, table body or row context.
 func (b *Builder) clearTo(of ...names.Name) {
@@ -17,6 +21,12 @@ func (t *token) isIgnoredInTable() bool {
 func (b *Builder) inTable() result {
 	switch t := &b.tok; {
 	case t.kind == textToken && (b.current().name.In(names.Foster) || b.current().name == names.Template || b.atTableContext()):
+		// Only an ignored "</>", or markup that is shown as text, can join more text to this.
+		if skipSpace(b.Source[:t.End], int(t.Start)) == int(t.End) && b.opts.Literal == nil && !strings.HasPrefix(b.Source[t.End:], "</>") {
+			b.insertText()
+			b.Nodes[len(b.Nodes)-1].Flags |= Blank
+			return done
+		}
 		b.originalMode = b.mode
 		return b.reprocessIn(inTableText)
 	case t.kind == commentToken, t.kind == doctypeToken, t.kind == endOfFile, t.isEnd(names.Template):
@@ -180,7 +190,6 @@ func (b *Builder) inTableBody() result {
 // inRow is https://html.spec.whatwg.org/#parsing-main-intr.
 func (b *Builder) inRow() result {
 	t := &b.tok
-	i := b.stack.inTableScope(names.Tr)
 	switch {
 	case t.kind == startTag && t.name.In(names.Cell):
 		b.clearTo(names.Tr)
@@ -190,12 +199,13 @@ func (b *Builder) inRow() result {
 		return done
 	case t.kind == endTag && t.name.In(names.TableSection):
 		if b.stack.inTableScope(t.name) == 0 {
-			i = 0
+			return b.ignoreStray(b.stack.tableScope())
 		}
 	case t.isEnd(names.Tr), t.isEnd(names.Table), t.kind == startTag && t.name.In(names.TablePart):
 	default:
 		return b.inTable()
 	}
+	i := b.stack.inTableScope(names.Tr)
 	if i == 0 {
 		return b.ignoreStray(b.stack.tableScope())
 	}

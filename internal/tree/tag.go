@@ -1,6 +1,11 @@
 package tree
 
-import "strings"
+import (
+	"iter"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/names"
+)
 
 // The tokenizer finds where a tag ends, but tells neither where its
 // attributes are nor which it dropped. This file reads them from the source.
@@ -29,6 +34,21 @@ func until(s string, i int, stop uint8) int {
 	return i
 }
 
+// scanName returns the end and the tail of the name at s[i], whose first byte is never a stop.
+func scanName(s string, i int, stop uint8) (int, names.Tail) {
+	tail := names.Tail(s[i])
+	for i++; i < len(s) && class[s[i]]&stop == 0; i++ {
+		tail = tail.Add(s[i])
+	}
+	return i, tail
+}
+
+// tagName reads the name of a tag at offset start, and returns it and its end.
+func (b *Builder) tagName(start int32) (names.Name, int) {
+	end, tail := scanName(b.Source, int(start), endsTagName)
+	return b.Names.InternScanned(b.Source[start:end], tail), end
+}
+
 func skipSpace(s string, i int) int {
 	for i < len(s) && class[s[i]]&space != 0 {
 		i++
@@ -37,15 +57,15 @@ func skipSpace(s string, i int) int {
 }
 
 // nextAttr reads the attribute at or after s[i] into a, all but its Name,
-// and returns the end of the name. It returns 0 if the tag has no more.
-func nextAttr(s string, i int, a *Attr) (nameEnd int) {
+// and returns the name as written and its tail. That is "" if the tag has no more.
+func nextAttr(s string, i int, a *Attr) (string, names.Tail) {
 	for i < len(s) && (class[s[i]]&space != 0 || s[i] == '/') {
 		i++
 	}
 	if i == len(s) || s[i] == '>' {
-		return 0
+		return "", 0
 	}
-	nameEnd = until(s, i+1, endsAttrName)
+	nameEnd, tail := scanName(s, i, endsAttrName)
 	start, end, next := nameEnd, nameEnd, nameEnd
 	if j := skipSpace(s, nameEnd); j < len(s) && s[j] == '=' {
 		start = skipSpace(s, j+1)
@@ -61,7 +81,19 @@ func nextAttr(s string, i int, a *Attr) (nameEnd int) {
 		}
 	}
 	a.Span, a.Value = Span{int32(i), int32(next)}, Span{int32(start), int32(end)}
-	return nameEnd
+	return s[i:nameEnd], tail
+}
+
+// attrsOf yields the attributes, without names, of the tag at s[start].
+func attrsOf(s string, start int) iter.Seq[Attr] {
+	return func(yield func(Attr) bool) {
+		var a Attr
+		for i := until(s, start+2, endsTagName); ; i = int(a.End) {
+			if name, _ := nextAttr(s, i, &a); name == "" || !yield(a) {
+				return
+			}
+		}
+	}
 }
 
 // HasValue reports whether a is written with an equals sign.
@@ -74,8 +106,8 @@ func (d *Document) HasValue(a *Attr) bool {
 func (b *Builder) scanStartTag() int32 {
 	t := &b.tok
 	s := b.Source[:t.End]
-	i := until(s, int(t.Start)+2, endsTagName)
-	t.name = b.Names.Intern(s[t.Start+1 : i])
+	var i int
+	t.name, i = b.tagName(t.Start + 1)
 	t.attrs = Span{int32(len(b.Attrs)), int32(len(b.Attrs))}
 	if i == len(s)-1 {
 		return 0
@@ -83,15 +115,15 @@ func (b *Builder) scanStartTag() int32 {
 	b.tags++
 	var a Attr
 	for count := 0; ; count++ {
-		nameEnd := nextAttr(s, i, &a)
-		if nameEnd == 0 {
+		name, tail := nextAttr(s, i, &a)
+		if name == "" {
 			break
 		}
 		if count == b.budget.Limits.Attributes {
 			return a.Start
 		}
 		i = int(a.End)
-		a.Name = b.Names.Intern(s[a.Start:nameEnd])
+		a.Name = b.Names.InternScanned(name, tail)
 		for int(a.Name) >= len(b.lastTag) {
 			b.lastTag = append(b.lastTag, 0)
 		}
@@ -116,8 +148,7 @@ func excessAttr(s string, start, limit int) int {
 	if s[start] != '<' || (s[start+1]|0x20)-'a' >= 26 {
 		return 0
 	}
-	var a Attr
-	for i := until(s, start+2, endsTagName); nextAttr(s, i, &a) != 0; i = int(a.End) {
+	for a := range attrsOf(s, start) {
 		if limit--; limit < 0 {
 			return int(a.Start)
 		}
@@ -134,8 +165,7 @@ func innerTag(s string, span Span) int32 {
 	if last == span.Start {
 		return 0
 	}
-	var a Attr
-	for i := until(s, int(span.Start)+2, endsTagName); nextAttr(s, i, &a) != 0 && a.Start < last; i = int(a.End) {
+	for a := range attrsOf(s, int(span.Start)) {
 		if quoted := a.Value.End < a.End; quoted && a.Value.Start <= last && last < a.Value.End {
 			return 0
 		}

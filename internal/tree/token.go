@@ -92,7 +92,10 @@ func (b *Builder) readToken() bool {
 		return true
 	case html.EndTagToken:
 		t.kind = endTag
-		t.name = b.Names.Intern(b.Source[t.Start+2 : until(b.Source, int(t.Start)+3, endsTagName)])
+		t.name, _ = b.tagName(t.Start + 2)
+		if b.opts.Literal == nil {
+			return true
+		}
 	case html.CommentToken:
 		t.kind = commentToken
 	case html.DoctypeToken:
@@ -215,6 +218,10 @@ func (b *Builder) spaceAt(i int32) (byte, int32) {
 // endOfSpace returns the end of the whitespace at offset i of the current text.
 func (b *Builder) endOfSpace(i int32) int32 {
 	for i < b.tok.End {
+		if class[b.Source[i]]&space != 0 {
+			i++
+			continue
+		}
 		c, next := b.spaceAt(i)
 		if c == 0 {
 			break

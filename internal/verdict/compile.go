@@ -81,7 +81,10 @@ func Compile(p *policy.Policy) *Compiled {
 		}
 		c.allowAttributes(e, key == policy.AllElements, on)
 	}
-	c.askAboutElements()
+	for _, key := range slices.Concat(members[:]...) {
+		c.named[key].gather()
+	}
+	c.askAhead()
 	return c
 }
 
@@ -154,35 +157,49 @@ func (c *Compiled) Element(ns names.Namespace, name names.Name, text string) *El
 	if keyNS, _ := names.Split(text); e == nil || keyNS != names.InHTML {
 		e = &c.unnamed
 	}
-	e.once.Do(e.prepare)
 	if name < names.Known {
 		c.known[ns][name].Store(e)
 	}
 	return e
 }
 
-// askAboutElements asks, in one batch, about each named element and one that
-// is not, each with an attribute that no rule names.
-func (c *Compiled) askAboutElements() {
+// askAhead asks, in one batch, all that does not depend on a document: about
+// each element, with an attribute that no rule names and a sample for each rule.
+// Most of a lone question's cost is in asking at all.
+func (c *Compiled) askAhead() {
 	elements := slices.AppendSeq([]*Element{&c.unnamed}, maps.Values(c.named))
 	var text, tag []byte
+	var attrs []Attr
 	for _, e := range elements {
-		tag = appendTag(tag[:0], e.key, []Attr{{Name: unnamed}})
+		attrs = append(attrs[:0], Attr{Name: unnamed})
+		for a, value := range e.samples {
+			attrs = append(attrs, Attr{a.name, value})
+		}
+		tag = appendTag(tag[:0], e.key, attrs)
 		text = appendLongQuestion(text, e.key, tag)
 	}
-	for i, answer := range readAnswers(c.judge.Sanitize(string(text)), len(elements)) {
-		e := elements[i]
-		if e.Fate = answer.Fate; len(answer.Attrs) > 0 {
+	r := newReader(c.judge.Sanitize(string(text)))
+	for _, e := range elements {
+		answer := r.next(true)
+		kept := answer.Attrs
+		take := func(name string) bool {
+			ok := len(kept) > 0 && kept[0].Name == name
+			if ok {
+				kept = kept[1:]
+			}
+			return ok
+		}
+		if e.Fate = answer.Fate; take(unnamed) {
 			e.unnamed = &Attribute{element: e, name: unnamed}
+		}
+		for a := range e.samples {
+			store(&a.answers[0], take(a.name))
 		}
 	}
 }
 
-// prepare gathers the rules that apply to the element.
-func (e *Element) prepare() {
-	if e.Fate != Keep {
-		return
-	}
+// gather collects the rules that apply to an allowed element.
+func (e *Element) gather() {
 	c := e.owner
 	keys := []string{policy.AllElements, e.key}
 	if ns, _ := names.Split(e.key); ns != names.InHTML {
@@ -205,9 +222,10 @@ func (e *Element) prepare() {
 	if e.classes.any() && e.known[names.Class] == 0 {
 		e.attribute("class").name = filteredClass
 	}
-	for _, name := range slices.Sorted(maps.Keys(forced)) {
-		e.Force = append(e.Force, Attr{name, forced[name]})
+	for name, value := range forced {
+		e.Force = append(e.Force, Attr{name, value})
 	}
+	slices.SortFunc(e.Force, func(a, b Attr) int { return strings.Compare(a.Name, b.Name) })
 	// The longest prefix is tried first.
 	slices.SortFunc(e.prefixed, func(a, b *Attribute) int { return len(b.name) - len(a.name) })
 }

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -20,7 +19,6 @@ type Element struct {
 
 	owner *Compiled
 	key   string
-	once  sync.Once
 	// known holds, for a name, one more than its index in rules.
 	known    [names.Known]uint16
 	rules    []*Attribute
@@ -81,6 +79,7 @@ type Attribute struct {
 	free     bool
 	values   []string
 	patterns []*regexp.Regexp
+	matched  [4]atomic.Pointer[string]
 	// answers holds a Fate, or 0, for values that match a rule and for those that do not.
 	answers [2]atomic.Uint32
 }
@@ -116,29 +115,49 @@ func (a *Attribute) matches(value string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(a.patterns, func(re *regexp.Regexp) bool { return re.MatchString(value) })
+	// Sizes and spans repeat a few short values, so the first that match are kept.
+	for i := range a.matched {
+		if known := a.matched[i].Load(); known == nil {
+			break
+		} else if *known == value {
+			return true
+		}
+	}
+	if !slices.ContainsFunc(a.patterns, func(re *regexp.Regexp) bool { return re.MatchString(value) }) {
+		return false
+	}
+	for i := 0; i < len(a.matched) && len(value) <= 8; i++ {
+		if a.matched[i].Load() == nil {
+			a.matched[i].Store(new(strings.Clone(value)))
+			break
+		}
+	}
+	return true
 }
 
-// ask stores the answer on a value. The element's other free attributes ride
-// along, since most of a question's cost is in asking at all.
 func (a *Attribute) ask(value string, answer *atomic.Uint32) {
-	e := a.element
 	if a.Free() {
 		value = ""
 	}
-	attrs, answers := []Attr{{a.name, value}}, []*atomic.Uint32{answer}
-	for _, other := range e.rules {
-		if other != a && other.Free() && other.answers[0].Load() == 0 {
-			attrs, answers = append(attrs, Attr{Name: other.name}), append(answers, &other.answers[0])
-		}
+	question := appendTag(nil, a.element.key, []Attr{{a.name, value}})
+	r := newReader(a.element.owner.judge.Sanitize(string(question)))
+	store(answer, len(r.next(false).Attrs) > 0)
+}
+
+func store(answer *atomic.Uint32, kept bool) {
+	if kept {
+		answer.Store(uint32(Keep))
+	} else {
+		answer.Store(uint32(Drop))
 	}
-	kept := readAnswers(e.owner.judge.Sanitize(string(appendTag(nil, e.key, attrs))), 1)[0].Attrs
-	for i, attr := range attrs {
-		fate := Drop
-		if len(kept) > 0 && kept[0].Name == attr.Name {
-			fate, kept = Keep, kept[1:]
+}
+
+// samples yields each rule for which a value that matches is known, and that value.
+func (e *Element) samples(yield func(*Attribute, string) bool) {
+	for _, a := range e.rules {
+		if len(a.values) > 0 && !yield(a, a.values[0]) || len(a.values) == 0 && a.Free() && !yield(a, "") {
+			return
 		}
-		answers[i].Store(uint32(fate))
 	}
 }
 

@@ -27,11 +27,8 @@ type Opaque struct {
 	judge *bluemonday.Policy
 	seed  maphash.Seed
 	cache [cacheSlots]atomic.Pointer[cached]
-	// keepsContent marks elements that are known not to be dropped. A start
-	// tag of theirs leaves no state in bluemonday, and so needs no end tag.
-	keepsContent [names.Known]atomic.Bool
-	// bare holds the Fate, or 0, of each element with no attributes.
-	bare [names.Known]atomic.Uint32
+	// bare holds the fate of each known element with no attributes.
+	bare [names.Known]Fate
 }
 
 type cached struct {
@@ -40,7 +37,23 @@ type cached struct {
 }
 
 // NewOpaque returns an Opaque for p.
-func NewOpaque(p *bluemonday.Policy) *Opaque { return &Opaque{judge: p, seed: maphash.MakeSeed()} }
+func NewOpaque(p *bluemonday.Policy) *Opaque {
+	o := &Opaque{judge: p, seed: maphash.MakeSeed()}
+	var text, tag []byte
+	for name := names.None + 1; name < names.Known; name++ {
+		if name != names.Plaintext { // Nothing ends it, so it would swallow the other questions.
+			tag = appendTag(tag[:0], name.String(), nil)
+			text = appendLongQuestion(text, name.String(), tag)
+		}
+	}
+	r := newReader(p.Sanitize(string(text)))
+	for name := names.None + 1; name < names.Known; name++ {
+		if o.bare[name] = Unwrap; name != names.Plaintext {
+			o.bare[name] = r.next(true).Fate
+		}
+	}
+	return o
+}
 
 // A Batch gathers the questions of one document, for one call of bluemonday.
 // The zero Batch is ready.
@@ -59,7 +72,7 @@ type Ticket int32
 
 type question struct {
 	ticket  Ticket
-	element names.Name
+	onlyTag bool
 	// tag and slot are set if the answer is to be cached.
 	tag  string
 	slot *atomic.Pointer[cached]
@@ -69,6 +82,10 @@ type question struct {
 func (b *Batch) Reset() {
 	clear(b.answers)
 	clear(b.pending)
+	// Clearing costs a map's capacity, which a later small document should not pay.
+	if len(b.byTag) > 512 {
+		b.byTag = nil
+	}
 	clear(b.byTag)
 	b.answers, b.pending, b.text = b.answers[:0], b.pending[:0], b.text[:0]
 }
@@ -80,7 +97,7 @@ func (b *Batch) Size() int { return cap(b.text) + cap(b.tag) + b.out.Cap() + 128
 // the policy's callbacks may have state.
 func (o *Opaque) Ask(b *Batch, name names.Name, element string, attrs []Attr, holdsURL bool) Ticket {
 	b.tag = appendTag(b.tag[:0], element, attrs)
-	q := question{ticket: Ticket(len(b.answers)), element: name}
+	q := question{ticket: Ticket(len(b.answers))}
 	if !holdsURL {
 		if len(b.tag) <= maxCachedTag {
 			q.slot = &o.cache[maphash.Bytes(o.seed, b.tag)%cacheSlots]
@@ -98,10 +115,15 @@ func (o *Opaque) Ask(b *Batch, name names.Name, element string, attrs []Attr, ho
 		q.tag = string(b.tag)
 		b.byTag[q.tag] = q.ticket
 	}
-	if name < names.Known && o.keepsContent[name].Load() {
-		b.text = append(append(b.text, b.tag...), content+separator...)
-	} else {
+	switch {
+	case name >= names.Known || name.In(names.RawText) || o.bare[name] == Drop:
+		// Only these leave state in bluemonday that an end tag must reset.
 		b.text = appendLongQuestion(b.text, element, b.tag)
+	case o.bare[name] == Keep:
+		// What is kept bare is always kept, so the tag is the whole question.
+		b.text, q.onlyTag = append(b.text, b.tag...), true
+	default:
+		b.text = append(append(b.text, b.tag...), content+separator...)
 	}
 	b.answers, b.pending = append(b.answers, Answer{}), append(b.pending, q)
 	if len(b.text) > maxBatch {
@@ -113,15 +135,9 @@ func (o *Opaque) Ask(b *Batch, name names.Name, element string, attrs []Attr, ho
 // Bare returns the fate of an element with no attributes.
 func (o *Opaque) Bare(b *Batch, name names.Name, element string) Fate {
 	if name < names.Known {
-		if fate := o.bare[name].Load(); fate != 0 {
-			return Fate(fate)
-		}
+		return o.bare[name]
 	}
-	fate := o.Answer(b, o.Ask(b, name, element, nil, false)).Fate
-	if name < names.Known {
-		o.bare[name].Store(uint32(fate))
-	}
-	return fate
+	return o.Answer(b, o.Ask(b, name, element, nil, false)).Fate
 }
 
 // Answer returns the answer for a ticket. If bluemonday has not given it yet,
@@ -137,12 +153,11 @@ func (o *Opaque) flush(b *Batch) {
 	b.out.Reset()
 	// Neither the reader nor the writer can fail.
 	_ = o.judge.SanitizeReaderToWriter(bytes.NewReader(b.text), &b.out)
-	for i, answer := range readAnswers(b.out.String(), len(b.pending)) {
+	r := newReader(b.out.String())
+	for i := range b.pending {
 		q := &b.pending[i]
+		answer := r.next(!q.onlyTag)
 		b.answers[q.ticket] = answer
-		if name := q.element; answer.Fate != Drop && name < names.Known && !name.In(names.RawText) && !o.keepsContent[name].Load() {
-			o.keepsContent[name].Store(true)
-		}
 		if q.slot != nil {
 			q.slot.Store(&cached{q.tag, answer.detached(q.tag)})
 		}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/decode"
@@ -38,27 +39,33 @@ func appendLongQuestion(dst []byte, element string, tag []byte) []byte {
 	return append(append(dst, element...), ">"+separator...)
 }
 
-// readAnswers reads n answers. bluemonday escapes <, > and " in values, so
-// its output splits without a tokenizer.
-func readAnswers(s string, n int) []Answer {
-	answers := make([]Answer, n)
-	attrs := make([]Attr, 0, strings.Count(s, `="`))
-	for i := range answers {
-		a := &answers[i]
-		if s = strings.TrimLeft(s, " "); strings.HasPrefix(s, "<") && !strings.HasPrefix(s, "</") {
-			var tag string
-			tag, s, _ = strings.Cut(s, ">")
-			start := len(attrs)
-			attrs = appendAttrs(attrs, tag)
-			a.Fate, a.Attrs = Keep, attrs[start:len(attrs):len(attrs)]
-		} else if strings.HasPrefix(s, content) {
-			a.Fate = Unwrap
-		} else {
-			a.Fate = Drop
-		}
-		_, s, _ = strings.Cut(s, separator)
+// A reader reads answers. bluemonday escapes <, > and " in values, so its
+// output splits without a tokenizer.
+type reader struct {
+	rest  string
+	attrs []Attr
+}
+
+func newReader(output string) reader {
+	return reader{rest: output, attrs: make([]Attr, 0, strings.Count(output, `="`))}
+}
+
+// next reads one answer, up to the separator if its question had one.
+func (r *reader) next(separated bool) Answer {
+	a := Answer{Fate: Drop}
+	if r.rest = strings.TrimLeft(r.rest, " "); strings.HasPrefix(r.rest, "<") && !strings.HasPrefix(r.rest, "</") {
+		var tag string
+		tag, r.rest, _ = strings.Cut(r.rest, ">")
+		start := len(r.attrs)
+		r.attrs = appendAttrs(r.attrs, tag)
+		a.Fate, a.Attrs = Keep, slices.Clip(r.attrs[start:])
+	} else if strings.HasPrefix(r.rest, content) {
+		a.Fate = Unwrap
 	}
-	return answers
+	if separated {
+		_, r.rest, _ = strings.Cut(r.rest, separator)
+	}
+	return a
 }
 
 func appendAttrs(attrs []Attr, tag string) []Attr {
