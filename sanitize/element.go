@@ -173,7 +173,8 @@ func (p *pass) force(t *tally, e *verdict.Element, forced verdict.Attr) {
 	if rule != nil && (p.at.Name == names.Rel || p.at.Name == names.Class) {
 		// The rule judges the rest alone, or it could refuse our own output.
 		own := strings.FieldsFunc(forced.Value, isSpaceRune)
-		rest, _ := p.filterTokens(given, func(token string, _ int) (string, bool) { return token, !slices.Contains(own, token) })
+		others := slices.DeleteFunc(strings.FieldsFunc(given, isSpaceRune), func(token string) bool { return slices.Contains(own, token) })
+		rest := strings.Join(others, " ")
 		lint := p.silence()
 		if rest, ok := p.allowedValue(rule, rest); ok && rest != "" {
 			value = strings.TrimSuffix(rest+" "+value, " ")

@@ -28,7 +28,7 @@ var attributes = []string{
 	`xlink:href="javascript:mark()"`, `xlink:href="#a"`, `src=/i.png`, `src="javascript:mark()"`, `src="https://example.com/v"`,
 	`src="data:image/gif;base64,R0lG ODlh"`, `srcset="/a,b.png 1x,javascript:mark() 2x, /c, ,"`, `srcdoc="<script>mark()</script>"`,
 	`action="javascript:mark()"`, `formaction=javascript:mark()`, `poster="/p.png"`, `usemap=#a`, `headers="a  b"`, `for=a`, `form=a`,
-	`onclick=mark()`, `onerror=mark()`, `ONLOAD=mark()`, `rel="noopener xnofollowx"`, `target=_blank`, `sandbox="allow-top-navigation allow-scripts"`,
+	`onclick=mark()`, `onerror=mark()`, `ONLOAD=mark()`, `rel="noopener xnofollowx"`, `rel=" "`, `class=" a  b "`, `target=_blank`, `sandbox="allow-top-navigation allow-scripts"`,
 	`style="color: red; position:fixed"`, `style="background:url(javascript:mark());margin:0"`, `style="fill:url(#a) ;c\6flor:blue!important"`,
 	`fill="url(#a)"`, `encoding=text/html`, `color=red`, `bgcolor=000`, `type=hidden`, `type=checkbox`, `colspan=2`, `start=3`, `dir=auto`,
 	`attributeName=href`, `to=javascript:mark()`, `shadowrootmode=open`, `data-a"<b=1`, `data-x="&#13;"`, `is=x-y`, `open`, `=`,
