@@ -247,10 +247,11 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 				ok = ok && p.at == style
 			}
 		case isSetByPolicy(n, name):
-			if set, ok := valueOf(answer.Attrs, name); !ok {
-				p.noteRemoved(&attributeNotAllowed)
-			} else if name != "sandbox" {
+			// finishFrame answers for the sandbox.
+			if set, ok := valueOf(answer.Attrs, name); name != "sandbox" && ok {
 				p.noteForced(p.doc.Value(p.at), set)
+			} else if name != "sandbox" {
+				p.noteRemoved(&attributeNotAllowed)
 			}
 			next++
 		case len(kept) > 0 && kept[0].Name == name:
@@ -276,7 +277,10 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 	}
 	for _, name := range settable {
 		if value, ok := valueOf(answer.Attrs, name); ok && isSetByPolicy(n, name) {
-			p.writeAttr(name, strings.TrimLeft(value, " ")) // bluemonday adds to an empty rel with a space.
+			if asked, _ := valueOf(a.attrs[q.start:q.end], name); asked == "" {
+				value = strings.TrimLeft(value, " ") // bluemonday adds to an empty rel with a space.
+			}
+			p.writeAttr(name, value)
 		}
 	}
 	return verdict.Keep
