@@ -98,7 +98,7 @@ func (p *pass) makeRoom(n *tree.Node) *cause {
 	for {
 		parent := o.top()
 		switch {
-		case parent.state&textOnly != 0:
+		case parent.state&textOnly != 0, parent.is(names.HTML): // Formatting is reopened even after a frameset.
 			return &cannotNest
 		case namespaceUnder(parent, n.Name) != n.NS && p.enforces(floor.Namespace):
 			return &namespaceChanges

@@ -124,6 +124,7 @@ func TestDocument(t *testing.T) {
 		"<title>a &lt; b</title><meta charset=koi8-r><title>c</title><p>d", head+"<title>a &lt; b</title></head><body><p>d</p></body></html>",
 		"<html lang=fr onload=x><body dir=rtl>a<body title=b>", `<!DOCTYPE html><html lang="fr"><head><meta charset="utf-8"></head><body dir="rtl" title="b">a</body></html>`,
 		"<frameset><frame src=/a></frameset>", head+"</head><body></body></html>",
+		"<b><frameset></frameset></html> ", head+"</head> <body></body></html>",
 		"<p><table>", head+"</head><body><p></p><table></table></body></html>",
 	)
 }

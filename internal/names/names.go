@@ -2,6 +2,11 @@
 // question about a name is an array lookup.
 package names
 
+import (
+	"hash/maphash"
+	"slices"
+)
+
 //go:generate go run gen.go
 
 // A Name is a lower-case element or attribute name. Those below [Known] are
@@ -79,8 +84,42 @@ type Interner struct {
 	// Normalize turns a name as written into the name that it stands for.
 	Normalize func(string) string
 
-	bySpelling map[string]Name
-	text       []string
+	// table holds, for each spelling, 32 bits of its hash and one more than its
+	// index. Unlike a map it grows without reading the strings again, which
+	// keeps a million distinct names as cheap apiece as a thousand.
+	table     []uint64
+	spellings []spelling
+	text      []string
+}
+
+type spelling struct {
+	raw  string
+	name Name
+}
+
+var seed = maphash.MakeSeed()
+
+// find returns the slot that holds the spelling, or else the empty one for it.
+func (t *Interner) find(raw string, hash uint32) *uint64 {
+	for i := hash; ; i++ {
+		slot := &t.table[i&uint32(len(t.table)-1)]
+		if *slot == 0 || uint32(*slot>>32) == hash && t.spellings[uint32(*slot)-1].raw == raw {
+			return slot
+		}
+	}
+}
+
+func (t *Interner) grow() {
+	old := t.table
+	t.table = make([]uint64, max(256, 2*len(old)))
+	t.spellings, t.text = slices.Grow(t.spellings, len(t.table)/2-len(t.spellings)), slices.Grow(t.text, len(t.table)/2-len(t.text))
+	for _, entry := range old {
+		for i := uint32(entry >> 32); entry != 0; i++ {
+			if slot := &t.table[i&uint32(len(t.table)-1)]; *slot == 0 {
+				*slot, entry = entry, 0
+			}
+		}
+	}
 }
 
 // Intern returns the number of the name that is written as raw.
@@ -91,11 +130,12 @@ func (t *Interner) InternScanned(raw string, tail Tail) Name {
 	if n := lookup(raw, tail); n != None {
 		return n
 	}
-	if n, ok := t.bySpelling[raw]; ok {
-		return n
+	if 2*len(t.spellings) >= len(t.table) {
+		t.grow()
 	}
-	if t.bySpelling == nil {
-		t.bySpelling = make(map[string]Name)
+	hash := uint32(maphash.String(seed, raw))
+	if slot := *t.find(raw, hash); slot != 0 {
+		return t.spellings[uint32(slot)-1].name
 	}
 	var n Name
 	if s := t.Normalize(raw); s != raw {
@@ -104,7 +144,8 @@ func (t *Interner) InternScanned(raw string, tail Tail) Name {
 		n = Name(t.Len())
 		t.text = append(t.text, s)
 	}
-	t.bySpelling[raw] = n
+	t.spellings = append(t.spellings, spelling{raw, n})
+	*t.find(raw, hash) = uint64(hash)<<32 | uint64(len(t.spellings))
 	return n
 }
 
@@ -121,13 +162,15 @@ func (t *Interner) Len() int { return int(Known) + len(t.text) }
 
 // Reset forgets the document's names, which point into its source.
 func (t *Interner) Reset() {
-	// Clearing costs a map's capacity, which a later small document should not pay.
-	if len(t.bySpelling) > 512 {
-		t.bySpelling = nil
+	// Clearing costs the table's size, which a later small document should not pay.
+	if len(t.table) > 1024 {
+		*t = Interner{Normalize: t.Normalize}
+	} else if len(t.spellings) > 0 {
+		clear(t.table)
+		clear(t.spellings)
+		clear(t.text)
+		t.spellings, t.text = t.spellings[:0], t.text[:0]
 	}
-	clear(t.bySpelling)
-	clear(t.text)
-	t.text = t.text[:0]
 }
 
 // Lower maps the ASCII capitals of s to lower case, and no other letter.

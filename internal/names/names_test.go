@@ -1,6 +1,9 @@
 package names
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestLookup(t *testing.T) {
 	for n := None + 1; n < Known; n++ {
@@ -22,6 +25,14 @@ func TestInterner(t *testing.T) {
 	}
 	if in.Intern("\u212Abd") == Kbd {
 		t.Error("only ASCII letters fold")
+	}
+	first := in.Len()
+	for _, prefix := range []string{"N", "n"} {
+		for i := range 5000 {
+			if n := in.Intern(fmt.Sprint(prefix, i)); int(n) != first+i {
+				t.Fatalf("%s%d is %d", prefix, i, n)
+			}
+		}
 	}
 	if in.Reset(); in.Len() != int(Known) {
 		t.Error("Reset left names")

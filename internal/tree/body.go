@@ -184,7 +184,10 @@ func (b *Builder) startDocumentTag() result {
 	name, s := b.tok.name, &b.stack
 	hasBody := s.len() > 1 && s.entries[1].name == names.Body
 	switch {
-	case name == names.HTML && !b.fragment && !s.hasTemplate():
+	case name == names.HTML && !s.hasTemplate():
+		if b.fragment {
+			b.report(DocumentTag)
+		}
 		return b.mergeAttrs(s.entries[0].id)
 	case name == names.Body && hasBody && !s.hasTemplate():
 		b.framesetOK = false
