@@ -36,8 +36,8 @@ func costly() {
 		var costs []cost
 		for _, g := range corpus.Generators() {
 			if strings.HasPrefix(g.Name, c.only) {
-				small, mb := coldRun(config, g.Make(1_000_000), 9)
-				large, _ := coldRun(config, g.Make(10_000_000), 5)
+				small, mb := run(config, g.Make(1_000_000), 9)
+				large, _ := run(config, g.Make(10_000_000), 5)
 				costs = append(costs, cost{g.Name, small / articles, large / small, mb})
 			}
 		}
@@ -50,13 +50,14 @@ func costly() {
 	}
 }
 
-// coldRun returns the least seconds and the most MB allocated, with an empty pool and cache.
-func coldRun(c sanitize.Config, src string, runs int) (seconds, mb float64) {
+// run returns the least seconds of some runs, and the MB that the first
+// allocates with an empty pool. Each has a new Sanitizer.
+func run(c sanitize.Config, src string, runs int) (seconds, mb float64) {
+	runtime.GC()
+	runtime.GC()
 	var times []time.Duration
 	for range runs {
 		s := must(sanitize.New(c))
-		runtime.GC()
-		runtime.GC()
 		mb = max(mb, allocated(func() {
 			times = append(times, timed(func() { _, _ = s.HTML(src) })) // Cleaned or refused, either counts.
 		})/1e6)
