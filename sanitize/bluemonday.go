@@ -247,12 +247,7 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 				ok = ok && p.at == style
 			}
 		case isSetByPolicy(n, name):
-			// finishFrame answers for the sandbox.
-			if set, ok := valueOf(answer.Attrs, name); name != "sandbox" && ok {
-				p.noteForced(p.doc.Value(p.at), set)
-			} else if name != "sandbox" {
-				p.noteRemoved(&attributeNotAllowed)
-			}
+			p.noteSet(answer, name)
 			next++
 		case len(kept) > 0 && kept[0].Name == name:
 			value, ok = p.acceptAnswer(a.attrs[next].Value, kept[0].Value)
@@ -284,6 +279,17 @@ func (p *pass) judgeOpaque(n *tree.Node) verdict.Fate {
 		}
 	}
 	return verdict.Keep
+}
+
+// noteSet reports what the policy made of the settable attribute in hand.
+func (p *pass) noteSet(answer verdict.Answer, name string) {
+	switch set, ok := valueOf(answer.Attrs, name); {
+	case name == "sandbox": // finishFrame answers for it.
+	case ok:
+		p.noteForced(p.doc.Value(p.at), set)
+	default:
+		p.noteRemoved(&attributeNotAllowed)
+	}
 }
 
 // noteRefusedByPolicy reports the attribute in hand. bluemonday does not say
@@ -336,14 +342,14 @@ func valueOf(attrs []verdict.Attr, name string) (string, bool) {
 // askStripped returns the answer on an element with no attribute left but
 // its style and settable ones, which is how the policy will see it when the output comes back.
 func (p *pass) askStripped(n *tree.Node, first verdict.Answer) verdict.Answer {
+	if len(first.Attrs) == 0 {
+		return first
+	}
 	var left []verdict.Attr
 	for _, a := range first.Attrs {
 		if isSetByPolicy(n, a.Name) {
 			left = append(left, a)
 		}
-	}
-	if len(first.Attrs) == 0 {
-		return first
 	}
 	return p.answer(p.opaque.Ask(&p.asking.batch, n.Name, p.name(n.Name), left, false))
 }
@@ -365,21 +371,20 @@ func (p *pass) keepsStyle(style *tree.Attr) bool {
 // policy kept, and may have rewritten.
 func (p *pass) acceptAnswer(asked, answered string) (string, bool) {
 	kind, use := floor.KindOf(p.el.NS, p.el.Name, p.at.Name)
-	if answered = asWritten(asked, answered); !kind.HoldsURL() {
-		answered = asked
-	}
 	value := asked
 	if p.lint || kind != floor.Plain && p.idPrefix != "" {
 		value, _ = p.vet(kind, use, p.doc.Value(p.at))
 	}
-	if answered != asked {
+	if !kind.HoldsURL() {
+		return value, true
+	}
+	if asWritten(asked, answered) != asked {
 		p.note(&urlRewritten, p.at.Value)
 		value = answered
+	} else if p.hook == nil && verdict.ChecksURL(p.el.Name, p.at.Name) {
+		return value, true
 	}
-	if kind.HoldsURL() && (answered != asked || p.hook != nil || !verdict.ChecksURL(p.el.Name, p.at.Name)) {
-		return p.rewriteURLs(kind, use, value, viaPolicy|viaHook)
-	}
-	return value, true
+	return p.rewriteURLs(kind, use, value, viaPolicy|viaHook)
 }
 
 // asWritten returns ours if theirs is only net/url's spelling of it.

@@ -41,7 +41,7 @@ func (p *pass) judge(n *tree.Node) verdict.Fate {
 	p.tag = p.tag[:0]
 	switch {
 	case n.NS == names.InHTML && (n.Name == names.Tbody || n.Name == names.Tr || n.Name == names.Colgroup) &&
-		fate != verdict.Drop && !p.trial && len(p.out.stack) > 0 && p.out.top().state&partsOnly != 0:
+		fate != verdict.Drop && !p.trial && p.out.top().state&partsOnly != 0:
 		// The table is kept, and a parser would put this element back.
 		p.noteAllRemoved()
 		return verdict.Keep
@@ -60,6 +60,15 @@ func (p *pass) judge(n *tree.Node) verdict.Fate {
 		p.noteUnkept(&elementUnwrapped)
 	}
 	return verdict.Unwrap
+}
+
+// wouldKeep judges an element with no finding and no call of the hook.
+func (p *pass) wouldKeep(n *tree.Node) bool {
+	lint := p.silence()
+	p.trial = true
+	fate := p.judge(n)
+	p.lint, p.trial = lint, false
+	return fate == verdict.Keep
 }
 
 // emptied is the fate of an allowed element that lacks an attribute that it
@@ -96,13 +105,8 @@ func (p *pass) judgeCompiled(n *tree.Node, e *verdict.Element) verdict.Fate {
 	for i := range attrs {
 		p.at = &attrs[i]
 		text := p.name(p.at.Name)
-		if len(e.Force) > 0 && isForced(e, text) || n.Name == names.Iframe && p.at.Name == names.Sandbox {
-			continue
-		}
-		if rule := e.Attribute(p.at.Name, text); rule == nil {
-			p.noteRemoved(&attributeNotAllowed)
-		} else if value, ok := p.allowedValue(rule, p.doc.Value(p.at)); ok {
-			p.keep(&t, e, text, value)
+		if _, forced := valueOf(e.Force, text); !forced && (n.Name != names.Iframe || p.at.Name != names.Sandbox) {
+			p.judgeAttribute(&t, e, text)
 		}
 	}
 	for _, forced := range e.Force {
@@ -117,13 +121,13 @@ func (p *pass) judgeCompiled(n *tree.Node, e *verdict.Element) verdict.Fate {
 	return verdict.Keep
 }
 
-func isForced(e *verdict.Element, name string) bool {
-	for i := range e.Force {
-		if e.Force[i].Name == name {
-			return true
-		}
+// judgeAttribute keeps or removes the attribute in hand.
+func (p *pass) judgeAttribute(t *tally, e *verdict.Element, name string) {
+	if rule := e.Attribute(p.at.Name, name); rule == nil {
+		p.noteRemoved(&attributeNotAllowed)
+	} else if value, ok := p.allowedValue(rule, p.doc.Value(p.at)); ok {
+		p.keep(t, e, name, value)
 	}
-	return false
 }
 
 // keep writes the attribute in hand.
@@ -145,22 +149,15 @@ func (p *pass) writeAttr(name, value string) {
 // force writes a forced attribute. It goes last, wherever the source had it.
 func (p *pass) force(t *tally, e *verdict.Element, forced verdict.Attr) {
 	p.at = nil
-	var rule *verdict.Attribute
-	var given string
 	for i, attrs := 0, p.doc.AttrsOf(p.el); i < len(attrs) && p.at == nil; i++ {
 		if p.name(attrs[i].Name) == forced.Name {
 			p.at = &attrs[i]
-			rule, given = e.Attribute(p.at.Name, forced.Name), p.doc.Value(p.at)
 		}
 	}
 	isLink := p.el.Name == names.A || p.el.Name == names.Area
 	if isLink && !t.link && (forced.Name == "rel" || forced.Name == "target") {
-		if p.at != nil && rule == nil {
-			p.noteRemoved(&attributeNotAllowed)
-		} else if p.at != nil {
-			if value, ok := p.allowedValue(rule, given); ok {
-				p.keep(t, e, forced.Name, value)
-			}
+		if p.at != nil {
+			p.judgeAttribute(t, e, forced.Name)
 		}
 		return
 	}
@@ -169,7 +166,7 @@ func (p *pass) force(t *tally, e *verdict.Element, forced verdict.Attr) {
 		return
 	}
 
-	value := forced.Value
+	rule, given, value := e.Attribute(p.at.Name, forced.Name), p.doc.Value(p.at), forced.Value
 	if rule != nil && (p.at.Name == names.Rel || p.at.Name == names.Class) {
 		// The rule judges the rest alone, or it could refuse our own output.
 		own := strings.FieldsFunc(forced.Value, isSpaceRune)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
-	"github.com/htmlsieve/htmlsieve/internal/verdict"
 )
 
 // escapeState lets an end tag share the fate of its start tag.
@@ -68,14 +67,7 @@ func (p *pass) keepsTag(n *tree.Node) bool {
 	case n.Name == names.Tbody || n.Name == names.Tr || n.Name == names.Colgroup:
 		return true
 	}
-	if p.readsAsProse(n) {
-		return false
-	}
-	lint := p.silence()
-	p.trial = true
-	fate := p.judge(n)
-	p.lint, p.trial = lint, false
-	return fate == verdict.Keep
+	return !p.readsAsProse(n) && p.wouldKeep(n)
 }
 
 // readsAsProse reports whether a tag holds a word that is no attribute, as "<b and c>" does.

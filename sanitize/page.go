@@ -5,7 +5,6 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
-	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
 
@@ -62,11 +61,7 @@ func (p *pass) enterPagePart(id tree.ID, n *tree.Node) (handled, descend bool) {
 		return n.Prev == 0 && p.isOurCharset(n), false
 	}
 
-	lint := p.silence()
-	p.trial = true
-	kept := n.Name != names.Title && p.judge(n) == verdict.Keep
-	p.lint, p.trial = lint, false
-	if kept {
+	if n.Name != names.Title && p.wouldKeep(n) {
 		p.judge(n)
 	} else {
 		p.tag = p.tag[:0]

@@ -124,10 +124,7 @@ func (p *pass) styleURL(raw string) (string, bool) {
 	if s.onlyLocal {
 		return "", false
 	}
-	var via rewriters
-	if !p.trial {
-		via = viaHook
-	}
+	via := viaHook
 	if p.opaque != nil && !p.asking.gathering {
 		via |= viaPolicy
 	}

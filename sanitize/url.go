@@ -21,9 +21,6 @@ const (
 
 // rewriteURLs runs a value that has been vetted and allowed through the user's code.
 func (p *pass) rewriteURLs(kind floor.Kind, use urlcheck.Use, value string, via rewriters) (string, bool) {
-	if p.trial {
-		via &^= viaHook
-	}
 	lint := p.silence()
 	out, ok := p.filterURLs(kind, use, value, via)
 	if p.lint = lint; !ok {
@@ -114,7 +111,7 @@ func (p *pass) checkURL(raw string, use urlcheck.Use, span tree.Span, via rewrit
 			return u, false
 		}
 	}
-	if via&viaHook != 0 && p.hook != nil {
+	if via&viaHook != 0 && p.hook != nil && !p.trial {
 		raw, ok := p.hook(URLRef{URL: u, Element: names.Key(p.el.NS, p.name(p.el.Name)), Attribute: p.name(p.at.Name), Use: use})
 		if u, err = p.admit(raw, use); !ok || err != nil {
 			return u, false

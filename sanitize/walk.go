@@ -65,16 +65,11 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 		fate = p.judgeOnce(n)
 	}
 	if fate == verdict.Keep {
-		if problem := p.makeRoom(n); problem == nil {
-			p.out.open(id, n, p.tag)
-			if n.Name != names.Iframe {
-				return n.First != 0 || !n.Name.In(names.Void) || n.NS != names.InHTML
-			}
-			if p.out.closeOwned(id); n.First != 0 {
-				p.note(&frameEmptied, n.Span)
-			}
-			return false
-		} else if p.note(problem, n.Span); n.Name == names.Iframe {
+		problem := p.makeRoom(n)
+		if problem == nil {
+			return p.openKept(id, n)
+		}
+		if p.note(problem, n.Span); n.Name == names.Iframe {
 			fate = verdict.Drop
 		}
 	}
@@ -86,6 +81,18 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 		return p.lint
 	}
 	return true
+}
+
+// openKept writes the start tag of n, and reports whether to go into it.
+func (p *pass) openKept(id tree.ID, n *tree.Node) bool {
+	p.out.open(id, n, p.tag)
+	if n.Name != names.Iframe {
+		return n.First != 0 || !n.Name.In(names.Void) || n.NS != names.InHTML
+	}
+	if p.out.closeOwned(id); n.First != 0 {
+		p.note(&frameEmptied, n.Span)
+	}
+	return false
 }
 
 // isForeignPart reports whether n can stand only inside an svg or math element.

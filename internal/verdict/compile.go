@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/microcosm-cc/bluemonday"
 
@@ -40,8 +39,8 @@ type Compiled struct {
 	data  map[string]policy.Element
 	// named holds each element that a rule names, by its key.
 	named map[string]*Element
-	// known caches lookups by number.
-	known [3][names.Known]atomic.Pointer[Element]
+	// known holds the same elements by number, where they have one.
+	known [3][names.Known]*Element
 	// unnamed stands for every other element.
 	unnamed Element
 	// patterns are those of data, compiled.
@@ -67,7 +66,8 @@ func Compile(p *policy.Policy) *Compiled {
 			c.named[key] = &Element{owner: c, key: key}
 		}
 	}
-	c.judge.AllowNoAttrs().OnElements(slices.Concat(members[:]...)...)
+	allowed := slices.Concat(members[:]...)
+	c.judge.AllowNoAttrs().OnElements(allowed...)
 	c.judge.SkipElementsContent(dropped)
 	for _, key := range p.Drop {
 		key = names.Lower(key)
@@ -81,8 +81,14 @@ func Compile(p *policy.Policy) *Compiled {
 		}
 		c.allowAttributes(e, key == policy.AllElements, on)
 	}
-	for _, key := range slices.Concat(members[:]...) {
+	for _, key := range allowed {
 		c.named[key].gather()
+	}
+	for key, e := range c.named {
+		ns, text := names.Split(key)
+		if name := names.Lookup(text); name != names.None {
+			c.known[ns][name] = e
+		}
 	}
 	c.askAhead()
 	return c
@@ -147,18 +153,14 @@ func (c *Compiled) pattern(source string) *regexp.Regexp {
 
 // Element returns the rules for an element. text is its name.
 func (c *Compiled) Element(ns names.Namespace, name names.Name, text string) *Element {
+	var e *Element
 	if name < names.Known {
-		if e := c.known[ns][name].Load(); e != nil {
-			return e
-		}
+		e = c.known[ns][name]
+	} else if keyNS, _ := names.Split(text); keyNS == names.InHTML { // An HTML element can be called "svg:path" too.
+		e = c.named[names.Key(ns, text)]
 	}
-	e := c.named[names.Key(ns, text)]
-	// An HTML element can be called "svg:path" too.
-	if keyNS, _ := names.Split(text); e == nil || keyNS != names.InHTML {
-		e = &c.unnamed
-	}
-	if name < names.Known {
-		c.known[ns][name].Store(e)
+	if e == nil {
+		return &c.unnamed
 	}
 	return e
 }
