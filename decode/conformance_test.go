@@ -139,7 +139,7 @@ func TestChromiumAgrees(t *testing.T) {
 		inputs[i] = mix(r)
 	}
 	var results [][]string
-	testenv.Eval(t, browser, decodeInChromium, inputs, &results)
+	browser.Eval(decodeInChromium, inputs, &results)
 	faults := 0
 	for i, raw := range inputs {
 		for j, ctx := range contexts {

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/microcosm-cc/bluemonday"
 
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
@@ -184,16 +183,14 @@ func TestBlockRemoteImagesLoadsNothing(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	ctx := testenv.Browser(t)
+	tab := testenv.Browser(t)
 	load := func(p *policy.Policy) []string {
 		out := cleaned(t, sanitizerFor(t, p), strings.ReplaceAll(remoteMarkup, "//host", strings.TrimPrefix(server.URL, "http:")))
 		mu.Lock()
 		page, requests = out, nil
 		mu.Unlock()
-		if err := chromedp.Do(ctx, chromedp.Navigate(server.URL+"/page")); err != nil {
-			t.Fatal(err)
-		}
-		testenv.Eval(t, ctx, `() => new Promise(done => setTimeout(done, 200))`, nil, nil)
+		tab.Open(server.URL + "/page")
+		tab.Eval(`() => new Promise(done => setTimeout(done, 200))`, nil, nil)
 		mu.Lock()
 		defer mu.Unlock()
 		return slices.Clone(requests)

@@ -32,15 +32,15 @@ func onlyChromiumReads(raw string, r reading) bool {
 // agreeWithChromium checks that Chromium takes each accepted input, and what
 // Parse writes for it, to the place that Resolve names.
 func agreeWithChromium(t *testing.T, inputs []string) {
-	ctx := testenv.Browser(t)
+	tab := testenv.Browser(t)
 	outputs := make([]string, len(inputs))
 	for i, raw := range inputs {
 		u, _ := urlcheck.Parse(raw)
 		outputs[i] = u.String()
 	}
 	var before, after []reading
-	testenv.Eval(t, ctx, readInBrowser, []any{httpsBase, inputs}, &before)
-	testenv.Eval(t, ctx, readInBrowser, []any{httpsBase, outputs}, &after)
+	tab.Eval(readInBrowser, []any{httpsBase, inputs}, &before)
+	tab.Eval(readInBrowser, []any{httpsBase, outputs}, &after)
 
 	base, accepted, stricter := mustParse(t, httpsBase), 0, 0
 	for i, raw := range inputs {
@@ -101,7 +101,7 @@ func TestChromiumEncodesAlike(t *testing.T) {
 		inputs = append(inputs, string(rune(c)))
 	}
 	var want [][2]string
-	testenv.Eval(t, testenv.Browser(t), `inputs => inputs.map(s => [encodeURI(s), encodeURIComponent(s)])`, inputs, &want)
+	testenv.Browser(t).Eval(`inputs => inputs.map(s => [encodeURI(s), encodeURIComponent(s)])`, inputs, &want)
 	for i, s := range inputs {
 		got := [2]string{urlcheck.EncodeURI(s), urlcheck.EncodeURIComponent(s)}
 		if got != want[i] || urlcheck.Unescape(got[1]) != s {

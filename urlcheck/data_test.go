@@ -66,9 +66,9 @@ func TestChromiumLoadsTheSameData(t *testing.T) {
 		Type, Bytes string
 		Size        int
 	}
-	ctx := testenv.Browser(t)
-	testenv.Eval(t, ctx, load, inputs, &before)
-	testenv.Eval(t, ctx, load, outputs, &after)
+	tab := testenv.Browser(t)
+	tab.Eval(load, inputs, &before)
+	tab.Eval(load, outputs, &after)
 	loaded := 0
 	for i, u := range parsed {
 		if before[i].Loaded && after[i] != before[i] {

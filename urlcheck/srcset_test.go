@@ -89,7 +89,7 @@ func TestChromiumAcceptsTheSameDescriptors(t *testing.T) {
 		values[i] = image + " " + values[i]
 	}
 	var want []bool
-	testenv.Eval(t, testenv.Browser(t), `values => Promise.all(values.map(async value => {
+	testenv.Browser(t).Eval(`values => Promise.all(values.map(async value => {
 		const img = new Image();
 		img.srcset = value;
 		await img.decode().catch(() => {});

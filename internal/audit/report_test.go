@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"golang.org/x/net/html"
 
 	"github.com/htmlsieve/htmlsieve/corpus"
@@ -91,7 +90,7 @@ func TestReportIsBounded(t *testing.T) {
 }
 
 func TestReportInChromium(t *testing.T) {
-	ctx := testenv.Browser(t)
+	tab := testenv.Browser(t)
 	var page atomic.Value
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/" && r.URL.Path != "/favicon.ico" {
@@ -102,7 +101,7 @@ func TestReportInChromium(t *testing.T) {
 	defer server.Close()
 	open := func(text string) {
 		page.Store(text)
-		check(t, chromedp.Do(ctx, chromedp.Navigate(server.URL)))
+		tab.Open(server.URL)
 	}
 
 	for records := range slices.Chunk(hostile(), 100) {
@@ -114,7 +113,7 @@ func TestReportInChromium(t *testing.T) {
 			Marked bool
 			Before map[string]string
 		}
-		testenv.Eval(t, ctx, `async () => {
+		tab.Eval(`async () => {
 			const before = {};
 			for (const record of document.querySelectorAll(".record")) {
 				record.open = true;
@@ -142,7 +141,7 @@ func TestReportInChromium(t *testing.T) {
 	run(t, 1, "audit", newFixture(t, "jsonl", t.TempDir(), mixed()).source, "--report", path)
 	open(strings.Replace(read(t, path), "<main>", `<main><script>window.marked = true</script><img src=/fetched>`, 1))
 	var got []string
-	testenv.Eval(t, ctx, `() => {
+	tab.Eval(`() => {
 		const visible = () => [...document.querySelectorAll(".record")].filter((r) => r.checkVisibility()).map((r) => r.querySelector("code").textContent).join("");
 		const choose = (id, value) => {
 			const control = document.getElementById(id);

@@ -37,7 +37,7 @@ const compareInChromium = `cases => {
 }`
 
 func TestChromiumAgrees(t *testing.T) {
-	ctx := testenv.Browser(t)
+	tab := testenv.Browser(t)
 	type kept struct {
 		Declaration
 		Source string
@@ -69,7 +69,7 @@ func TestChromiumAgrees(t *testing.T) {
 		Faults     []string
 		Understood int
 	}
-	testenv.Eval(t, ctx, compareInChromium, cases, &result)
+	tab.Eval(compareInChromium, cases, &result)
 	for _, fault := range result.Faults[:min(len(result.Faults), 20)] {
 		t.Error(fault)
 	}
@@ -96,9 +96,9 @@ const findEscapes = `styles => {
 
 // TestChromiumStaysInBox tries large values on every property that Chromium has.
 func TestChromiumStaysInBox(t *testing.T) {
-	ctx := testenv.Browser(t)
+	tab := testenv.Browser(t)
 	var declarations []string
-	testenv.Eval(t, ctx, `values => {
+	tab.Eval(`values => {
 		const names = new Set();
 		for (const key in document.body.style) names.add(key.replace(/^webkit|[A-Z]/g, c => "-" + c.toLowerCase()));
 		return [...names].flatMap(name => values.filter(v => CSS.supports(name, v)).map(v => name + ":" + v));
@@ -116,8 +116,8 @@ func TestChromiumStaysInBox(t *testing.T) {
 		}
 	}
 	var before, after []string
-	testenv.Eval(t, ctx, findEscapes, raw, &before)
-	testenv.Eval(t, ctx, findEscapes, cleaned, &after)
+	tab.Eval(findEscapes, raw, &before)
+	tab.Eval(findEscapes, cleaned, &after)
 	t.Logf("of %d styles, %d escape as written", len(raw), len(before))
 	if len(before) == 0 {
 		t.Error("the check sees no escape at all")
@@ -129,7 +129,7 @@ func TestChromiumStaysInBox(t *testing.T) {
 
 func TestChromiumKnowsProperties(t *testing.T) {
 	var unknown []string
-	testenv.Eval(t, testenv.Browser(t), `names => names.filter(name => !CSS.supports(name, "initial"))`, Properties(), &unknown)
+	testenv.Browser(t).Eval(`names => names.filter(name => !CSS.supports(name, "initial"))`, Properties(), &unknown)
 	for _, name := range unknown {
 		if !strings.HasPrefix(name, "-") && !strings.HasPrefix(name, "mso-") {
 			t.Errorf("unknown property %s", name)

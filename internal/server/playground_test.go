@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"net"
 	"os"
 	"path/filepath"
@@ -9,8 +8,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
 	"github.com/htmlsieve/htmlsieve/sanitize"
@@ -46,32 +43,21 @@ const look = `async (changes) => {
 }`
 
 type tab struct {
-	t   *testing.T
-	ctx context.Context
-}
-
-func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
-		b.t.Fatal(err)
-	}
+	t *testing.T
+	*testenv.Tab
 }
 
 func (b tab) look(changes map[string]string) (v view) {
 	b.t.Helper()
-	testenv.Eval(b.t, b.ctx, look, changes, &v)
+	b.Eval(look, changes, &v)
 	return v
 }
 
 // shoot saves a screenshot where go test -artifacts keeps it.
 func (b tab) shoot(name string) {
 	b.t.Helper()
-	b.do(chromedp.Evaluate[chromedp.Void]("new Promise((r) => setTimeout(r, 300))", chromedp.EvalAwaitPromise))
-	png, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-	if err == nil {
-		err = os.WriteFile(filepath.Join(b.t.ArtifactDir(), name+".png"), png, 0o644)
-	}
-	if err != nil {
+	b.Eval("() => new Promise((r) => setTimeout(r, 300))", nil, nil)
+	if err := os.WriteFile(filepath.Join(b.t.ArtifactDir(), name+".png"), b.Screenshot(), 0o644); err != nil {
 		b.t.Fatal(err)
 	}
 }
@@ -99,7 +85,8 @@ func TestPlaygroundInChromium(t *testing.T) {
 	embeds := policy.UGC()
 	embeds.Iframes.Hosts = []string{"127.0.0.1"}
 	s := start(t, Config{Policies: []Policy{{"embeds", embeds}}})
-	b.do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate("http://"+s.addr+"/"))
+	b.Resize(1280, 800)
+	b.Open("http://" + s.addr + "/")
 	if v := b.look(nil); !strings.Contains(v.Output, "<b>espresso</b>") || len(v.Marks) == 0 {
 		t.Errorf("it opens with %+v", v)
 	}
@@ -145,16 +132,16 @@ func TestPlaygroundInChromium(t *testing.T) {
 		b.shoot(c[0])
 	}
 	var link [2]float64
-	testenv.Eval(t, b.ctx, `() => { const box = document.getElementById("preview").getBoundingClientRect(); return [box.x + 50, box.y + 50]; }`, nil, &link)
-	b.do(chromedp.MouseClickXY(link[0], link[1]))
+	b.Eval(`() => { const box = document.getElementById("preview").getBoundingClientRect(); return [box.x + 50, box.y + 50]; }`, nil, &link)
+	b.Click(int(link[0]), int(link[1]))
 	b.shoot("clicked")
 	if n := connections.Load(); n != 0 {
 		t.Errorf("the preview made %d connections", n)
 	}
 
-	b.do(chromedp.EmulateViewport(390, 800))
+	b.Resize(390, 800)
 	b.look(map[string]string{"source": "<tr><td onclick=go()>a<td>b", "place": "context=tbody"})
-	b.do(chromedp.ScrollIntoView("#preview"))
+	b.Eval(`() => document.getElementById("preview").scrollIntoView()`, nil, nil)
 	b.shoot("phone")
 	if err := s.stop(); err != nil {
 		t.Fatal(err)
@@ -169,16 +156,17 @@ func TestAnswerIsNoPageOfTheOrigin(t *testing.T) {
 	b := tab{t, testenv.Browser(t)}
 	s := start(t, Config{})
 	other, connections := bystander(t)
-	testenv.Eval(t, b.ctx, `([action, name]) => {
+	b.Eval(`([action, name]) => {
 		const form = Object.assign(document.createElement("form"), { action, method: "post", enctype: "text/plain" });
-		form.append(Object.assign(document.createElement("input"), { name }), document.createElement("button"));
+		form.append(Object.assign(document.createElement("input"), { name }));
 		document.body.append(form);
+		form.submit();
 	}`, []string{"http://" + s.addr + "/v1/clean", "<img src=" + other + "/img>"}, nil)
-	if _, err := chromedp.RunResponse(b.ctx, chromedp.Click("button")); err != nil {
-		t.Fatal(err)
+	for url := "about:blank"; url == "about:blank"; {
+		b.Do("/url", nil, &url)
 	}
 	var got []any
-	testenv.Eval(t, b.ctx, `async () => { await document.images[0].decode().catch(() => {}); return [origin, location.pathname]; }`, nil, &got)
+	b.Eval(`async () => { await document.images[0].decode().catch(() => {}); return [origin, location.pathname]; }`, nil, &got)
 	if !slices.Equal(got, []any{"null", "/v1/clean"}) || connections.Load() != 0 {
 		t.Errorf("the page is %v, and made %d connections", got, connections.Load())
 	}

@@ -8,8 +8,6 @@ import (
 	"os"
 	"slices"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 // verdict records how a helper ends a test.
@@ -55,28 +53,29 @@ func TestReal(t *testing.T) {
 }
 
 func TestEval(t *testing.T) {
-	var got []string
-	Eval(t, Browser(t), `async s => [document.compatMode, document.body.innerHTML, s]`, "a\x00\u2028'", &got)
-	if want := []string{"CSS1Compat", "", "a\x00\u2028'"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
+	InBothBrowsers(t, func(t *testing.T, tab *Tab) {
+		var got []string
+		tab.Eval(`async s => [document.compatMode, document.body.innerHTML, s]`, "a\x00\u2028'", &got)
+		if want := []string{"CSS1Compat", "", "a\x00\u2028'"}; !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
 }
 
 func TestBrowserReachesOnlyListedHosts(t *testing.T) {
-	ctx := Browser(t)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, "ok")
-	}))
-	defer server.Close()
-	// Without the resolver rules, Chromium would send a.localhost to this server too.
-	other := fmt.Sprintf("http://a.localhost:%d", server.Listener.Addr().(*net.TCPAddr).Port)
-	var reached []bool
-	if err := chromedp.Do(ctx, chromedp.Navigate(server.URL)); err != nil {
-		t.Fatal(err)
-	}
-	Eval(t, ctx, `urls => Promise.all(urls.map(u => fetch(u, {mode: "no-cors"}).then(() => true, () => false)))`,
-		[]string{server.URL, other}, &reached)
-	if want := []bool{true, false}; !slices.Equal(reached, want) {
-		t.Errorf("reached %v, want %v", reached, want)
-	}
+	InBothBrowsers(t, func(t *testing.T, tab *Tab) {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Access-Control-Allow-Origin", "*")
+			fmt.Fprint(w, "ok")
+		}))
+		defer server.Close()
+		// Left to itself, a browser would send a.localhost to this server too.
+		other := fmt.Sprintf("http://a.localhost:%d", server.Listener.Addr().(*net.TCPAddr).Port)
+		var reached []bool
+		tab.Open(server.URL)
+		tab.Eval(`urls => Promise.all(urls.map(u => fetch(u).then(r => r.ok, () => false)))`, []string{server.URL, other}, &reached)
+		if want := []bool{true, false}; !slices.Equal(reached, want) {
+			t.Errorf("reached %v, want %v", reached, want)
+		}
+	})
 }
