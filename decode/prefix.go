@@ -1,5 +1,7 @@
 package decode
 
+import "github.com/htmlsieve/htmlsieve/internal/ascii"
+
 // HasPrefix reports whether String(ctx, raw) starts with prefix. It decodes only
 // as much of raw as the answer needs, and does not allocate.
 func HasPrefix(ctx Context, raw, prefix string) bool {
@@ -16,18 +18,11 @@ func hasPrefix(ctx Context, raw, prefix string, fold bool) bool {
 		t, n := decodeFirst(ctx, raw)
 		count := min(t.len(), len(prefix))
 		for i := range count {
-			if c := t.byteAt(i); c != prefix[i] && (!fold || lower(c) != lower(prefix[i])) {
+			if c := t.byteAt(i); c != prefix[i] && (!fold || ascii.LowerByte(c) != ascii.LowerByte(prefix[i])) {
 				return false
 			}
 		}
 		raw, prefix = raw[n:], prefix[count:]
 	}
 	return prefix == ""
-}
-
-func lower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c + 'a' - 'A'
-	}
-	return c
 }

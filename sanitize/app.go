@@ -2,10 +2,10 @@ package sanitize
 
 import (
 	"io"
-	"unicode/utf8"
 
 	"github.com/htmlsieve/htmlsieve/decode"
 	"github.com/htmlsieve/htmlsieve/internal/escape"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 )
 
@@ -59,14 +59,7 @@ func (s *Sanitizer) HTMLOrEscaped(src string) string {
 
 // escapedStart returns the HTML that shows up to size bytes of src as text.
 func escapedStart(src string, size int) string {
-	ellipsis := ""
-	if size < len(src) {
-		for floor := max(0, size-utf8.UTFMax+1); size > floor && !utf8.RuneStart(src[size]); {
-			size--
-		}
-		ellipsis = "…"
-	}
 	// As in a comment, line ends are normalized and references stay as typed.
-	text := decode.String(decode.Comment, tree.ToUTF8(src[:size]))
-	return string(escape.Text(nil, text)) + ellipsis
+	text := decode.String(decode.Comment, tree.ToUTF8(textpos.Clip(src, size)))
+	return string(escape.Text(nil, text))
 }

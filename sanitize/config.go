@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
@@ -113,7 +114,7 @@ func New(c Config) (*Sanitizer, error) {
 		}
 		s.muted[id] = true
 	}
-	if err := s.setContext(names.Lower(c.Context), c.Document); err != nil {
+	if err := s.setContext(ascii.Lower(c.Context), c.Document); err != nil {
 		return nil, err
 	}
 	if err := s.setPolicy(p); err != nil {
@@ -165,7 +166,7 @@ func (s *Sanitizer) setPolicy(p *policy.Policy) error {
 		if p.Iframes.Sandbox == nil {
 			p.Iframes.Sandbox = policy.DefaultSandbox()
 		}
-		s.sandbox = names.Lower(strings.Join(p.Iframes.Sandbox, " "))
+		s.sandbox = ascii.Lower(strings.Join(p.Iframes.Sandbox, " "))
 	}
 	for use, rules := range [...]urlcheck.Rules{urlcheck.Link: p.URLs.Link, urlcheck.Media: p.URLs.Media, urlcheck.Embed: frames} {
 		if p.Bluemonday() != nil && len(rules.Schemes) == 0 && !rules.Relative {
@@ -182,7 +183,7 @@ func (s *Sanitizer) setPolicy(p *policy.Policy) error {
 	s.styles = make(map[string]bool, len(p.Styles))
 	for _, property := range p.Styles {
 		if !strings.HasPrefix(property, "--") {
-			property = names.Lower(property)
+			property = ascii.Lower(property)
 		}
 		s.styles[property] = true
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 )
@@ -71,7 +72,7 @@ func endsContainer(s string) bool {
 	for rest, ok := s, true; ok; {
 		if _, rest, ok = strings.Cut(rest, "</"); ok {
 			end := strings.IndexAny(rest[:min(len(rest), len("plaintext>"))], "> /")
-			if name := names.Lookup(names.Lower(rest[:max(end, 0)])); name.In(names.RawText) && name != names.Script && name != names.Iframe {
+			if name := names.Lookup(ascii.Lower(rest[:max(end, 0)])); name.In(names.RawText) && name != names.Script && name != names.Iframe {
 				return true
 			}
 		}

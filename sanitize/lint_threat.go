@@ -3,6 +3,7 @@ package sanitize
 import (
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -67,7 +68,7 @@ func (p *pass) sheetHasScript() bool {
 
 func (p *pass) attrValue(n *tree.Node, name names.Name) string {
 	if a := p.doc.Find(n, name); a != nil {
-		return names.Lower(strings.TrimSpace(p.doc.Value(a)))
+		return ascii.Lower(strings.TrimSpace(p.doc.Value(a)))
 	}
 	return ""
 }
@@ -149,7 +150,7 @@ func holdsDocument(dataURL string) bool {
 	if end := strings.IndexAny(rest, ";,"); end >= 0 {
 		rest = rest[:end]
 	}
-	mediaType := names.Lower(strings.Join(strings.Fields(rest), ""))
+	mediaType := ascii.Lower(strings.Join(strings.Fields(rest), ""))
 	return mediaType == "text/html" || strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml") ||
 		strings.HasSuffix(mediaType, "script") && !strings.HasSuffix(mediaType, "postscript")
 }

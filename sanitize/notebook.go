@@ -173,7 +173,7 @@ func (p *pass) describe(f *Finding, n *note, words *strings.Builder) {
 	since := func(start int) string { return words.String()[start:] }
 	own := func(s string) string {
 		start := words.Len()
-		writeClipped(words, s)
+		words.WriteString(textpos.Clip(s, maxQuoted))
 		return since(start)
 	}
 	name := func(n names.Name) string {
@@ -194,7 +194,7 @@ func (p *pass) describe(f *Finding, n *note, words *strings.Builder) {
 			case 'a':
 				words.WriteString(f.Attribute)
 			default:
-				writeClipped(words, n.x)
+				words.WriteString(textpos.Clip(n.x, maxQuoted))
 			}
 			rest = rest[i+len("{e}"):]
 		}
@@ -219,19 +219,6 @@ func (p *pass) describe(f *Finding, n *note, words *strings.Builder) {
 
 // maxQuoted is the most of the input that a finding repeats.
 const maxQuoted = 80
-
-func writeClipped(b *strings.Builder, s string) {
-	if len(s) <= maxQuoted {
-		b.WriteString(s)
-		return
-	}
-	end := maxQuoted
-	for end > 0 && !utf8.RuneStart(s[end]) {
-		end--
-	}
-	b.WriteString(s[:end])
-	b.WriteString("…")
-}
 
 // A valueCursor pairs an offset in the decoded value of the attribute in hand
 // with the offset in its source. It only moves forward.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/diff"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
@@ -133,7 +134,7 @@ func abridge(edits iter.Seq[diff.Edit]) (pieces []Piece) {
 			add(e.Op, e.Text, false)
 			continue
 		}
-		head, tail := runeStart(e.Text, keep), runeStart(e.Text, len(e.Text)-keep)
+		head, tail := textpos.RuneStart(e.Text, keep), textpos.RuneStart(e.Text, len(e.Text)-keep)
 		add(e.Op, e.Text[:head], false)
 		add(e.Op, fmt.Sprintf("%d bytes", tail-head), true)
 		add(e.Op, e.Text[tail:], false)

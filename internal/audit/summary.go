@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
@@ -232,17 +232,4 @@ func (s *Summary) Classes() []Class {
 }
 
 // clip returns a copy of the start of s, so that the record it came from can be freed.
-func clip(s string) string {
-	if len(s) <= maxNameBytes {
-		return strings.Clone(s)
-	}
-	return s[:runeStart(s, maxNameBytes)] + "…"
-}
-
-// runeStart moves i back to the start of its character.
-func runeStart(s string, i int) int {
-	for back := 1; back < utf8.UTFMax && i > 0 && i < len(s) && !utf8.RuneStart(s[i]); back++ {
-		i--
-	}
-	return i
-}
+func clip(s string) string { return strings.Clone(textpos.Clip(s, maxNameBytes)) }

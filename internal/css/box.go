@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // The rules here judge one declaration at a time. They stop what takes content
@@ -100,7 +102,7 @@ func (t tokens) isKeyword(keywords ...string) bool {
 	if c.kind != lex.IdentToken || end != len(t.list) {
 		return false
 	}
-	word := lowerASCII(c.text)
+	word := ascii.Lower(c.text)
 	return slices.Contains(keywords, word) || word == "initial" || word == "unset" || word == "revert"
 }
 
@@ -167,7 +169,7 @@ func lineEscapes(v tokens, limit float64) bool {
 			return true
 		}
 		hasWidth = hasWidth || c.isNumeric() ||
-			c.kind == lex.IdentToken && slices.Contains([]string{"thin", "medium", "thick"}, lowerASCII(c.text))
+			c.kind == lex.IdentToken && slices.Contains([]string{"thin", "medium", "thick"}, ascii.Lower(c.text))
 	}
 	return hasVar && !hasWidth
 }
@@ -290,7 +292,7 @@ func (c component) degrees() float64 {
 func Unclips(property, value string) bool {
 	switch unprefixed(property) {
 	case "overflow", "overflow-x", "overflow-y", "overflow-block", "overflow-inline", "all":
-		value = lowerASCII(value)
+		value = ascii.Lower(value)
 		return value != "hidden" && value != "clip"
 	}
 	return false

@@ -181,16 +181,6 @@ func skipDigits(s string, i int) int {
 	return i
 }
 
-// toLower lower-cases the ASCII letters of b in place.
-func toLower(b []byte) []byte {
-	for i, c := range b {
-		if 'A' <= c && c <= 'Z' {
-			b[i] = c | 0x20
-		}
-	}
-	return b
-}
-
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isHex(c byte) bool { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }

@@ -3,6 +3,8 @@ package css
 import (
 	"github.com/tdewolff/parse/v2"
 	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A lexer is a cursor over the tokens of a source, other than space and
@@ -55,7 +57,7 @@ func (l *lexer) next() {
 func (l *lexer) relexURL(function []byte) {
 	const plain = "url("
 	l.name = appendUnescaped(l.name[:0], l.text())
-	if string(toLower(l.name)) != plain {
+	if string(ascii.LowerBytes(l.name)) != plain {
 		return
 	}
 	copy(function[len(function)-len(plain):], plain)

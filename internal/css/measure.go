@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // tokens is a run of tokens of a canonical value, with balanced brackets.
@@ -39,9 +41,9 @@ func (t tokens) component(i int) (component, int) {
 	c := component{kind: first.kind, text: t.text[first.start:first.end]}
 	switch c.kind {
 	case lex.DimensionToken:
-		c.text = lowerASCII(c.text)
+		c.text = ascii.Lower(c.text)
 	case lex.FunctionToken:
-		c.text = unprefixed(lowerASCII(c.text[:len(c.text)-1]))
+		c.text = unprefixed(ascii.Lower(c.text[:len(c.text)-1]))
 	}
 	end := i + 1
 	for depth := nesting(c.kind); depth > 0; end++ {
@@ -51,15 +53,6 @@ func (t tokens) component(i int) (component, int) {
 		c.args = tokens{t.text, t.list[i+1 : end-1]}
 	}
 	return c, end
-}
-
-func lowerASCII(s string) string {
-	for i := range len(s) {
-		if 'A' <= s[i] && s[i] <= 'Z' {
-			return string(toLower([]byte(s)))
-		}
-	}
-	return s
 }
 
 func nesting(kind lex.TokenType) int {

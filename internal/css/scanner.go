@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A Scanner reads one input at a time, and keeps its buffers for the next. The
@@ -87,7 +89,7 @@ func (s *Scanner) property(raw string) string {
 	v := &s.value
 	v.scratch = appendUnescaped(v.scratch[:0], raw)
 	if len(v.scratch) < 2 || string(v.scratch[:2]) != "--" {
-		toLower(v.scratch)
+		ascii.LowerBytes(v.scratch)
 	}
 	if v.out = appendIdent(v.out[:0], v.scratch); string(v.out) != string(v.scratch) {
 		return ""

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A value collects the canonical text and the tokens of one value.
@@ -176,4 +178,4 @@ func (v *value) unescape(s string) []byte {
 	return v.scratch
 }
 
-func (v *value) lowerName(s string) []byte { return toLower(v.unescape(s)) }
+func (v *value) lowerName(s string) []byte { return ascii.LowerBytes(v.unescape(s)) }

@@ -3,6 +3,8 @@ package names
 import (
 	"strings"
 	"sync"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // The names that a parser reads in lower case and then spells in mixed case:
@@ -27,7 +29,7 @@ func byLowerCase(list string) func() map[string]string {
 	return sync.OnceValue(func() map[string]string {
 		m := make(map[string]string)
 		for name := range strings.FieldsSeq(list) {
-			m[Lower(name)] = name
+			m[ascii.Lower(name)] = name
 		}
 		return m
 	})
@@ -64,7 +66,7 @@ func Key(ns Namespace, name string) string { return keyPrefixes[ns] + name }
 
 // Split is the inverse of Key. It returns the name in lower case.
 func Split(key string) (Namespace, string) {
-	key = Lower(key)
+	key = ascii.Lower(key)
 	for ns := InSVG; ns <= InMathML; ns++ {
 		if name, ok := strings.CutPrefix(key, keyPrefixes[ns]); ok {
 			return ns, name

@@ -172,19 +172,3 @@ func (t *Interner) Reset() {
 		t.spellings, t.text = t.spellings[:0], t.text[:0]
 	}
 }
-
-// Lower maps the ASCII capitals of s to lower case, and no other letter.
-func Lower(s string) string {
-	for i := range len(s) {
-		if s[i]-'A' < 26 {
-			b := []byte(s)
-			for ; i < len(b); i++ {
-				if b[i]-'A' < 26 {
-					b[i] += 'a' - 'A'
-				}
-			}
-			return string(b)
-		}
-	}
-	return s
-}

@@ -3,6 +3,8 @@ package names
 import (
 	"fmt"
 	"testing"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 func TestLookup(t *testing.T) {
@@ -18,7 +20,7 @@ func TestLookup(t *testing.T) {
 }
 
 func TestInterner(t *testing.T) {
-	in := Interner{Normalize: Lower}
+	in := Interner{Normalize: ascii.Lower}
 	custom := in.Intern("X-Y")
 	if in.Intern("DIV") != Div || custom < Known || in.Intern("x-y") != custom || in.Intern("x-z") == custom || in.String(custom) != "x-y" {
 		t.Error("spellings of one name must share a number, and no others")

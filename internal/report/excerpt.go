@@ -24,7 +24,7 @@ type excerpt struct{ before, marked, after string }
 
 func newExcerpt(src string, start, end int) excerpt {
 	start = min(start, len(src))
-	from, to := runeStart(src, max(0, start-reach)), runeStart(src, min(len(src), start+reach))
+	from, to := textpos.RuneStart(src, max(0, start-reach)), textpos.RuneStart(src, min(len(src), start+reach))
 	cutLeft, cutRight := from > 0, to < len(src)
 	if i := strings.LastIndexAny(src[from:start], "\r\n"); i >= 0 {
 		from, cutLeft = from+i+1, false
@@ -55,16 +55,6 @@ func newExcerpt(src string, start, end int) excerpt {
 		x.after += ellipsis
 	}
 	return x
-}
-
-// runeStart moves i back to the start of the character that it is in.
-func runeStart(s string, i int) int {
-	for back := 0; back < utf8.UTFMax && back <= i && i < len(s); back++ {
-		if utf8.RuneStart(s[i-back]) {
-			return i - back
-		}
-	}
-	return i
 }
 
 // printable gives tabs a fixed width, since a terminal's tab stops are unknown.

@@ -51,3 +51,22 @@ func (c *Cursor) Advance(offset int) (line, column int) {
 
 // HasBOM reports whether s starts with a byte order mark.
 func HasBOM(s string) bool { return strings.HasPrefix(s, BOM) }
+
+// RuneStart moves i back to the start of the character that it is in. An
+// invalid byte is a character of its own.
+func RuneStart(s string, i int) int {
+	for back := 0; back < utf8.UTFMax && back <= i && i < len(s); back++ {
+		if utf8.RuneStart(s[i-back]) {
+			return i - back
+		}
+	}
+	return i
+}
+
+// Clip returns s, or if that is longer than size bytes, its start and an ellipsis.
+func Clip(s string, size int) string {
+	if len(s) <= size {
+		return s
+	}
+	return s[:RuneStart(s, size)] + "…"
+}

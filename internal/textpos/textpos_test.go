@@ -31,3 +31,11 @@ func TestAgainstPlainCount(t *testing.T) {
 		}
 	}
 }
+
+func TestClip(t *testing.T) {
+	for s, want := range map[string]string{"abcd": "abcd", "abcde": "abcd…", "a😀": "a…", "😀a": "😀…", "\x80\x80\x80\x80\x80": "\x80\x80\x80\x80…"} {
+		if got := Clip(s, 4); got != want {
+			t.Errorf("%q: got %q, want %q", s, got, want)
+		}
+	}
+}

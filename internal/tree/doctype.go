@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/decode"
-	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A doctype is what https://html.spec.whatwg.org/#doctype-state reads. The
@@ -18,7 +18,7 @@ func parseDoctype(raw string) doctype {
 	s, closed := strings.CutSuffix(decode.String(decode.Comment, raw[len("<!doctype"):]), ">")
 	s = s[skipSpace(s, 0):]
 	end := until(s, 0, space)
-	d := doctype{name: names.Lower(s[:end]), malformed: !closed}
+	d := doctype{name: ascii.Lower(s[:end]), malformed: !closed}
 	s = s[skipSpace(s, end):]
 
 	quoted := func() string {
@@ -30,7 +30,7 @@ func parseDoctype(raw string) doctype {
 		s, d.malformed = rest, d.malformed || !ok
 		return id
 	}
-	keyword := names.Lower(s[:min(len(s), len("public"))])
+	keyword := ascii.Lower(s[:min(len(s), len("public"))])
 	switch s = s[len(keyword):]; keyword {
 	case "":
 	case "public":
@@ -48,11 +48,11 @@ func parseDoctype(raw string) doctype {
 // isQuirky reports whether the doctype puts a document in quirks mode, where
 // a table does not close a paragraph.
 func (d doctype) isQuirky() bool {
-	public := names.Lower(d.public)
+	public := ascii.Lower(d.public)
 	switch {
 	case d.malformed, d.name != "html",
 		public == "-//w3o//dtd w3 html strict 3.0//en//", public == "-/w3c/dtd html 4.0 transitional/en", public == "html",
-		names.Lower(d.system) == "http://www.ibm.com/data/dtd/v11/ibmxhtml1-transitional.dtd":
+		ascii.Lower(d.system) == "http://www.ibm.com/data/dtd/v11/ibmxhtml1-transitional.dtd":
 		return true
 	case strings.HasPrefix(public, "-//w3c//dtd html 4.01 frameset//"),
 		strings.HasPrefix(public, "-//w3c//dtd html 4.01 transitional//"):

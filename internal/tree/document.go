@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/htmlsieve/htmlsieve/decode"
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 )
 
@@ -138,7 +139,7 @@ func ToUTF8(s string) string {
 
 // normalizeName turns a tag or attribute name as written into the name it stands for.
 func normalizeName(raw string) string {
-	return names.Lower(decode.String(decode.Comment, ToUTF8(raw)))
+	return ascii.Lower(decode.String(decode.Comment, ToUTF8(raw)))
 }
 
 // insert makes child, which has no parent, a child of parent: before the

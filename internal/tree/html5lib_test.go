@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
 )
@@ -52,7 +53,7 @@ func TestHTML5Lib(t *testing.T) {
 func optionsOf(head string) Options {
 	opts := Options{NoScripting: strings.Contains(head, "#script-off")}
 	if _, rest, ok := strings.Cut(head, "#document-fragment\n"); ok {
-		opts.Context, _, _ = strings.Cut(names.Lower(rest), "\n")
+		opts.Context, _, _ = strings.Cut(ascii.Lower(rest), "\n")
 		for ns, prefix := range prefixes {
 			if name, ok := strings.CutPrefix(opts.Context, prefix+" "); ok {
 				opts.Context, opts.ContextNS = name, names.Namespace(ns)

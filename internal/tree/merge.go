@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
@@ -61,7 +62,7 @@ func (b *Builder) tokenAttrs() []Attr { return b.Attrs[b.tok.attrs.Start:b.tok.a
 // the values in any ASCII letter case.
 func (b *Builder) tokenAttrIs(name names.Name, values ...string) bool {
 	if a := find(b.tokenAttrs(), name); a != nil {
-		got := names.Lower(b.Value(a))
+		got := ascii.Lower(b.Value(a))
 		for _, want := range values {
 			if got == want {
 				return true

@@ -15,6 +15,7 @@ import (
 
 	"github.com/microcosm-cc/bluemonday"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
@@ -59,7 +60,7 @@ func Compile(p *policy.Policy) *Compiled {
 	c.unnamed.owner, c.unnamed.key = c, unnamed
 	var members [3][]string
 	for key, e := range p.Elements {
-		key = names.Lower(key)
+		key = ascii.Lower(key)
 		c.data[key] = e
 		if ns, name := names.Split(key); name != "*" {
 			members[ns] = append(members[ns], key)
@@ -70,7 +71,7 @@ func Compile(p *policy.Policy) *Compiled {
 	c.judge.AllowNoAttrs().OnElements(allowed...)
 	c.judge.SkipElementsContent(dropped)
 	for _, key := range p.Drop {
-		key = names.Lower(key)
+		key = ascii.Lower(key)
 		// One name stands for all, since bluemonday would read some, such as plaintext, as raw text.
 		c.named[key] = &Element{owner: c, key: dropped}
 	}
@@ -211,14 +212,14 @@ func (e *Element) gather() {
 	for _, key := range keys {
 		data := c.data[key]
 		for name, a := range data.Attributes {
-			e.attribute(names.Lower(name)).add(a, c.patterns[a.Pattern])
+			e.attribute(ascii.Lower(name)).add(a, c.patterns[a.Pattern])
 		}
 		for name, value := range data.Force {
-			forced[names.Lower(name)] = value
+			forced[ascii.Lower(name)] = value
 		}
 		e.classes.add(data.Classes)
 		for _, name := range data.Require {
-			e.Require = append(e.Require, names.Lower(name))
+			e.Require = append(e.Require, ascii.Lower(name))
 		}
 	}
 	if e.classes.any() && e.known[names.Class] == 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/microcosm-cc/bluemonday"
 	"golang.org/x/net/html"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/soup"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
@@ -53,7 +54,7 @@ func TestCompiledAnswersAsBluemondayDoes(t *testing.T) {
 			if element == "script" || element == "style" {
 				continue // The floor never asks, and bluemonday hides their text.
 			}
-			in := names.Interner{Normalize: names.Lower}
+			in := names.Interner{Normalize: ascii.Lower}
 			e, want := c.Element(ns, in.Intern(element), element), direct(c.judge, names.Key(ns, element), []Attr{attr})
 			if slices.Contains(p.Drop, names.Key(ns, element)) {
 				want.Fate = Drop // It is asked about under another name.
@@ -88,7 +89,7 @@ func TestBatchAnswersAsSingleQuestionsDo(t *testing.T) {
 				if element == "script" || element == "style" || element == "plaintext" {
 					continue
 				}
-				in := names.Interner{Normalize: names.Lower}
+				in := names.Interner{Normalize: ascii.Lower}
 				want[o.Ask(&batch, in.Intern(element), element, attrs, r.IntN(4) == 0)] = direct(p, element, attrs)
 			}
 			for ticket, answer := range want {

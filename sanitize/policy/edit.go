@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // Allow allows the elements, and adds the rules of e to theirs. A rule for an
@@ -21,7 +21,7 @@ func (p *Policy) allow(e Element, elements ...string) *Policy {
 		p.Elements = make(map[string]Element)
 	}
 	for _, name := range elements {
-		name = names.Lower(name)
+		name = ascii.Lower(name)
 		have := p.Elements[name]
 		have.Attributes = merged(have.Attributes, e.Attributes)
 		have.Force = merged(have.Force, e.Force)
@@ -45,7 +45,7 @@ func (p *Policy) Unwrap(elements ...string) *Policy {
 	p.lowerKeys()
 	for _, name := range elements {
 		if !isWildcard(name) {
-			delete(p.Elements, names.Lower(name))
+			delete(p.Elements, ascii.Lower(name))
 			continue
 		}
 		for _, key := range words(neverShown) {
@@ -78,8 +78,8 @@ func (p *Policy) DropElements(elements ...string) *Policy {
 func (p *Policy) RemoveAttributes(element string, attributes ...string) *Policy {
 	p.lowerKeys()
 	for _, attribute := range attributes {
-		p.takeAll(names.Lower(element), names.Lower(attribute))
-		p.exempt(names.Lower(element), names.Lower(attribute))
+		p.takeAll(ascii.Lower(element), ascii.Lower(attribute))
+		p.exempt(ascii.Lower(element), ascii.Lower(attribute))
 	}
 	return p
 }
@@ -120,9 +120,9 @@ func containsFold(list []string, s string) bool {
 func without(list, unwanted []string) []string {
 	set := make(map[string]bool, len(unwanted))
 	for _, s := range unwanted {
-		set[names.Lower(s)] = true
+		set[ascii.Lower(s)] = true
 	}
-	return slices.DeleteFunc(list, func(s string) bool { return set[names.Lower(s)] })
+	return slices.DeleteFunc(list, func(s string) bool { return set[ascii.Lower(s)] })
 }
 
 func union(list, more []string) []string {
@@ -146,7 +146,7 @@ func merged[V any](m, more map[string]V) map[string]V {
 		m = make(map[string]V, len(more))
 	}
 	for key, v := range more {
-		m[names.Lower(key)] = v
+		m[ascii.Lower(key)] = v
 	}
 	return m
 }

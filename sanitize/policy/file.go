@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
@@ -92,10 +92,10 @@ func readPolicy(file value) *Policy {
 			dropped, _ := file.find("drop")
 			drop := make(map[string]bool)
 			for _, name := range dropped.list() {
-				drop[names.Lower(name)] = true
+				drop[ascii.Lower(name)] = true
 			}
 			v.entries(func(name string, v value) {
-				if drop[names.Lower(name)] {
+				if drop[ascii.Lower(name)] {
 					v.fail("is both allowed and dropped")
 				}
 				p.allow(readElement(v), name)
@@ -197,7 +197,7 @@ func (p *Policy) readRemove(v value) (exemptions []exemption) {
 				if v.node == nil {
 					v.fail("lists nothing to remove")
 				}
-				each(v, func(name string) bool { return remove(names.Lower(key), name) })
+				each(v, func(name string) bool { return remove(ascii.Lower(key), name) })
 			})
 		}
 	}
@@ -205,7 +205,7 @@ func (p *Policy) readRemove(v value) (exemptions []exemption) {
 	base := p.Clone()
 	v.fields(
 		field{"attributes", fromElements(func(key, name string) bool {
-			name = names.Lower(name)
+			name = ascii.Lower(name)
 			p.takeAll(key, name)
 			if e := (exemption{key, name}); !slices.Contains(exemptions, e) {
 				exemptions = append(exemptions, e)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
@@ -79,7 +80,7 @@ func (p *Policy) idleInElement(key string) (idle []idleRule) {
 		}
 	}
 	// An iframe has attributes that no rule names.
-	usable := func(name string) bool { return name == "*" || key == "iframe" || p.mentions(key, names.Lower(name)) }
+	usable := func(name string) bool { return name == "*" || key == "iframe" || p.mentions(key, ascii.Lower(name)) }
 	if len(e.Require) > 0 && !slices.ContainsFunc(e.Require, usable) {
 		idle = append(idle, idleRule{
 			path: at("require"), remove: func() { delete(p.Elements, key) },

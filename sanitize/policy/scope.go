@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 )
 
@@ -14,9 +15,9 @@ func isWildcard(key string) bool {
 
 // covers reports whether the rules under one key of Elements apply wherever those under another do.
 func covers(wide, narrow string) bool {
-	wide = names.Lower(wide)
+	wide = ascii.Lower(wide)
 	ns, _ := names.Split(narrow)
-	return wide == AllElements || wide == names.Key(ns, "*") || wide == names.Lower(narrow)
+	return wide == AllElements || wide == names.Key(ns, "*") || wide == ascii.Lower(narrow)
 }
 
 // widerKeys returns the other keys that cover key, the narrowest first.
@@ -38,9 +39,9 @@ func (p *Policy) lowerKeys() {
 
 func lowerKeys[V any](m map[string]V) {
 	for key, v := range m {
-		if _, taken := m[names.Lower(key)]; !taken {
+		if _, taken := m[ascii.Lower(key)]; !taken {
 			delete(m, key)
-			m[names.Lower(key)] = v
+			m[ascii.Lower(key)] = v
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -88,7 +89,7 @@ func (p *Policy) Validate() error {
 	}
 	for _, key := range p.Drop {
 		c.elementName(key, "drop", key)
-		if seen[names.Lower(key)] || names.Lower(key) == "iframe" && len(p.Iframes.Hosts) > 0 {
+		if seen[ascii.Lower(key)] || ascii.Lower(key) == "iframe" && len(p.Iframes.Hosts) > 0 {
 			c.fail("is both allowed and dropped", "drop", key)
 		}
 	}
@@ -110,17 +111,17 @@ func (p *Policy) Validate() error {
 }
 
 func isPrefix(s string) bool {
-	return s == "" || floor.IsName(names.Lower(s)) && !strings.ContainsAny(s, ":.")
+	return s == "" || floor.IsName(ascii.Lower(s)) && !strings.ContainsAny(s, ":.")
 }
 
 // distinct returns the keys in lower case.
 func (c *checker) distinct(keys iter.Seq[string], path ...string) map[string]bool {
 	seen := make(map[string]bool)
 	for _, key := range slices.Sorted(keys) {
-		if seen[names.Lower(key)] {
+		if seen[ascii.Lower(key)] {
 			c.fail("is listed twice, in different letter case", append(path, key)...)
 		}
-		seen[names.Lower(key)] = true
+		seen[ascii.Lower(key)] = true
 	}
 	return seen
 }
@@ -148,7 +149,7 @@ func (c *checker) element(key string, e Element) {
 	for _, attr := range slices.Sorted(maps.Keys(e.Attributes)) {
 		if attr == "*" {
 			c.fail(`is too wide: name each attribute, or a prefix such as "data-*"`, "elements", key, "attributes", attr)
-		} else if names.Lower(attr) == "sandbox" && name == names.Iframe {
+		} else if ascii.Lower(attr) == "sandbox" && name == names.Iframe {
 			c.fail("is set by iframes.sandbox", "elements", key, "attributes", attr)
 		}
 		c.attributeName(strings.TrimSuffix(attr, "*"), "elements", key, "attributes", attr)
@@ -157,7 +158,7 @@ func (c *checker) element(key string, e Element) {
 	for _, attr := range slices.Sorted(maps.Keys(e.Force)) {
 		path := []string{"elements", key, "force", attr}
 		c.attributeName(attr, path...)
-		id := names.Lookup(names.Lower(attr))
+		id := names.Lookup(ascii.Lower(attr))
 		switch kind, _ := floor.KindOf(ns, name, id); {
 		case id == names.Sandbox:
 			c.fail("is set by iframes.sandbox", path...)
@@ -206,7 +207,7 @@ func isPaint(attribute names.Name) bool {
 }
 
 func (c *checker) attributeName(name string, path ...string) {
-	if name = names.Lower(name); !floor.IsName(name) {
+	if name = ascii.Lower(name); !floor.IsName(name) {
 		c.fail("is not an attribute name", path...)
 	}
 	c.forbid(floor.Attribute(names.Lookup(name), name), path...)
@@ -215,9 +216,9 @@ func (c *checker) attributeName(name string, path ...string) {
 func (c *checker) styles(properties []string) {
 	var scanner css.Scanner
 	for _, property := range properties {
-		if !floor.IsName(names.Lower(strings.TrimLeft(property, "-"))) || strings.ContainsAny(property, ":.") {
+		if !floor.IsName(ascii.Lower(strings.TrimLeft(property, "-"))) || strings.ContainsAny(property, ":.") {
 			c.fail("is not a CSS property", "styles", property)
-		} else if _, problem := scanner.Value(names.Lower(property), "none", nil); problem == css.Script {
+		} else if _, problem := scanner.Value(ascii.Lower(property), "none", nil); problem == css.Script {
 			c.forbid(floor.Script, "styles", property)
 		}
 	}
@@ -250,12 +251,12 @@ func (c *checker) urls(u URLs, fromBluemonday bool) {
 			c.fail(bad.Error(), "urls", use.String())
 		}
 		for _, scheme := range rules.Schemes {
-			if floor.ForbidsScheme(names.Lower(scheme)) {
+			if floor.ForbidsScheme(ascii.Lower(scheme)) {
 				c.forbid(floor.ScriptURL, "urls", use.String(), "schemes", scheme)
 			}
 		}
 		for _, mediaType := range rules.DataTypes {
-			if floor.ForbidsData(names.Lower(mediaType), use) {
+			if floor.ForbidsData(ascii.Lower(mediaType), use) {
 				c.fail("the safety floor allows only images, audio and video in data: URLs, and no SVG in links",
 					"urls", use.String(), "data-types", mediaType)
 			}
@@ -269,9 +270,9 @@ func (c *checker) iframes(f Iframes) {
 		c.fail("must be "+bad.Want, "iframes", "hosts", bad.Value)
 	}
 	for _, token := range f.Sandbox {
-		if strings.HasPrefix(names.Lower(token), "allow-top-navigation") {
+		if strings.HasPrefix(ascii.Lower(token), "allow-top-navigation") {
 			c.fail("the safety floor forbids this: it lets the frame navigate the page", "iframes", "sandbox", token)
-		} else if !floor.SandboxToken(names.Lower(token)) {
+		} else if !floor.SandboxToken(ascii.Lower(token)) {
 			c.fail("is not a sandbox token", "iframes", "sandbox", token)
 		}
 	}

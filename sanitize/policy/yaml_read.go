@@ -12,7 +12,7 @@ import (
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
-	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A reader reads values from the syntax tree of a file. It keeps the first
@@ -31,7 +31,7 @@ func newReader() *reader {
 	return &reader{lines: make(map[string]int), anchors: make(map[string]ast.Node)}
 }
 
-func pathKey(path []string) string { return names.Lower(strings.Join(path, "\x00")) }
+func pathKey(path []string) string { return ascii.Lower(strings.Join(path, "\x00")) }
 
 func (r *reader) has(path []string) bool { return r.lines[pathKey(path)] != 0 }
 
@@ -144,10 +144,10 @@ func (v value) pairs(visit func(key string, v value)) {
 	for _, pair := range pairs {
 		key := value{v.reader, v.resolve(pair.Key), v.path}.text()
 		c := v.child(key, pair.Key, pair.Value)
-		if seen[names.Lower(key)] {
+		if seen[ascii.Lower(key)] {
 			c.fail("is given twice")
 		}
-		seen[names.Lower(key)] = true
+		seen[ascii.Lower(key)] = true
 		visit(key, c)
 	}
 }
@@ -194,7 +194,7 @@ func (v value) fields(fields ...field) {
 	}
 	given := make(map[string]value)
 	v.pairs(func(key string, v value) {
-		if given[names.Lower(key)] = v; !slices.Contains(keys, names.Lower(key)) {
+		if given[ascii.Lower(key)] = v; !slices.Contains(keys, ascii.Lower(key)) {
 			v.fail("unknown key: use " + strings.Join(keys, ", "))
 		}
 	})
@@ -239,7 +239,7 @@ func (v value) list() []string {
 }
 
 func (v value) flag() bool {
-	switch names.Lower(v.text()) {
+	switch ascii.Lower(v.text()) {
 	case "true", "yes", "on":
 		return true
 	case "false", "no", "off":

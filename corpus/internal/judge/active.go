@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // inspect reports everything below root that runs script or acts on the page.
@@ -29,7 +31,7 @@ func (s *Site) inspect(root *html.Node, fs *Failures) {
 }
 
 func (s *Site) activeElement(n *html.Node) string {
-	switch name := lower(n.Data); {
+	switch name := ascii.Lower(n.Data); {
 	case name == "script":
 		return "runs script"
 	case name == "style":
@@ -55,7 +57,7 @@ func (s *Site) activeElement(n *html.Node) string {
 
 func declaresUTF8(meta *html.Node) bool {
 	charset, _ := attr(meta, "charset")
-	return len(meta.Attr) == 1 && lower(charset) == "utf-8"
+	return len(meta.Attr) == 1 && ascii.Lower(charset) == "utf-8"
 }
 
 func unsafeFrame(n *html.Node) string {
@@ -66,7 +68,7 @@ func unsafeFrame(n *html.Node) string {
 		return "has no absolute https source"
 	case !sandboxed:
 		return "has no sandbox"
-	case strings.Contains(lower(sandbox), "allow-top-navigation"):
+	case strings.Contains(ascii.Lower(sandbox), "allow-top-navigation"):
 		return "may navigate the page"
 	case n.FirstChild != nil:
 		return "holds raw text, which another parser may read as markup"
@@ -177,7 +179,7 @@ func navigates(n *html.Node, name string) bool {
 
 // cleanURL drops what a browser ignores in a URL, and folds its case.
 func cleanURL(url string) string {
-	return lower(strings.Map(func(r rune) rune {
+	return ascii.Lower(strings.Map(func(r rune) rune {
 		if r == '\t' || r == '\n' || r == '\r' {
 			return -1
 		}

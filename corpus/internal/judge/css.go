@@ -8,6 +8,8 @@ import (
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/css"
 	"golang.org/x/net/html"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A cssToken has its escapes resolved and its case folded.
@@ -41,7 +43,7 @@ func declarations(style string) [][]cssToken {
 			out = append(out, nil)
 			continue
 		}
-		out[last] = append(out[last], cssToken{kind, lower(unescapeCSS(string(text)))})
+		out[last] = append(out[last], cssToken{kind, ascii.Lower(unescapeCSS(string(text)))})
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A Guarantee names one property of a sanitizer's output.
@@ -176,9 +178,9 @@ func flatTree(src string) *html.Node {
 // attrName returns the name as markup spells it, in lower case.
 func attrName(a html.Attribute) string {
 	if a.Namespace != "" {
-		return a.Namespace + ":" + lower(a.Key)
+		return a.Namespace + ":" + ascii.Lower(a.Key)
 	}
-	return lower(a.Key)
+	return ascii.Lower(a.Key)
 }
 
 func attr(n *html.Node, name string) (string, bool) {
@@ -188,16 +190,6 @@ func attr(n *html.Node, name string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// lower folds ASCII only, as HTML, URLs and CSS do.
-func lower(s string) string {
-	return strings.Map(func(r rune) rune {
-		if 'A' <= r && r <= 'Z' {
-			return r + 'a' - 'A'
-		}
-		return r
-	}, s)
 }
 
 // tag prints a name from the output so that it is safe on a terminal.

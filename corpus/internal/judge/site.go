@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A Site is a place in a page for outputs, with the host pages that try it.
@@ -36,7 +38,7 @@ const (
 
 // NewSite returns the site for a context element ("" is a div), or for whole documents.
 func NewSite(context string, document bool) (*Site, error) {
-	context = lower(context)
+	context = ascii.Lower(context)
 	if document && context != "" {
 		return nil, fmt.Errorf("a whole document has no context element, but %q was given", context)
 	}

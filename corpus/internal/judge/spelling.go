@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // checkSpelling fails [Stable] unless the children of root are exactly what
@@ -103,7 +105,7 @@ func (s *speller) node(n *html.Node) bool {
 }
 
 func (s *speller) element(n *html.Node) bool {
-	name := lower(n.Data)
+	name := ascii.Lower(n.Data)
 	optional := s.document && isHTML(n, "html", "head", "body")
 	start := s.peek()
 	if start.Data == name && (start.Type == html.StartTagToken || start.Type == html.SelfClosingTagToken) {
@@ -150,5 +152,5 @@ func describeToken(t html.Token) string {
 	case html.EndTagToken:
 		return tag("/" + t.Data)
 	}
-	return "a " + lower(t.Type.String())
+	return "a " + ascii.Lower(t.Type.String())
 }

@@ -1,0 +1,45 @@
+// Package ascii has the letter case and the whitespace of HTML, URLs and CSS,
+// which unlike those of package strings are ASCII only: https://infra.spec.whatwg.org/#strings.
+package ascii
+
+import "strings"
+
+// Whitespace is the ASCII whitespace characters.
+const Whitespace = " \t\n\f\r"
+
+// IsSpace reports whether c is ASCII whitespace.
+func IsSpace[C byte | rune](c C) bool {
+	return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f'
+}
+
+// Trim returns s without ASCII whitespace at either end.
+func Trim(s string) string { return strings.TrimFunc(s, IsSpace[rune]) }
+
+// Fields splits s on ASCII whitespace.
+func Fields(s string) []string { return strings.FieldsFunc(s, IsSpace[rune]) }
+
+// LowerByte maps an ASCII capital to lower case.
+func LowerByte(c byte) byte {
+	if c-'A' < 26 {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+// LowerBytes lowers b in place, and returns it.
+func LowerBytes(b []byte) []byte {
+	for i, c := range b {
+		b[i] = LowerByte(c)
+	}
+	return b
+}
+
+// Lower maps the ASCII capitals of s to lower case, and no other letter.
+func Lower(s string) string {
+	for i := range len(s) {
+		if s[i]-'A' < 26 {
+			return string(LowerBytes([]byte(s)))
+		}
+	}
+	return s
+}
