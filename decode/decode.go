@@ -7,38 +7,31 @@
 // untouched. Time is linear in the input.
 package decode
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // String returns the text that raw stands for in ctx. When that is raw itself,
 // it does not allocate.
 func String(ctx Context, raw string) string {
-	if isShortAndPlain(raw) {
-		return raw
-	}
+	var out strings.Builder
 	controls := hasControls(raw)
-	i := skipPlain(ctx, raw, 0, controls)
-	if i == len(raw) {
-		return raw
-	}
-	var (
-		buf  chunk
-		out  strings.Builder
-		done int // raw[:done] has been decoded into out
-	)
-	for i < len(raw) {
-		n, end := buf.fill(ctx, raw, i)
-		if string(buf[:n]) != raw[i:end] {
-			if done == 0 && end == len(raw) {
-				return raw[:i] + string(buf[:n])
-			}
+	done := 0
+	for i := skipPlain(ctx, raw, 0, controls); i < len(raw); i = skipPlain(ctx, raw, max(done, i+1), controls) {
+		if first, second, n := decodeFirst(ctx, raw[i:]); n > 0 {
 			if done == 0 {
-				out.Grow(i + n + len(raw) - end)
+				out.Grow(len(raw))
 			}
 			out.WriteString(raw[done:i])
-			out.Write(buf[:n])
-			done = end
+			if first != 0 {
+				out.WriteRune(first)
+			}
+			if second != 0 {
+				out.WriteRune(second)
+			}
+			done = i + n
 		}
-		i = skipPlain(ctx, raw, end, controls)
 	}
 	if done == 0 {
 		return raw
@@ -50,36 +43,25 @@ func String(ctx Context, raw string) string {
 // Append appends the text that raw stands for in ctx to dst, and returns the
 // extended slice.
 func Append(dst []byte, ctx Context, raw string) []byte {
-	if isShortAndPlain(raw) {
-		return append(dst, raw...)
-	}
 	controls := hasControls(raw)
-	for done := 0; ; {
-		i := skipPlain(ctx, raw, done, controls)
-		if dst = append(dst, raw[done:i]...); i == len(raw) {
-			return dst
+	done := 0
+	for i := skipPlain(ctx, raw, 0, controls); i < len(raw); i = skipPlain(ctx, raw, max(done, i+1), controls) {
+		if first, second, n := decodeFirst(ctx, raw[i:]); n > 0 {
+			dst = appendRunes(append(dst, raw[done:i]...), first, second)
+			done = i + n
 		}
-		var buf chunk
-		n, end := buf.fill(ctx, raw, i)
-		dst, done = append(dst, buf[:n]...), end
 	}
+	return append(dst, raw[done:]...)
 }
 
-// short is the length below which a loop is faster than strings.IndexByte.
-const short = 16
-
-var special = [256]bool{0: true, '\r': true, '&': true}
-
-func isShortAndPlain(s string) bool {
-	if len(s) >= short {
-		return false
+func appendRunes(dst []byte, first, second rune) []byte {
+	if first != 0 {
+		dst = utf8.AppendRune(dst, first)
 	}
-	for i := range len(s) {
-		if special[s[i]] {
-			return false
-		}
+	if second != 0 {
+		dst = utf8.AppendRune(dst, second)
 	}
-	return true
+	return dst
 }
 
 // hasControls reports whether s holds a CR or a NUL.
@@ -92,7 +74,7 @@ func hasControls(s string) bool {
 func skipPlain(ctx Context, s string, i int, controls bool) int {
 	switch {
 	case controls:
-		for i < len(s) && !special[s[i]] {
+		for i < len(s) && s[i] != '&' && s[i] != '\r' && s[i] != 0 {
 			i++
 		}
 		return i
@@ -104,6 +86,9 @@ func skipPlain(ctx Context, s string, i int, controls bool) int {
 
 // nextAmpersand returns the offset of the first "&" at or after i, or len(s).
 func nextAmpersand(s string, i int) int {
+	if i < len(s) && s[i] == '&' {
+		return i // References often follow each other, and a call costs more.
+	}
 	if n := strings.IndexByte(s[i:], '&'); n >= 0 {
 		return i + n
 	}

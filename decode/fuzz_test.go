@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"encoding/binary"
 	"math/big"
 	"math/rand/v2"
 	"regexp"
@@ -17,10 +16,10 @@ import (
 var plainTable = sync.OnceValue(func() map[string]string {
 	table := map[string]string{}
 	for _, e := range entities[1:] {
-		text := string(binary.LittleEndian.AppendUint64(nil, uint64(e.text))[:e.text.len()])
-		table["&"+e.name()+";"] = text
+		text := strings.TrimSuffix(string(e.runes[:]), "\x00")
+		table["&"+e.name+";"] = text
 		if e.legacy {
-			table["&"+e.name()] = text
+			table["&"+e.name] = text
 		}
 	}
 	return table
@@ -138,7 +137,7 @@ func mix(r *rand.Rand) string {
 			b.WriteString(mixPieces[r.IntN(len(mixPieces))])
 			continue
 		}
-		name := "&" + entities[r.IntN(len(entities))].name() + ";"
+		name := "&" + entities[r.IntN(len(entities))].name + ";"
 		b.WriteString(name[:len(name)-r.IntN(3)])
 	}
 	return b.String()
@@ -149,11 +148,11 @@ func TestMixes(t *testing.T) {
 	for range 10000 {
 		checkAgainstPlain(t, mix(r), uint8(r.Uint32()))
 	}
-	// Long ones cross the ends of chunks and of plain runs.
+	// Long ones have runs of plain text.
 	for range 200 {
 		var b strings.Builder
 		for range 40 {
-			b.WriteString(mix(r) + strings.Repeat("x", r.IntN(2)*r.IntN(2*longRun)))
+			b.WriteString(mix(r) + strings.Repeat("x", r.IntN(2)*r.IntN(128)))
 		}
 		checkAgainstPlain(t, b.String(), 0)
 		checkAgainstPlain(t, strings.NewReplacer("\r", "", "\x00", "").Replace(b.String()), 0)

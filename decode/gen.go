@@ -7,7 +7,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -26,10 +25,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
-const (
-	slotBits       = 13
-	hashMultiplier = 0x9E3779B97F4A7C15
-)
+const slotCount = 1 << 13
 
 func main() {
 	var out bytes.Buffer
@@ -62,8 +58,8 @@ func readEntities() map[string]string {
 
 func writeEntities(out *bytes.Buffer, table map[string]string) {
 	var (
-		names, entities        strings.Builder
-		slots                  [1 << slotBits]int
+		entities               strings.Builder
+		slots                  [slotCount]int
 		count                  int
 		longest, longestLegacy int
 	)
@@ -83,24 +79,22 @@ func writeEntities(out *bytes.Buffer, table map[string]string) {
 			continue
 		}
 		longest = max(longest, len(name))
-		text := word(table[key]) | uint64(len(table[key]))<<56
-		fmt.Fprintf(&entities, "{%#x, %#x, %d, %d, %t}, // %s\n", word(name), text, names.Len(), len(name), rank(key) == 0, name)
-		names.WriteString(name)
+		var runes [2]rune
+		copy(runes[:], []rune(table[key]))
+		fmt.Fprintf(&entities, "{%q, [2]rune{%#x, %#x}, %t},\n", name, runes[0], runes[1], rank(key) == 0)
 		count++
 
-		slot := int(word(name) * hashMultiplier >> (64 - slotBits))
-		for slots[slot] != 0 {
-			slot = (slot + 1) % len(slots)
+		var slot uint
+		for i := range len(name) {
+			slot = slot*31 + uint(name[i])
 		}
-		slots[slot] = count
+		for slots[slot%slotCount] != 0 {
+			slot++
+		}
+		slots[slot%slotCount] = count
 	}
 
-	fmt.Fprintf(out, "const (\nlongestName = %d\nlongestLegacyName = %d\nslotBits = %d\nhashMultiplier = %#x\n)\n\n",
-		longest, longestLegacy, slotBits, uint64(hashMultiplier))
-	out.WriteString(`const names = ""`)
-	for line := range slices.Chunk([]byte(names.String()), 100) {
-		fmt.Fprintf(out, " +\n%q", line)
-	}
+	fmt.Fprintf(out, "const (\nlongestName = %d\nlongestLegacyName = %d\nslotCount = %d\n)", longest, longestLegacy, slotCount)
 	fmt.Fprintf(out, "\n\nvar entities = [...]entity{\n{}, // for an empty slot\n%s}\n\n", entities.String())
 	writeArray(out, "slots is a hash table of indexes into entities.", "slots", "uint16", slots[:])
 }
@@ -132,12 +126,6 @@ func writeArray(out *bytes.Buffer, doc, name, elem string, values []int) {
 		out.WriteString("\n")
 	}
 	out.WriteString("}\n\n")
-}
-
-func word(s string) uint64 {
-	var b [8]byte
-	copy(b[:], s)
-	return binary.LittleEndian.Uint64(b[:])
 }
 
 func unquote(e ast.Expr) string { return must(strconv.Unquote(e.(*ast.BasicLit).Value)) }

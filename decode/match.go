@@ -7,30 +7,29 @@ import (
 
 //go:generate go run gen.go
 
-// decodeFirst decodes the reference, newline or byte that starts s, and returns
-// its length in s. Only a reference starts with "&" and is longer than 1.
-func decodeFirst(ctx Context, s string) (text, int) {
+// decodeFirst decodes the reference, CR or NUL that starts s. It returns up to
+// two code points, with 0 for none, and their length in s, which is 0 if the first
+// byte stands for itself.
+func decodeFirst(ctx Context, s string) (first, second rune, n int) {
 	switch c := s[0]; {
 	case c == '&' && ctx.hasReferences() && len(s) >= len("&lt"):
 		if s[1] == '#' {
-			if code, n := number(s); n > 0 {
-				return runeText(codePoint(code)), n
-			}
-			break
+			code, n := number(s)
+			return codePoint(code), 0, n
 		}
 		if e, n := named(ctx, s); e != nil {
-			return e.text, n
+			return e.runes[0], e.runes[1], n
 		}
 	case c == '\r' && len(s) > 1 && s[1] == '\n':
-		return byteText('\n'), 2
+		return '\n', 0, 2
 	case c == '\r':
-		return byteText('\n'), 1
+		return '\n', 0, 1
 	case c == 0 && ctx == BodyText:
-		return 0, 1
+		return 0, 0, 1
 	case c == 0:
-		return runeText(unicode.ReplacementChar), 1
+		return unicode.ReplacementChar, 0, 1
 	}
-	return byteText(s[0]), 1
+	return 0, 0, 0
 }
 
 // named returns the longest name that ctx decodes after the "&" that starts s,
@@ -50,30 +49,27 @@ func named(ctx Context, s string) (*entity, int) {
 		}
 	}
 	e := legacyPrefix(s[1:end])
-	if e == nil || ctx == Attribute && (1+int(e.length) < end || next == '=') {
+	if e == nil || ctx == Attribute && (1+len(e.name) < end || next == '=') {
 		return nil, 0
 	}
-	return e, 1 + int(e.length)
+	return e, 1 + len(e.name)
 }
 
 // An entity is a name of the standard's table, without its "&" and ";".
 type entity struct {
-	key    uint64 // the first word of the name
-	text   text
-	offset uint16 // of the name in names
-	length uint8
+	name   string
+	runes  [2]rune
 	legacy bool // also valid without the semicolon
 }
 
-func (e *entity) name() string { return names[e.offset:][:e.length] }
-
-// slotOf and the probing in lookup mirror gen.go, which fills the slots.
-func slotOf(key uint64) uint64 { return key * hashMultiplier >> (64 - slotBits) }
-
+// lookup mirrors gen.go, which fills the slots.
 func lookup(name string) *entity {
-	key := wordAt(name, 0)
-	for slot := slotOf(key); slots[slot] != 0; slot = (slot + 1) % (1 << slotBits) {
-		if e := &entities[slots[slot]]; e.key == key && e.name() == name {
+	var slot uint
+	for i := range len(name) {
+		slot = slot*31 + uint(name[i])
+	}
+	for ; slots[slot%slotCount] != 0; slot++ {
+		if e := &entities[slots[slot%slotCount]]; e.name == name {
 			return e
 		}
 	}

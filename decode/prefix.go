@@ -1,6 +1,10 @@
 package decode
 
-import "github.com/htmlsieve/htmlsieve/internal/ascii"
+import (
+	"unicode/utf8"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
+)
 
 // HasPrefix reports whether String(ctx, raw) starts with prefix. It decodes only
 // as much of raw as the answer needs, and does not allocate.
@@ -15,10 +19,15 @@ func HasPrefixFold(ctx Context, raw, prefix string) bool {
 
 func hasPrefix(ctx Context, raw, prefix string, fold bool) bool {
 	for raw != "" && prefix != "" {
-		t, n := decodeFirst(ctx, raw)
-		count := min(t.len(), len(prefix))
-		for i := range count {
-			if c := t.byteAt(i); c != prefix[i] && (!fold || ascii.LowerByte(c) != ascii.LowerByte(prefix[i])) {
+		var buf [2 * utf8.UTFMax]byte
+		first, second, n := decodeFirst(ctx, raw)
+		text := appendRunes(buf[:0], first, second)
+		if n == 0 {
+			text, n = append(buf[:0], raw[0]), 1
+		}
+		count := min(len(text), len(prefix))
+		for i, c := range text[:count] {
+			if c != prefix[i] && (!fold || ascii.LowerByte(c) != ascii.LowerByte(prefix[i])) {
 				return false
 			}
 		}

@@ -93,8 +93,8 @@ func At(ctx Context, raw string, offset int) (Reference, bool) {
 		return Reference{}, false
 	}
 	s := raw[offset:]
-	if t, n := decodeFirst(ctx, s); n > 1 {
-		return Reference{Offset: offset, Raw: s[:n], Runes: t.runes(), Problems: decodedProblems(s[:n])}, true
+	if first, second, n := decodeFirst(ctx, s); n > 0 {
+		return Reference{Offset: offset, Raw: s[:n], Runes: [2]rune{first, second}, Problems: decodedProblems(s[:n])}, true
 	}
 	if problem, n := undecodedProblem(s); n > 0 {
 		return Reference{Offset: offset, Raw: s[:n], Problems: problem}, true

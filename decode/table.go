@@ -5,2540 +5,2396 @@ package decode
 const (
 	longestName       = 31
 	longestLegacyName = 6
-	slotBits          = 13
-	hashMultiplier    = 0x9e3779b97f4a7c15
+	slotCount         = 8192
 )
-
-const names = "" +
-	"AEligAMPAacuteAcircAgraveAringAtildeAumlCOPYCcedilETHEacuteEcircEgraveEumlGTIacuteIcircIgraveIumlLTN" +
-	"tildeOacuteOcircOgraveOslashOtildeOumlQUOTREGTHORNUacuteUcircUgraveUumlYacuteaacuteacircacuteaeligag" +
-	"raveamparingatildeaumlbrvbarccedilcedilcentcopycurrendegdivideeacuteecircegraveetheumlfrac12frac14fr" +
-	"ac34gtiacuteicirciexcligraveiquestiumllaquoltmacrmicromiddotnbspnotntildeoacuteocircograveordfordmos" +
-	"lashotildeoumlparaplusmnpoundquotraquoregsectshysup1sup2sup3szligthorntimesuacuteucircugraveumluumly" +
-	"acuteyenyumlDDGgGtImLlLtMuNuOrPiPrReScXiacafapddeeegelgEgegggliciiinitlElelgllmpmuneninuoSorpipmprrx" +
-	"scwpwrxiAcyAfrAndBcyBfrCapCfrChiCupDcyDelDfrDotENGEcyEfrEtaFcyFfrGcyGfrHatHfrIcyIfrIntJcyJfrKcyKfrLc" +
-	"yLfrLshMapMcyMfrNcyNfrNotOcyOfrPcyPfrPhiPsiQfrRcyRfrRhoRshScySfrSubSumSupTabTauTcyTfrUcyUfrVcyVeeVfr" +
-	"WfrXfrYcyYfrZcyZfracEacdacyafrandangapEapeastbcybfrbnebotcapcfrchicircupdcydfrdiedivdotecyefregselle" +
-	"lsengetafcyffrgElgapgcygelgeqgesgfrgggglEglagljgnEgnehfricyiffifrintjcyjfrkcykfrlEglaplatlcylegleqle" +
-	"slfrlgElnElnelozlrmlshmapmcymfrmhomidnGgnGtnLlnLtnapncynfrngEngengtnisnivnlEnlenltnprnscnumocyofrogt" +
-	"ohmoltordorvparpcypfrphipivprEprepsiqfrrcyrfrrhorlmrshscEscescysfrsimsmtsolsqusubsumsuptautcytfrtopu" +
-	"cyufrvcyveevfrwfrxfrycyyfrzcyzfrzwjAopfAscrBarvBetaBopfBscrCHcyCdotCopfCscrDJcyDScyDZcyDarrDopfDscrE" +
-	"dotEopfEscrEsimFopfFscrGJcyGdotGopfGscrHopfHscrIEcyIOcyIdotIopfIotaIscrJopfJscrKHcyKJcyKopfKscrLJcyL" +
-	"angLarrLopfLscrMopfMscrNJcyNopfNscrOopfOscrPopfPscrQopfQscrRangRarrRopfRscrSHcySopfSqrtSscrStarTScyT" +
-	"opfTscrUarrUopfUpsiUscrVbarVertVopfVscrWopfWscrXopfXscrYAcyYIcyYUcyYopfYscrYumlZHcyZdotZetaZopfZscra" +
-	"nddandvangeaopfapidaposascrbNotbbrkbetabethbnotbopfboxHboxVboxhboxvbscrbsimbsolbullbumpcapscdotchcyc" +
-	"irEcirccirecompcongcopfcscrcsubcsupcupsdArrdHardarrdashdiamdjcydopfdscrdscydsoldtridzcyeDoteciredote" +
-	"mspenspeopfeparepsiescresimeuroexclflatfnoffopfforkfscrgdotgeqqgeslgjcygnapgneqgopfgscrgsimgtccgvnEh" +
-	"ArrhalfharrhbarhopfhscriecyimofiocyiopfiotaiscrisinjopfjscrkhcykjcykopfkscrlArrlHarlanglarrlatelcubl" +
-	"dcaldshleqqlesgljcylnaplneqlopflozflparlscrlsimlsqbltccltrilvnEmalemaltmlcpmldrmopfmscrnGtvnLtvnangn" +
-	"apEncapncupngeqngesngtrnisdnjcynldrnleqnlesnmidnopfnparnprenscenscrnsimnsubnsupntglntlgnvapnvgenvgtn" +
-	"vlenvltoastocirodivodotogonointomidoopfoparororoscrosolpartperpphivpluspopfprapprecprnEprodproppscrq" +
-	"intqopfqscrrArrrHarracerangrarrrcubrdcardshrealrectrhovringropfrparrscrrsqbrtriscapscnEsdotsemisexts" +
-	"hcysimesimgsimlsmidsmtesolbsopfsparsqufsscrstarsubEsubesuccsungsupEsupetbrktdottinttoeatopftosatriet" +
-	"scrtscyuArruHaruarruopfupsiuscrutrivArrvBarvarrvertvopfvscrwopfwscrxcapxcupxmapxnisxopfxscrxveeyacyy" +
-	"icyyopfyscryucyzdotzetazhcyzopfzscrzwnjAlphaAmacrAogonBreveCcircColonCrossDashvDeltaEmacrEogonEqualG" +
-	"ammaGcircHacekHcircIJligImacrIogonIukcyJcircJukcyKappaOEligOmacrOmegaPrimeRBarrScircSigmaTRADETSHcyT" +
-	"hetaTildeUbrcyUmacrUnionUogonUpTeeUringVDashVdashWcircWedgeYcircalephalphaamacramalgangleangrtangsta" +
-	"ogonasympawintbcongbdquobepsiblankblk12blk14blk34blockboxDLboxDRboxDlboxDrboxHDboxHUboxHdboxHuboxULb" +
-	"oxURboxUlboxUrboxVHboxVLboxVRboxVhboxVlboxVrboxdLboxdRboxdlboxdrboxhDboxhUboxhdboxhuboxuLboxuRboxulb" +
-	"oxurboxvHboxvLboxvRboxvhboxvlboxvrbrevebsemibsimebsolbbumpEbumpecaretcaronccapsccircccupscheckclubsc" +
-	"oloncommacrarrcrosscsubecsupectdotcueprcuesccuporcuveecuwedcwintdashvdblacddarrdeltadharldharrdiamsd" +
-	"isindoteqdtdotdtrifduarrduhareDDotefDotemacremptyeogoneplusepsiveqsimequiverDoterarresdotexistffligf" +
-	"iligfjligflligfltnsforkvfraslfrowngammagcircgesccgimelgneqqgnsimgravegsimegsimlgtcirgtdotharrwhcirch" +
-	"oarriiintiiotaijligimacrimageimathimpedinfiniogoniprodisinEisinsisinviukcyjcircjmathjukcykappalAarrl" +
-	"Barrlangdlarrblateslbarrlbbrklbrkelceilldquolescclhardlharulhblkllarrlltrilneqqlnsimloangloarrlobrkl" +
-	"oparlrarrlrharlrtrilsimelsimglsquoltcirltdotltrieltrifmDDotmdashminusmumapnablanapidnaposnaturnbumpn" +
-	"congndashneArrnearrnedotnesimngeqqngsimnhArrnharrnhparnlArrnlarrnleqqnlessnlsimnltrinotinnotninpartn" +
-	"precnrArrnrarrnrtrinsimensmidnsparnsubEnsubensuccnsupEnsupenumspnvsimnwArrnwarrodashoeligofcirohbaro" +
-	"larrolcirolineomacromegaoperpoplusorarrorderovbarparslphoneplusbpluseprcueprimeprnapprsimquestrAarrr" +
-	"Barrradicrangdrangerarrbrarrcrarrwratiorbarrrbbrkrbrkerceilrdquorealsrhardrharurlarrrlharrnmidroangr" +
-	"oarrrobrkroparrrarrrsquortriertrifsbquosccuescircscnapscsimsdotbsdoteseArrsearrsetmnsharpsigmasimeqs" +
-	"imgEsimlEsimneslarrsmilesmtessqcapsqcupsqsubsqsupsrarrstarfstrnssubnEsubnesupnEsupneswArrswarrthetat" +
-	"hkaptildetradetrisbtshcytwixtubrcyudarrudharuharluharruhblkultriumacruogonuplusupsihuringurtriutdotu" +
-	"trifuuarrvBarvvDashvarpivdashveeeqvltrivnsubvnsupvpropvrtriwcircwedgexcircxdtrixhArrxharrxlArrxlarrx" +
-	"odotxrArrxrarrxutriycircAbreveAssignBarwedBumpeqCacuteCcaronColoneConintCupCapDaggerDcaronDotDotDstr" +
-	"okEcaronExistsForAllGammadGbreveGcedilHARDcyHstrokItildeJsercyKcedilLacuteLambdaLcaronLcedilLmidotLs" +
-	"trokNacuteNcaronNcedilOdblacOtimesRacuteRarrtlRcaronRcedilSHCHcySOFTcySacuteScaronScedilSquareSubset" +
-	"SupsetTcaronTcedilTstrokUbreveUdblacUtildeVdashlVerbarVvdashZacuteZcaronabreveandandangmsdangsphapac" +
-	"irapproxbarveebarwedbecausbernoubigcapbigcupbigveebkarowbottombowtieboxboxbprimebulletbumpeqcacuteca" +
-	"pandcapcapcapcupcapdotccaroncirceqcirmidcolonecommatcompfnconintcoprodcopysrcularrcupcapcupcupcupdot" +
-	"curarrcylctydaggerdalethdcarondfishtdivonxdlcorndlcropdollardrcorndrcropdstrokeasterecaronecolonegsd" +
-	"otelsdotemptyvemsp13emsp14eparsleqcircequalsequestfemaleffiligfflligforallfrac13frac15frac16frac18fr" +
-	"ac23frac25frac35frac38frac45frac56frac58frac78gacutegammadgbrevegesdotgeslesgtlPargtrarrgtrdotgtrsim" +
-	"hairsphamilthardcyheartshellipherconhomththorbarhslashhstrokhybullhypheniiiintiinfinincareinodotintc" +
-	"alisinsvitildejsercykappavkcedilkgreenlAtaillacutelagranlambdalanglelarrfslarrhklarrlplarrpllarrtlla" +
-	"taillbracelbracklcaronlcedilldquorlesdotlesgeslfishtlfloorlharulllhardlmidotlmoustlopluslowastlowbar" +
-	"lparltlrhardlsaquolsquorlstroklthreeltimesltlarrltrParmapstomarkermcommamidastmidcirminusbminusdmnpl" +
-	"usmodelsmstposnVDashnVdashnacutenbumpencaronncedilnearhknequivnesearnexistnltrienotinEnparslnprcuenr" +
-	"arrcnrarrwnrtriensccuensimeqnumeronvDashnvHarrnvdashnvlArrnvrArrnwarhknwnearodblacodsoldominusorigof" +
-	"otimesparsimpercntperiodpermilphmmatplanckplankvplusdoplusdupreceqprimesprnsimproptoprurelpuncspqpri" +
-	"merAtailracuteranglerarraprarrfsrarrhkrarrlprarrplrarrtlratailrbracerbrackrcaronrcedilrdquorrfishtrf" +
-	"loorrharulrmoustroplusrpargtrsaquorsquorrthreertimessacutescaronscedilscnsimsearhkseswarsfrownshchcy" +
-	"sigmafsigmavsimdotsmashpsoftcysolbarspadessqcapssqcupssqsubesqsupesquaresquarfssetmnssmilesstarfsubd" +
-	"otsubsetsubsimsubsubsubsupsucceqsupdotsupsetsupsimsupsubsupsupswarhkswnwartargettcarontcediltelrecth" +
-	"ere4thetavthinspthksimtimesbtimesdtopbottopcirtprimetridottstrokubreveudblacufishtulcornulcropurcorn" +
-	"urcroputildevangrtvarphivarrhoveebarvellipverbarvsubnEvsubnevsupnEvsupnewedbarwedgeqweierpwreathxopl" +
-	"usxotimexsqcupxuplusxwedgezacutezcaronzeetrfBecauseCayleysCconintCedillaDiamondDownTeeElementEpsilon" +
-	"ImpliesLeftTeeNewLineNoBreakNotLessOmicronOverBarProductUpArrowUparrowUpsilonalefsymangrtvbangzarras" +
-	"ympeqbacksimbecausebemptyvbetweenbigcircbigodotbigstarbnequivboxplusccupssmcemptyvcirscircoloneqcong" +
-	"dotcudarrlcudarrrcularrpcurarrmdbkarowddaggerddotseqdemptyvdiamonddigammadotplusdwangleepsiloneqcolo" +
-	"nequivDDgesdotogtquestgtrlessharrcirintprodisindotlarrbfslarrsimlbrksldlbrksluldrdharlesdotolessdotl" +
-	"essgtrlesssimlotimeslozengeltquestluruharmalteseminusdunapproxnaturalnearrownexistsnotinvanotinvbnot" +
-	"invcnotnivanotnivbnotnivcnpolintnpreceqnsqsubensqsupensubsetnsucceqnsupsetnvinfinnvltrienvrtrienwarr" +
-	"owolcrossomicronorderoforslopepertenkplanckhpluscirplussimplustwoprecsimquatintquesteqrarrbfsrarrsim" +
-	"rbrksldrbrkslurdldharrealinerotimesruluharsearrowsimplussimrarrsubedotsubmultsubplussubrarrsuccsimsu" +
-	"pdsubsupedotsuphsolsuphsubsuplarrsupmultsupplusswarrowtopforktriplustritimeuparrowupsilonuwanglevzig" +
-	"zagzigrarrDDotrahdDotEqualIntegralLessLessNotEqualNotTildePartialDPrecedesRightTeeSucceedsSuchThatSu" +
-	"persetUarrocirUnderBarandslopeangmsdaaangmsdabangmsdacangmsdadangmsdaeangmsdafangmsdagangmsdahangrtv" +
-	"bdapproxeqawconintbackcongbarwedgebbrktbrkbigoplusbigsqcupbiguplusbigwedgeboxminusboxtimesbsolhsubca" +
-	"pbrcupcircledRcircledScirfnintclubsuitcupbrcapcurlyveecwconintdoteqdotdotminusdrbkarowdzigrarrelinte" +
-	"rsemptyseteqvparslfpartintgeqslantgesdotolgnapproxhksearowhkswarowimaglineimagpartinfintieintegersin" +
-	"tercalintlarhklaemptyvldrusharleqslantlesdotorllcornerlnapproxlrcornerlurdsharmapstoupmultimapnatura" +
-	"lsncongdotnotindototimesasparallelplusacirpointintprecneqqprecnsimprofalarproflineprofsurfraemptyvre" +
-	"alpartrppolintrtriltriscpolintsetminusshortmidsmeparslsqsubsetsqsupsetsubseteqsuccneqqsuccnsimsupset" +
-	"eqthetasymthicksimtimesbartriangletriminustrpeziumulcornerurcornervarkappavarsigmavarthetaBackslashC" +
-	"enterDotCircleDotCongruentCoproductDoubleDotDownArrowDownBreveDownarrowHumpEqualLeftArrowLeftFloorLe" +
-	"ftarrowLessTildeMellintrfMinusPlusNotCupCapNotExistsNotSubsetOverBracePlusMinusThereforeThinSpaceTri" +
-	"pleDotUnionPlusbackprimebacksimeqbigotimescenterdotcheckmarkcomplexesdotsquaredownarrowgtrapproxgtre" +
-	"qlessgvertneqqheartsuitleftarrowlesseqgtrlvertneqqngeqslantnleqslantnparallelnshortmidnsubseteqnsups" +
-	"eteqpitchforkrationalsspadesuitsubseteqqsubsetneqsupseteqqsupsetneqthereforetriangleqvarproptoBernou" +
-	"llisCirclePlusEqualTildeFouriertrfImaginaryILaplacetrfLeftVectorLleftarrowNotElementNotGreaterPropor" +
-	"tionRightArrowRightFloorRightarrowThickSpaceTildeEqualTildeTildeUnderBraceUpArrowBarUpTeeArrowcircle" +
-	"dastcomplementcurlywedgeeqslantgtrgtreqqlesslessapproxlesseqqgtrlmoustachelongmapstomapstodownmapsto" +
-	"leftnLeftarrownleftarrownsubseteqqnsupseteqqprecapproxrightarrowrmoustachesqsubseteqsqsupseteqsubset" +
-	"neqqsuccapproxsupsetneqqupuparrowsvarepsilonvarnothingCircleMinusCircleTimesEquilibriumGreaterLessLe" +
-	"ftCeilingLessGreaterMediumSpaceNotLessLessNotPrecedesNotSucceedsNotSupersetOverBracketRightVectorRri" +
-	"ghtarrowRuleDelayedSmallCircleSquareUnionSubsetEqualUpDownArrowUpdownarrowVerticalBarbackepsilonblac" +
-	"ksquarecircledcirccircleddashcurlyeqpreccurlyeqsuccdiamondsuiteqslantlessexpectationnRightarrownrigh" +
-	"tarrowpreccurlyeqprecnapproxquaternionsstraightphisucccurlyeqsuccnapproxthickapproxupdownarrowDownAr" +
-	"rowBarDownTeeArrowExponentialEGreaterEqualGreaterTildeHilbertSpaceHumpDownHumpIntersectionLeftArrowB" +
-	"arLeftTeeArrowLeftTriangleLeftUpVectorNotCongruentNotHumpEqualNotLessEqualNotLessTildeProportionalRi" +
-	"ghtCeilingRoundImpliesShortUpArrowSquareSubsetUnderBracketVerticalLineblacklozengeexponentialerising" +
-	"dotseqtriangledowntriangleleftvarsubsetneqvarsupsetneqApplyFunctionDifferentialDDoubleLeftTeeDoubleU" +
-	"pArrowLeftTeeVectorLeftVectorBarLessFullEqualLongLeftArrowLongleftarrowNotEqualTildeNotTildeEqualNot" +
-	"TildeTildePoincareplanePrecedesEqualPrecedesTildeRightArrowBarRightTeeArrowRightTriangleRightUpVecto" +
-	"rSucceedsEqualSucceedsTildeSupersetEqualUpEquilibriumVerticalTildeVeryThinSpacebigtriangleupblacktri" +
-	"angledivideontimesfallingdotseqhookleftarrowleftarrowtailleftharpoonuplongleftarrowlooparrowleftmeas" +
-	"uredanglentriangleleftshortparallelsmallsetminustrianglerightupharpoonleftvarsubsetneqqvarsupsetneqq" +
-	"DiacriticalDotDoubleRightTeeDownLeftVectorGreaterGreaterHorizontalLineInvisibleCommaInvisibleTimesLe" +
-	"ftDownVectorLeftRightArrowLeftrightarrowLessSlantEqualLongRightArrowLongrightarrowLowerLeftArrowNest" +
-	"edLessLessNotGreaterLessNotLessGreaterNotSubsetEqualNotVerticalBarOpenCurlyQuoteReverseElementRightT" +
-	"eeVectorRightVectorBarShortDownArrowShortLeftArrowSquareSupersetTildeFullEqualUpperLeftArrowZeroWidt" +
-	"hSpacecurvearrowleftdoublebarwedgedowndownarrowshookrightarrowleftleftarrowsleftrightarrowleftthreet" +
-	"imeslongrightarrowlooparrowrightnshortparallelntrianglerightrightarrowtailrightharpoonuptriangleleft" +
-	"equpharpoonrightCloseCurlyQuoteContourIntegralDoubleDownArrowDoubleLeftArrowDownRightVectorLeftRight" +
-	"VectorLeftTriangleBarLeftUpTeeVectorLeftUpVectorBarLowerRightArrowNotGreaterEqualNotGreaterTildeNotH" +
-	"umpDownHumpNotLeftTriangleNotSquareSubsetOverParenthesisRightDownVectorShortRightArrowUpperRightArro" +
-	"wbigtriangledowncirclearrowleftcurvearrowrightdownharpoonleftleftharpoondownleftrightarrowsnLeftrigh" +
-	"tarrownleftrightarrowntrianglelefteqrightleftarrowsrightsquigarrowrightthreetimesstraightepsilontria" +
-	"nglerighteqvartriangleleftDiacriticalAcuteDiacriticalGraveDiacriticalTildeDoubleRightArrowDownArrowU" +
-	"pArrowEmptySmallSquareGreaterEqualLessGreaterFullEqualLeftAngleBracketLeftUpDownVectorLessEqualGreat" +
-	"erNonBreakingSpaceNotPrecedesEqualNotRightTriangleNotSucceedsEqualNotSucceedsTildeNotSupersetEqualRi" +
-	"ghtTriangleBarRightUpTeeVectorRightUpVectorBarUnderParenthesisUpArrowDownArrowcirclearrowrightdownha" +
-	"rpoonrightntrianglerighteqrightharpoondownrightrightarrowstwoheadleftarrowvartrianglerightDoubleUpDo" +
-	"wnArrowDoubleVerticalBarDownLeftTeeVectorDownLeftVectorBarFilledSmallSquareGreaterSlantEqualLeftDoub" +
-	"leBracketLeftDownTeeVectorLeftDownVectorBarLeftTriangleEqualNegativeThinSpaceNotGreaterGreaterNotLes" +
-	"sSlantEqualNotNestedLessLessNotReverseElementNotSquareSupersetNotTildeFullEqualRightAngleBracketRigh" +
-	"tUpDownVectorSquareSubsetEqualVerticalSeparatorblacktriangledownblacktriangleleftleftrightharpoonsri" +
-	"ghtleftharpoonstwoheadrightarrowDownRightTeeVectorDownRightVectorBarLongLeftRightArrowLongleftrighta" +
-	"rrowNegativeThickSpaceNotLeftTriangleBarPrecedesSlantEqualReverseEquilibriumRightDoubleBracketRightD" +
-	"ownTeeVectorRightDownVectorBarRightTriangleEqualSquareIntersectionSucceedsSlantEqualblacktrianglerig" +
-	"htlongleftrightarrowDoubleLongLeftArrowDownLeftRightVectorLeftArrowRightArrowNegativeMediumSpaceNotG" +
-	"reaterFullEqualNotRightTriangleBarRightArrowLeftArrowSquareSupersetEqualleftrightsquigarrowCapitalDi" +
-	"fferentialDDoubleLeftRightArrowDoubleLongRightArrowEmptyVerySmallSquareNestedGreaterGreaterNotDouble" +
-	"VerticalBarNotGreaterSlantEqualNotLeftTriangleEqualNotSquareSubsetEqualOpenCurlyDoubleQuoteReverseUp" +
-	"EquilibriumCloseCurlyDoubleQuoteDoubleContourIntegralFilledVerySmallSquareNegativeVeryThinSpaceNotPr" +
-	"ecedesSlantEqualNotRightTriangleEqualNotSucceedsSlantEqualDiacriticalDoubleAcuteNotSquareSupersetEqu" +
-	"alNotNestedGreaterGreaterClockwiseContourIntegralDoubleLongLeftRightArrowCounterClockwiseContourInte" +
-	"gral"
 
 var entities = [...]entity{
 	{}, // for an empty slot
-	{0x67696c4541, 0x2000000000086c3, 0, 5, true},             // AElig
-	{0x504d41, 0x100000000000026, 5, 3, true},                 // AMP
-	{0x657475636141, 0x2000000000081c3, 8, 6, true},           // Aacute
-	{0x6372696341, 0x2000000000082c3, 14, 5, true},            // Acirc
-	{0x657661726741, 0x2000000000080c3, 19, 6, true},          // Agrave
-	{0x676e697241, 0x2000000000085c3, 25, 5, true},            // Aring
-	{0x65646c697441, 0x2000000000083c3, 30, 6, true},          // Atilde
-	{0x6c6d7541, 0x2000000000084c3, 36, 4, true},              // Auml
-	{0x59504f43, 0x20000000000a9c2, 40, 4, true},              // COPY
-	{0x6c6964656343, 0x2000000000087c3, 44, 6, true},          // Ccedil
-	{0x485445, 0x2000000000090c3, 50, 3, true},                // ETH
-	{0x657475636145, 0x2000000000089c3, 53, 6, true},          // Eacute
-	{0x6372696345, 0x200000000008ac3, 59, 5, true},            // Ecirc
-	{0x657661726745, 0x2000000000088c3, 64, 6, true},          // Egrave
-	{0x6c6d7545, 0x200000000008bc3, 70, 4, true},              // Euml
-	{0x5447, 0x10000000000003e, 74, 2, true},                  // GT
-	{0x657475636149, 0x200000000008dc3, 76, 6, true},          // Iacute
-	{0x6372696349, 0x200000000008ec3, 82, 5, true},            // Icirc
-	{0x657661726749, 0x200000000008cc3, 87, 6, true},          // Igrave
-	{0x6c6d7549, 0x200000000008fc3, 93, 4, true},              // Iuml
-	{0x544c, 0x10000000000003c, 97, 2, true},                  // LT
-	{0x65646c69744e, 0x2000000000091c3, 99, 6, true},          // Ntilde
-	{0x65747563614f, 0x2000000000093c3, 105, 6, true},         // Oacute
-	{0x637269634f, 0x2000000000094c3, 111, 5, true},           // Ocirc
-	{0x65766172674f, 0x2000000000092c3, 116, 6, true},         // Ograve
-	{0x6873616c734f, 0x2000000000098c3, 122, 6, true},         // Oslash
-	{0x65646c69744f, 0x2000000000095c3, 128, 6, true},         // Otilde
-	{0x6c6d754f, 0x2000000000096c3, 134, 4, true},             // Ouml
-	{0x544f5551, 0x100000000000022, 138, 4, true},             // QUOT
-	{0x474552, 0x20000000000aec2, 142, 3, true},               // REG
-	{0x4e524f4854, 0x200000000009ec3, 145, 5, true},           // THORN
-	{0x657475636155, 0x200000000009ac3, 150, 6, true},         // Uacute
-	{0x6372696355, 0x200000000009bc3, 156, 5, true},           // Ucirc
-	{0x657661726755, 0x2000000000099c3, 161, 6, true},         // Ugrave
-	{0x6c6d7555, 0x200000000009cc3, 167, 4, true},             // Uuml
-	{0x657475636159, 0x200000000009dc3, 171, 6, true},         // Yacute
-	{0x657475636161, 0x20000000000a1c3, 177, 6, true},         // aacute
-	{0x6372696361, 0x20000000000a2c3, 183, 5, true},           // acirc
-	{0x6574756361, 0x20000000000b4c2, 188, 5, true},           // acute
-	{0x67696c6561, 0x20000000000a6c3, 193, 5, true},           // aelig
-	{0x657661726761, 0x20000000000a0c3, 198, 6, true},         // agrave
-	{0x706d61, 0x100000000000026, 204, 3, true},               // amp
-	{0x676e697261, 0x20000000000a5c3, 207, 5, true},           // aring
-	{0x65646c697461, 0x20000000000a3c3, 212, 6, true},         // atilde
-	{0x6c6d7561, 0x20000000000a4c3, 218, 4, true},             // auml
-	{0x726162767262, 0x20000000000a6c2, 222, 6, true},         // brvbar
-	{0x6c6964656363, 0x20000000000a7c3, 228, 6, true},         // ccedil
-	{0x6c69646563, 0x20000000000b8c2, 234, 5, true},           // cedil
-	{0x746e6563, 0x20000000000a2c2, 239, 4, true},             // cent
-	{0x79706f63, 0x20000000000a9c2, 243, 4, true},             // copy
-	{0x6e6572727563, 0x20000000000a4c2, 247, 6, true},         // curren
-	{0x676564, 0x20000000000b0c2, 253, 3, true},               // deg
-	{0x656469766964, 0x20000000000b7c3, 256, 6, true},         // divide
-	{0x657475636165, 0x20000000000a9c3, 262, 6, true},         // eacute
-	{0x6372696365, 0x20000000000aac3, 268, 5, true},           // ecirc
-	{0x657661726765, 0x20000000000a8c3, 273, 6, true},         // egrave
-	{0x687465, 0x20000000000b0c3, 279, 3, true},               // eth
-	{0x6c6d7565, 0x20000000000abc3, 282, 4, true},             // euml
-	{0x323163617266, 0x20000000000bdc2, 286, 6, true},         // frac12
-	{0x343163617266, 0x20000000000bcc2, 292, 6, true},         // frac14
-	{0x343363617266, 0x20000000000bec2, 298, 6, true},         // frac34
-	{0x7467, 0x10000000000003e, 304, 2, true},                 // gt
-	{0x657475636169, 0x20000000000adc3, 306, 6, true},         // iacute
-	{0x6372696369, 0x20000000000aec3, 312, 5, true},           // icirc
-	{0x6c63786569, 0x20000000000a1c2, 317, 5, true},           // iexcl
-	{0x657661726769, 0x20000000000acc3, 322, 6, true},         // igrave
-	{0x747365757169, 0x20000000000bfc2, 328, 6, true},         // iquest
-	{0x6c6d7569, 0x20000000000afc3, 334, 4, true},             // iuml
-	{0x6f7571616c, 0x20000000000abc2, 338, 5, true},           // laquo
-	{0x746c, 0x10000000000003c, 343, 2, true},                 // lt
-	{0x7263616d, 0x20000000000afc2, 345, 4, true},             // macr
-	{0x6f7263696d, 0x20000000000b5c2, 349, 5, true},           // micro
-	{0x746f6464696d, 0x20000000000b7c2, 354, 6, true},         // middot
-	{0x7073626e, 0x20000000000a0c2, 360, 4, true},             // nbsp
-	{0x746f6e, 0x20000000000acc2, 364, 3, true},               // not
-	{0x65646c69746e, 0x20000000000b1c3, 367, 6, true},         // ntilde
-	{0x65747563616f, 0x20000000000b3c3, 373, 6, true},         // oacute
-	{0x637269636f, 0x20000000000b4c3, 379, 5, true},           // ocirc
-	{0x65766172676f, 0x20000000000b2c3, 384, 6, true},         // ograve
-	{0x6664726f, 0x20000000000aac2, 390, 4, true},             // ordf
-	{0x6d64726f, 0x20000000000bac2, 394, 4, true},             // ordm
-	{0x6873616c736f, 0x20000000000b8c3, 398, 6, true},         // oslash
-	{0x65646c69746f, 0x20000000000b5c3, 404, 6, true},         // otilde
-	{0x6c6d756f, 0x20000000000b6c3, 410, 4, true},             // ouml
-	{0x61726170, 0x20000000000b6c2, 414, 4, true},             // para
-	{0x6e6d73756c70, 0x20000000000b1c2, 418, 6, true},         // plusmn
-	{0x646e756f70, 0x20000000000a3c2, 424, 5, true},           // pound
-	{0x746f7571, 0x100000000000022, 429, 4, true},             // quot
-	{0x6f75716172, 0x20000000000bbc2, 433, 5, true},           // raquo
-	{0x676572, 0x20000000000aec2, 438, 3, true},               // reg
-	{0x74636573, 0x20000000000a7c2, 441, 4, true},             // sect
-	{0x796873, 0x20000000000adc2, 445, 3, true},               // shy
-	{0x31707573, 0x20000000000b9c2, 448, 4, true},             // sup1
-	{0x32707573, 0x20000000000b2c2, 452, 4, true},             // sup2
-	{0x33707573, 0x20000000000b3c2, 456, 4, true},             // sup3
-	{0x67696c7a73, 0x200000000009fc3, 460, 5, true},           // szlig
-	{0x6e726f6874, 0x20000000000bec3, 465, 5, true},           // thorn
-	{0x73656d6974, 0x2000000000097c3, 470, 5, true},           // times
-	{0x657475636175, 0x20000000000bac3, 475, 6, true},         // uacute
-	{0x6372696375, 0x20000000000bbc3, 481, 5, true},           // ucirc
-	{0x657661726775, 0x20000000000b9c3, 486, 6, true},         // ugrave
-	{0x6c6d75, 0x20000000000a8c2, 492, 3, true},               // uml
-	{0x6c6d7575, 0x20000000000bcc3, 495, 4, true},             // uuml
-	{0x657475636179, 0x20000000000bdc3, 499, 6, true},         // yacute
-	{0x6e6579, 0x20000000000a5c2, 505, 3, true},               // yen
-	{0x6c6d7579, 0x20000000000bfc3, 508, 4, true},             // yuml
-	{0x4444, 0x3000000008585e2, 512, 2, false},                // DD
-	{0x6747, 0x300000000998be2, 514, 2, false},                // Gg
-	{0x7447, 0x300000000ab89e2, 516, 2, false},                // Gt
-	{0x6d49, 0x3000000009184e2, 518, 2, false},                // Im
-	{0x6c4c, 0x300000000988be2, 520, 2, false},                // Ll
-	{0x744c, 0x300000000aa89e2, 522, 2, false},                // Lt
-	{0x754d, 0x200000000009cce, 524, 2, false},                // Mu
-	{0x754e, 0x200000000009dce, 526, 2, false},                // Nu
-	{0x724f, 0x30000000094a9e2, 528, 2, false},                // Or
-	{0x6950, 0x20000000000a0ce, 530, 2, false},                // Pi
-	{0x7250, 0x300000000bbaae2, 532, 2, false},                // Pr
-	{0x6552, 0x3000000009c84e2, 534, 2, false},                // Re
-	{0x6353, 0x300000000bcaae2, 536, 2, false},                // Sc
-	{0x6958, 0x200000000009ece, 538, 2, false},                // Xi
-	{0x6361, 0x300000000be88e2, 540, 2, false},                // ac
-	{0x6661, 0x300000000a181e2, 542, 2, false},                // af
-	{0x7061, 0x3000000008889e2, 544, 2, false},                // ap
-	{0x6464, 0x3000000008685e2, 546, 2, false},                // dd
-	{0x6565, 0x3000000008785e2, 548, 2, false},                // ee
-	{0x6765, 0x3000000009aaae2, 550, 2, false},                // eg
-	{0x6c65, 0x30000000099aae2, 552, 2, false},                // el
-	{0x4567, 0x300000000a789e2, 554, 2, false},                // gE
-	{0x6567, 0x300000000a589e2, 556, 2, false},                // ge
-	{0x6767, 0x300000000ab89e2, 558, 2, false},                // gg
-	{0x6c67, 0x300000000b789e2, 560, 2, false},                // gl
-	{0x6369, 0x300000000a381e2, 562, 2, false},                // ic
-	{0x6969, 0x3000000008885e2, 564, 2, false},                // ii
-	{0x6e69, 0x3000000008888e2, 566, 2, false},                // in
-	{0x7469, 0x300000000a281e2, 568, 2, false},                // it
-	{0x456c, 0x300000000a689e2, 570, 2, false},                // lE
-	{0x656c, 0x300000000a489e2, 572, 2, false},                // le
-	{0x676c, 0x300000000b689e2, 574, 2, false},                // lg
-	{0x6c6c, 0x300000000aa89e2, 576, 2, false},                // ll
-	{0x706d, 0x3000000009388e2, 578, 2, false},                // mp
-	{0x756d, 0x20000000000bcce, 580, 2, false},                // mu
-	{0x656e, 0x300000000a089e2, 582, 2, false},                // ne
-	{0x696e, 0x3000000008b88e2, 584, 2, false},                // ni
-	{0x756e, 0x20000000000bdce, 586, 2, false},                // nu
-	{0x536f, 0x3000000008893e2, 588, 2, false},                // oS
-	{0x726f, 0x300000000a888e2, 590, 2, false},                // or
-	{0x6970, 0x2000000000080cf, 592, 2, false},                // pi
-	{0x6d70, 0x20000000000b1c2, 594, 2, false},                // pm
-	{0x7270, 0x300000000ba89e2, 596, 2, false},                // pr
-	{0x7872, 0x3000000009e84e2, 598, 2, false},                // rx
-	{0x6373, 0x300000000bb89e2, 600, 2, false},                // sc
-	{0x7077, 0x3000000009884e2, 602, 2, false},                // wp
-	{0x7277, 0x3000000008089e2, 604, 2, false},                // wr
-	{0x6978, 0x20000000000bece, 606, 2, false},                // xi
-	{0x796341, 0x2000000000090d0, 608, 3, false},              // Acy
-	{0x726641, 0x400000084949df0, 611, 3, false},              // Afr
-	{0x646e41, 0x30000000093a9e2, 614, 3, false},              // And
-	{0x796342, 0x2000000000091d0, 617, 3, false},              // Bcy
-	{0x726642, 0x400000085949df0, 620, 3, false},              // Bfr
-	{0x706143, 0x300000000928be2, 623, 3, false},              // Cap
-	{0x726643, 0x300000000ad84e2, 626, 3, false},              // Cfr
-	{0x696843, 0x20000000000a7ce, 629, 3, false},              // Chi
-	{0x707543, 0x300000000938be2, 632, 3, false},              // Cup
-	{0x796344, 0x2000000000094d0, 635, 3, false},              // Dcy
-	{0x6c6544, 0x3000000008788e2, 638, 3, false},              // Del
-	{0x726644, 0x400000087949df0, 641, 3, false},              // Dfr
-	{0x746f44, 0x20000000000a8c2, 644, 3, false},              // Dot
-	{0x474e45, 0x200000000008ac5, 647, 3, false},              // ENG
-	{0x796345, 0x20000000000add0, 650, 3, false},              // Ecy
-	{0x726645, 0x400000088949df0, 653, 3, false},              // Efr
-	{0x617445, 0x2000000000097ce, 656, 3, false},              // Eta
-	{0x796346, 0x20000000000a4d0, 659, 3, false},              // Fcy
-	{0x726646, 0x400000089949df0, 662, 3, false},              // Ffr
-	{0x796347, 0x2000000000093d0, 665, 3, false},              // Gcy
-	{0x726647, 0x40000008a949df0, 668, 3, false},              // Gfr
-	{0x746148, 0x10000000000005e, 671, 3, false},              // Hat
-	{0x726648, 0x3000000008c84e2, 674, 3, false},              // Hfr
-	{0x796349, 0x2000000000098d0, 677, 3, false},              // Icy
-	{0x726649, 0x3000000009184e2, 680, 3, false},              // Ifr
-	{0x746e49, 0x300000000ac88e2, 683, 3, false},              // Int
-	{0x79634a, 0x2000000000099d0, 686, 3, false},              // Jcy
-	{0x72664a, 0x40000008d949df0, 689, 3, false},              // Jfr
-	{0x79634b, 0x200000000009ad0, 692, 3, false},              // Kcy
-	{0x72664b, 0x40000008e949df0, 695, 3, false},              // Kfr
-	{0x79634c, 0x200000000009bd0, 698, 3, false},              // Lcy
-	{0x72664c, 0x40000008f949df0, 701, 3, false},              // Lfr
-	{0x68734c, 0x300000000b086e2, 704, 3, false},              // Lsh
-	{0x70614d, 0x30000000085a4e2, 707, 3, false},              // Map
-	{0x79634d, 0x200000000009cd0, 710, 3, false},              // Mcy
-	{0x72664d, 0x400000090949df0, 713, 3, false},              // Mfr
-	{0x79634e, 0x200000000009dd0, 716, 3, false},              // Ncy
-	{0x72664e, 0x400000091949df0, 719, 3, false},              // Nfr
-	{0x746f4e, 0x300000000acabe2, 722, 3, false},              // Not
-	{0x79634f, 0x200000000009ed0, 725, 3, false},              // Ocy
-	{0x72664f, 0x400000092949df0, 728, 3, false},              // Ofr
-	{0x796350, 0x200000000009fd0, 731, 3, false},              // Pcy
-	{0x726650, 0x400000093949df0, 734, 3, false},              // Pfr
-	{0x696850, 0x20000000000a6ce, 737, 3, false},              // Phi
-	{0x697350, 0x20000000000a8ce, 740, 3, false},              // Psi
-	{0x726651, 0x400000094949df0, 743, 3, false},              // Qfr
-	{0x796352, 0x20000000000a0d0, 746, 3, false},              // Rcy
-	{0x726652, 0x3000000009c84e2, 749, 3, false},              // Rfr
-	{0x6f6852, 0x20000000000a1ce, 752, 3, false},              // Rho
-	{0x687352, 0x300000000b186e2, 755, 3, false},              // Rsh
-	{0x796353, 0x20000000000a1d0, 758, 3, false},              // Scy
-	{0x726653, 0x400000096949df0, 761, 3, false},              // Sfr
-	{0x627553, 0x300000000908be2, 764, 3, false},              // Sub
-	{0x6d7553, 0x3000000009188e2, 767, 3, false},              // Sum
-	{0x707553, 0x300000000918be2, 770, 3, false},              // Sup
-	{0x626154, 0x100000000000009, 773, 3, false},              // Tab
-	{0x756154, 0x20000000000a4ce, 776, 3, false},              // Tau
-	{0x796354, 0x20000000000a2d0, 779, 3, false},              // Tcy
-	{0x726654, 0x400000097949df0, 782, 3, false},              // Tfr
-	{0x796355, 0x20000000000a3d0, 785, 3, false},              // Ucy
-	{0x726655, 0x400000098949df0, 788, 3, false},              // Ufr
-	{0x796356, 0x2000000000092d0, 791, 3, false},              // Vcy
-	{0x656556, 0x300000000818be2, 794, 3, false},              // Vee
-	{0x726656, 0x400000099949df0, 797, 3, false},              // Vfr
-	{0x726657, 0x40000009a949df0, 800, 3, false},              // Wfr
-	{0x726658, 0x40000009b949df0, 803, 3, false},              // Xfr
-	{0x796359, 0x20000000000abd0, 806, 3, false},              // Ycy
-	{0x726659, 0x40000009c949df0, 809, 3, false},              // Yfr
-	{0x79635a, 0x2000000000097d0, 812, 3, false},              // Zcy
-	{0x72665a, 0x300000000a884e2, 815, 3, false},              // Zfr
-	{0x456361, 0x50000b3ccbe88e2, 818, 3, false},              // acE
-	{0x646361, 0x300000000bf88e2, 821, 3, false},              // acd
-	{0x796361, 0x20000000000b0d0, 824, 3, false},              // acy
-	{0x726661, 0x40000009e949df0, 827, 3, false},              // afr
-	{0x646e61, 0x300000000a788e2, 830, 3, false},              // and
-	{0x676e61, 0x300000000a088e2, 833, 3, false},              // ang
-	{0x457061, 0x300000000b0a9e2, 836, 3, false},              // apE
-	{0x657061, 0x3000000008a89e2, 839, 3, false},              // ape
-	{0x747361, 0x10000000000002a, 842, 3, false},              // ast
-	{0x796362, 0x20000000000b1d0, 845, 3, false},              // bcy
-	{0x726662, 0x40000009f949df0, 848, 3, false},              // bfr
-	{0x656e62, 0x4000000a583e23d, 851, 3, false},              // bne
-	{0x746f62, 0x300000000a58ae2, 854, 3, false},              // bot
-	{0x706163, 0x300000000a988e2, 857, 3, false},              // cap
-	{0x726663, 0x4000000a0949df0, 860, 3, false},              // cfr
-	{0x696863, 0x2000000000087cf, 863, 3, false},              // chi
-	{0x726963, 0x3000000008b97e2, 866, 3, false},              // cir
-	{0x707563, 0x300000000aa88e2, 869, 3, false},              // cup
-	{0x796364, 0x20000000000b4d0, 872, 3, false},              // dcy
-	{0x726664, 0x4000000a1949df0, 875, 3, false},              // dfr
-	{0x656964, 0x20000000000a8c2, 878, 3, false},              // die
-	{0x766964, 0x20000000000b7c3, 881, 3, false},              // div
-	{0x746f64, 0x2000000000099cb, 884, 3, false},              // dot
-	{0x796365, 0x200000000008dd1, 887, 3, false},              // ecy
-	{0x726665, 0x4000000a2949df0, 890, 3, false},              // efr
-	{0x736765, 0x30000000096aae2, 893, 3, false},              // egs
-	{0x6c6c65, 0x3000000009384e2, 896, 3, false},              // ell
-	{0x736c65, 0x30000000095aae2, 899, 3, false},              // els
-	{0x676e65, 0x200000000008bc5, 902, 3, false},              // eng
-	{0x617465, 0x20000000000b7ce, 905, 3, false},              // eta
-	{0x796366, 0x2000000000084d1, 908, 3, false},              // fcy
-	{0x726666, 0x4000000a3949df0, 911, 3, false},              // ffr
-	{0x6c4567, 0x3000000008caae2, 914, 3, false},              // gEl
-	{0x706167, 0x30000000086aae2, 917, 3, false},              // gap
-	{0x796367, 0x20000000000b3d0, 920, 3, false},              // gcy
-	{0x6c6567, 0x3000000009b8be2, 923, 3, false},              // gel
-	{0x716567, 0x300000000a589e2, 926, 3, false},              // geq
-	{0x736567, 0x300000000bea9e2, 929, 3, false},              // ges
-	{0x726667, 0x4000000a4949df0, 932, 3, false},              // gfr
-	{0x676767, 0x300000000998be2, 935, 3, false},              // ggg
-	{0x456c67, 0x30000000092aae2, 938, 3, false},              // glE
-	{0x616c67, 0x300000000a5aae2, 941, 3, false},              // gla
-	{0x6a6c67, 0x300000000a4aae2, 944, 3, false},              // glj
-	{0x456e67, 0x300000000a989e2, 947, 3, false},              // gnE
-	{0x656e67, 0x30000000088aae2, 950, 3, false},              // gne
-	{0x726668, 0x4000000a5949df0, 953, 3, false},              // hfr
-	{0x796369, 0x20000000000b8d0, 956, 3, false},              // icy
-	{0x666669, 0x3000000009487e2, 959, 3, false},              // iff
-	{0x726669, 0x4000000a6949df0, 962, 3, false},              // ifr
-	{0x746e69, 0x300000000ab88e2, 965, 3, false},              // int
-	{0x79636a, 0x20000000000b9d0, 968, 3, false},              // jcy
-	{0x72666a, 0x4000000a7949df0, 971, 3, false},              // jfr
-	{0x79636b, 0x20000000000bad0, 974, 3, false},              // kcy
-	{0x72666b, 0x4000000a8949df0, 977, 3, false},              // kfr
-	{0x67456c, 0x3000000008baae2, 980, 3, false},              // lEg
-	{0x70616c, 0x30000000085aae2, 983, 3, false},              // lap
-	{0x74616c, 0x300000000abaae2, 986, 3, false},              // lat
-	{0x79636c, 0x20000000000bbd0, 989, 3, false},              // lcy
-	{0x67656c, 0x3000000009a8be2, 992, 3, false},              // leg
-	{0x71656c, 0x300000000a489e2, 995, 3, false},              // leq
-	{0x73656c, 0x300000000bda9e2, 998, 3, false},              // les
-	{0x72666c, 0x4000000a9949df0, 1001, 3, false},             // lfr
-	{0x45676c, 0x30000000091aae2, 1004, 3, false},             // lgE
-	{0x456e6c, 0x300000000a889e2, 1007, 3, false},             // lnE
-	{0x656e6c, 0x30000000087aae2, 1010, 3, false},             // lne
-	{0x7a6f6c, 0x3000000008a97e2, 1013, 3, false},             // loz
-	{0x6d726c, 0x3000000008e80e2, 1016, 3, false},             // lrm
-	{0x68736c, 0x300000000b086e2, 1019, 3, false},             // lsh
-	{0x70616d, 0x300000000a686e2, 1022, 3, false},             // map
-	{0x79636d, 0x20000000000bcd0, 1025, 3, false},             // mcy
-	{0x72666d, 0x4000000aa949df0, 1028, 3, false},             // mfr
-	{0x6f686d, 0x300000000a784e2, 1031, 3, false},             // mho
-	{0x64696d, 0x300000000a388e2, 1034, 3, false},             // mid
-	{0x67476e, 0x50000b8cc998be2, 1037, 3, false},             // nGg
-	{0x74476e, 0x6009283e2ab89e2, 1040, 3, false},             // nGt
-	{0x6c4c6e, 0x50000b8cc988be2, 1043, 3, false},             // nLl
-	{0x744c6e, 0x6009283e2aa89e2, 1046, 3, false},             // nLt
-	{0x70616e, 0x3000000008989e2, 1049, 3, false},             // nap
-	{0x79636e, 0x20000000000bdd0, 1052, 3, false},             // ncy
-	{0x72666e, 0x4000000ab949df0, 1055, 3, false},             // nfr
-	{0x45676e, 0x50000b8cca789e2, 1058, 3, false},             // ngE
-	{0x65676e, 0x300000000b189e2, 1061, 3, false},             // nge
-	{0x74676e, 0x300000000af89e2, 1064, 3, false},             // ngt
-	{0x73696e, 0x300000000bc8be2, 1067, 3, false},             // nis
-	{0x76696e, 0x3000000008b88e2, 1070, 3, false},             // niv
-	{0x456c6e, 0x50000b8cca689e2, 1073, 3, false},             // nlE
-	{0x656c6e, 0x300000000b089e2, 1076, 3, false},             // nle
-	{0x746c6e, 0x300000000ae89e2, 1079, 3, false},             // nlt
-	{0x72706e, 0x300000000808ae2, 1082, 3, false},             // npr
-	{0x63736e, 0x300000000818ae2, 1085, 3, false},             // nsc
-	{0x6d756e, 0x100000000000023, 1088, 3, false},             // num
-	{0x79636f, 0x20000000000bed0, 1091, 3, false},             // ocy
-	{0x72666f, 0x4000000ac949df0, 1094, 3, false},             // ofr
-	{0x74676f, 0x30000000081a7e2, 1097, 3, false},             // ogt
-	{0x6d686f, 0x20000000000a9ce, 1100, 3, false},             // ohm
-	{0x746c6f, 0x30000000080a7e2, 1103, 3, false},             // olt
-	{0x64726f, 0x3000000009da9e2, 1106, 3, false},             // ord
-	{0x76726f, 0x3000000009ba9e2, 1109, 3, false},             // orv
-	{0x726170, 0x300000000a588e2, 1112, 3, false},             // par
-	{0x796370, 0x20000000000bfd0, 1115, 3, false},             // pcy
-	{0x726670, 0x4000000ad949df0, 1118, 3, false},             // pfr
-	{0x696870, 0x2000000000086cf, 1121, 3, false},             // phi
-	{0x766970, 0x2000000000096cf, 1124, 3, false},             // piv
-	{0x457270, 0x300000000b3aae2, 1127, 3, false},             // prE
-	{0x657270, 0x300000000afaae2, 1130, 3, false},             // pre
-	{0x697370, 0x2000000000088cf, 1133, 3, false},             // psi
-	{0x726671, 0x4000000ae949df0, 1136, 3, false},             // qfr
-	{0x796372, 0x2000000000080d1, 1139, 3, false},             // rcy
-	{0x726672, 0x4000000af949df0, 1142, 3, false},             // rfr
-	{0x6f6872, 0x2000000000081cf, 1145, 3, false},             // rho
-	{0x6d6c72, 0x3000000008f80e2, 1148, 3, false},             // rlm
-	{0x687372, 0x300000000b186e2, 1151, 3, false},             // rsh
-	{0x456373, 0x300000000b4aae2, 1154, 3, false},             // scE
-	{0x656373, 0x300000000b0aae2, 1157, 3, false},             // sce
-	{0x796373, 0x2000000000081d1, 1160, 3, false},             // scy
-	{0x726673, 0x4000000b0949df0, 1163, 3, false},             // sfr
-	{0x6d6973, 0x300000000bc88e2, 1166, 3, false},             // sim
-	{0x746d73, 0x300000000aaaae2, 1169, 3, false},             // smt
-	{0x6c6f73, 0x10000000000002f, 1172, 3, false},             // sol
-	{0x757173, 0x300000000a196e2, 1175, 3, false},             // squ
-	{0x627573, 0x300000000828ae2, 1178, 3, false},             // sub
-	{0x6d7573, 0x3000000009188e2, 1181, 3, false},             // sum
-	{0x707573, 0x300000000838ae2, 1184, 3, false},             // sup
-	{0x756174, 0x2000000000084cf, 1187, 3, false},             // tau
-	{0x796374, 0x2000000000082d1, 1190, 3, false},             // tcy
-	{0x726674, 0x4000000b1949df0, 1193, 3, false},             // tfr
-	{0x706f74, 0x300000000a48ae2, 1196, 3, false},             // top
-	{0x796375, 0x2000000000083d1, 1199, 3, false},             // ucy
-	{0x726675, 0x4000000b2949df0, 1202, 3, false},             // ufr
-	{0x796376, 0x20000000000b2d0, 1205, 3, false},             // vcy
-	{0x656576, 0x300000000a888e2, 1208, 3, false},             // vee
-	{0x726676, 0x4000000b3949df0, 1211, 3, false},             // vfr
-	{0x726677, 0x4000000b4949df0, 1214, 3, false},             // wfr
-	{0x726678, 0x4000000b5949df0, 1217, 3, false},             // xfr
-	{0x796379, 0x200000000008bd1, 1220, 3, false},             // ycy
-	{0x726679, 0x4000000b6949df0, 1223, 3, false},             // yfr
-	{0x79637a, 0x20000000000b7d0, 1226, 3, false},             // zcy
-	{0x72667a, 0x4000000b7949df0, 1229, 3, false},             // zfr
-	{0x6a777a, 0x3000000008d80e2, 1232, 3, false},             // zwj
-	{0x66706f41, 0x4000000b8949df0, 1235, 4, false},           // Aopf
-	{0x72637341, 0x40000009c929df0, 1239, 4, false},           // Ascr
-	{0x76726142, 0x300000000a7abe2, 1243, 4, false},           // Barv
-	{0x61746542, 0x2000000000092ce, 1247, 4, false},           // Beta
-	{0x66706f42, 0x4000000b9949df0, 1251, 4, false},           // Bopf
-	{0x72637342, 0x300000000ac84e2, 1255, 4, false},           // Bscr
-	{0x79634843, 0x20000000000a7d0, 1259, 4, false},           // CHcy
-	{0x746f6443, 0x200000000008ac4, 1263, 4, false},           // Cdot
-	{0x66706f43, 0x3000000008284e2, 1267, 4, false},           // Copf
-	{0x72637343, 0x40000009e929df0, 1271, 4, false},           // Cscr
-	{0x79634a44, 0x2000000000082d0, 1275, 4, false},           // DJcy
-	{0x79635344, 0x2000000000085d0, 1279, 4, false},           // DScy
-	{0x79635a44, 0x200000000008fd0, 1283, 4, false},           // DZcy
-	{0x72726144, 0x300000000a186e2, 1287, 4, false},           // Darr
-	{0x66706f44, 0x4000000bb949df0, 1291, 4, false},           // Dopf
-	{0x72637344, 0x40000009f929df0, 1295, 4, false},           // Dscr
-	{0x746f6445, 0x2000000000096c4, 1299, 4, false},           // Edot
-	{0x66706f45, 0x4000000bc949df0, 1303, 4, false},           // Eopf
-	{0x72637345, 0x300000000b084e2, 1307, 4, false},           // Escr
-	{0x6d697345, 0x300000000b3a9e2, 1311, 4, false},           // Esim
-	{0x66706f46, 0x4000000bd949df0, 1315, 4, false},           // Fopf
-	{0x72637346, 0x300000000b184e2, 1319, 4, false},           // Fscr
-	{0x79634a47, 0x2000000000083d0, 1323, 4, false},           // GJcy
-	{0x746f6447, 0x20000000000a0c4, 1327, 4, false},           // Gdot
-	{0x66706f47, 0x4000000be949df0, 1331, 4, false},           // Gopf
-	{0x72637347, 0x4000000a2929df0, 1335, 4, false},           // Gscr
-	{0x66706f48, 0x3000000008d84e2, 1339, 4, false},           // Hopf
-	{0x72637348, 0x3000000008b84e2, 1343, 4, false},           // Hscr
-	{0x79634549, 0x2000000000095d0, 1347, 4, false},           // IEcy
-	{0x79634f49, 0x2000000000081d0, 1351, 4, false},           // IOcy
-	{0x746f6449, 0x20000000000b0c4, 1355, 4, false},           // Idot
-	{0x66706f49, 0x400000080959df0, 1359, 4, false},           // Iopf
-	{0x61746f49, 0x2000000000099ce, 1363, 4, false},           // Iota
-	{0x72637349, 0x3000000009084e2, 1367, 4, false},           // Iscr
-	{0x66706f4a, 0x400000081959df0, 1371, 4, false},           // Jopf
-	{0x7263734a, 0x4000000a5929df0, 1375, 4, false},           // Jscr
-	{0x7963484b, 0x20000000000a5d0, 1379, 4, false},           // KHcy
-	{0x79634a4b, 0x200000000008cd0, 1383, 4, false},           // KJcy
-	{0x66706f4b, 0x400000082959df0, 1387, 4, false},           // Kopf
-	{0x7263734b, 0x4000000a6929df0, 1391, 4, false},           // Kscr
-	{0x79634a4c, 0x2000000000089d0, 1395, 4, false},           // LJcy
-	{0x676e614c, 0x300000000aa9fe2, 1399, 4, false},           // Lang
-	{0x7272614c, 0x3000000009e86e2, 1403, 4, false},           // Larr
-	{0x66706f4c, 0x400000083959df0, 1407, 4, false},           // Lopf
-	{0x7263734c, 0x3000000009284e2, 1411, 4, false},           // Lscr
-	{0x66706f4d, 0x400000084959df0, 1415, 4, false},           // Mopf
-	{0x7263734d, 0x300000000b384e2, 1419, 4, false},           // Mscr
-	{0x79634a4e, 0x200000000008ad0, 1423, 4, false},           // NJcy
-	{0x66706f4e, 0x3000000009584e2, 1427, 4, false},           // Nopf
-	{0x7263734e, 0x4000000a9929df0, 1431, 4, false},           // Nscr
-	{0x66706f4f, 0x400000086959df0, 1435, 4, false},           // Oopf
-	{0x7263734f, 0x4000000aa929df0, 1439, 4, false},           // Oscr
-	{0x66706f50, 0x3000000009984e2, 1443, 4, false},           // Popf
-	{0x72637350, 0x4000000ab929df0, 1447, 4, false},           // Pscr
-	{0x66706f51, 0x3000000009a84e2, 1451, 4, false},           // Qopf
-	{0x72637351, 0x4000000ac929df0, 1455, 4, false},           // Qscr
-	{0x676e6152, 0x300000000ab9fe2, 1459, 4, false},           // Rang
-	{0x72726152, 0x300000000a086e2, 1463, 4, false},           // Rarr
-	{0x66706f52, 0x3000000009d84e2, 1467, 4, false},           // Ropf
-	{0x72637352, 0x3000000009b84e2, 1471, 4, false},           // Rscr
-	{0x79634853, 0x20000000000a8d0, 1475, 4, false},           // SHcy
-	{0x66706f53, 0x40000008a959df0, 1479, 4, false},           // Sopf
-	{0x74727153, 0x3000000009a88e2, 1483, 4, false},           // Sqrt
-	{0x72637353, 0x4000000ae929df0, 1487, 4, false},           // Sscr
-	{0x72617453, 0x300000000868be2, 1491, 4, false},           // Star
-	{0x79635354, 0x20000000000a6d0, 1495, 4, false},           // TScy
-	{0x66706f54, 0x40000008b959df0, 1499, 4, false},           // Topf
-	{0x72637354, 0x4000000af929df0, 1503, 4, false},           // Tscr
-	{0x72726155, 0x3000000009f86e2, 1507, 4, false},           // Uarr
-	{0x66706f55, 0x40000008c959df0, 1511, 4, false},           // Uopf
-	{0x69737055, 0x2000000000092cf, 1515, 4, false},           // Upsi
-	{0x72637355, 0x4000000b0929df0, 1519, 4, false},           // Uscr
-	{0x72616256, 0x300000000ababe2, 1523, 4, false},           // Vbar
-	{0x74726556, 0x3000000009680e2, 1527, 4, false},           // Vert
-	{0x66706f56, 0x40000008d959df0, 1531, 4, false},           // Vopf
-	{0x72637356, 0x4000000b1929df0, 1535, 4, false},           // Vscr
-	{0x66706f57, 0x40000008e959df0, 1539, 4, false},           // Wopf
-	{0x72637357, 0x4000000b2929df0, 1543, 4, false},           // Wscr
-	{0x66706f58, 0x40000008f959df0, 1547, 4, false},           // Xopf
-	{0x72637358, 0x4000000b3929df0, 1551, 4, false},           // Xscr
-	{0x79634159, 0x20000000000afd0, 1555, 4, false},           // YAcy
-	{0x79634959, 0x2000000000087d0, 1559, 4, false},           // YIcy
-	{0x79635559, 0x20000000000aed0, 1563, 4, false},           // YUcy
-	{0x66706f59, 0x400000090959df0, 1567, 4, false},           // Yopf
-	{0x72637359, 0x4000000b4929df0, 1571, 4, false},           // Yscr
-	{0x6c6d7559, 0x20000000000b8c5, 1575, 4, false},           // Yuml
-	{0x7963485a, 0x2000000000096d0, 1579, 4, false},           // ZHcy
-	{0x746f645a, 0x20000000000bbc5, 1583, 4, false},           // Zdot
-	{0x6174655a, 0x2000000000096ce, 1587, 4, false},           // Zeta
-	{0x66706f5a, 0x300000000a484e2, 1591, 4, false},           // Zopf
-	{0x7263735a, 0x4000000b5929df0, 1595, 4, false},           // Zscr
-	{0x64646e61, 0x3000000009ca9e2, 1599, 4, false},           // andd
-	{0x76646e61, 0x3000000009aa9e2, 1603, 4, false},           // andv
-	{0x65676e61, 0x300000000a4a6e2, 1607, 4, false},           // ange
-	{0x66706f61, 0x400000092959df0, 1611, 4, false},           // aopf
-	{0x64697061, 0x3000000008b89e2, 1615, 4, false},           // apid
-	{0x736f7061, 0x100000000000027, 1619, 4, false},           // apos
-	{0x72637361, 0x4000000b6929df0, 1623, 4, false},           // ascr
-	{0x746f4e62, 0x300000000adabe2, 1627, 4, false},           // bNot
-	{0x6b726262, 0x300000000b58ee2, 1631, 4, false},           // bbrk
-	{0x61746562, 0x20000000000b2ce, 1635, 4, false},           // beta
-	{0x68746562, 0x300000000b684e2, 1639, 4, false},           // beth
-	{0x746f6e62, 0x300000000908ce2, 1643, 4, false},           // bnot
-	{0x66706f62, 0x400000093959df0, 1647, 4, false},           // bopf
-	{0x48786f62, 0x3000000009095e2, 1651, 4, false},           // boxH
-	{0x56786f62, 0x3000000009195e2, 1655, 4, false},           // boxV
-	{0x68786f62, 0x3000000008094e2, 1659, 4, false},           // boxh
-	{0x76786f62, 0x3000000008294e2, 1663, 4, false},           // boxv
-	{0x72637362, 0x4000000b7929df0, 1667, 4, false},           // bscr
-	{0x6d697362, 0x300000000bd88e2, 1671, 4, false},           // bsim
-	{0x6c6f7362, 0x10000000000005c, 1675, 4, false},           // bsol
-	{0x6c6c7562, 0x300000000a280e2, 1679, 4, false},           // bull
-	{0x706d7562, 0x3000000008e89e2, 1683, 4, false},           // bump
-	{0x73706163, 0x60080b8efa988e2, 1687, 4, false},           // caps
-	{0x746f6463, 0x200000000008bc4, 1691, 4, false},           // cdot
-	{0x79636863, 0x2000000000087d1, 1695, 4, false},           // chcy
-	{0x45726963, 0x30000000083a7e2, 1699, 4, false},           // cirE
-	{0x63726963, 0x2000000000086cb, 1703, 4, false},           // circ
-	{0x65726963, 0x3000000009789e2, 1707, 4, false},           // cire
-	{0x706d6f63, 0x3000000008188e2, 1711, 4, false},           // comp
-	{0x676e6f63, 0x3000000008589e2, 1715, 4, false},           // cong
-	{0x66706f63, 0x400000094959df0, 1719, 4, false},           // copf
-	{0x72637363, 0x4000000b8929df0, 1723, 4, false},           // cscr
-	{0x62757363, 0x3000000008fabe2, 1727, 4, false},           // csub
-	{0x70757363, 0x30000000090abe2, 1731, 4, false},           // csup
-	{0x73707563, 0x60080b8efaa88e2, 1735, 4, false},           // cups
-	{0x72724164, 0x3000000009387e2, 1739, 4, false},           // dArr
-	{0x72614864, 0x300000000a5a5e2, 1743, 4, false},           // dHar
-	{0x72726164, 0x3000000009386e2, 1747, 4, false},           // darr
-	{0x68736164, 0x3000000009080e2, 1751, 4, false},           // dash
-	{0x6d616964, 0x300000000848be2, 1755, 4, false},           // diam
-	{0x79636a64, 0x2000000000092d1, 1759, 4, false},           // djcy
-	{0x66706f64, 0x400000095959df0, 1763, 4, false},           // dopf
-	{0x72637364, 0x4000000b9929df0, 1767, 4, false},           // dscr
-	{0x79637364, 0x2000000000095d1, 1771, 4, false},           // dscy
-	{0x6c6f7364, 0x300000000b6a7e2, 1775, 4, false},           // dsol
-	{0x69727464, 0x300000000bf96e2, 1779, 4, false},           // dtri
-	{0x79637a64, 0x200000000009fd1, 1783, 4, false},           // dzcy
-	{0x746f4465, 0x3000000009189e2, 1787, 4, false},           // eDot
-	{0x72696365, 0x3000000009689e2, 1791, 4, false},           // ecir
-	{0x746f6465, 0x2000000000097c4, 1795, 4, false},           // edot
-	{0x70736d65, 0x3000000008380e2, 1799, 4, false},           // emsp
-	{0x70736e65, 0x3000000008280e2, 1803, 4, false},           // ensp
-	{0x66706f65, 0x400000096959df0, 1807, 4, false},           // eopf
-	{0x72617065, 0x300000000958be2, 1811, 4, false},           // epar
-	{0x69737065, 0x20000000000b5ce, 1815, 4, false},           // epsi
-	{0x72637365, 0x300000000af84e2, 1819, 4, false},           // escr
-	{0x6d697365, 0x3000000008289e2, 1823, 4, false},           // esim
-	{0x6f727565, 0x300000000ac82e2, 1827, 4, false},           // euro
-	{0x6c637865, 0x100000000000021, 1831, 4, false},           // excl
-	{0x74616c66, 0x300000000ad99e2, 1835, 4, false},           // flat
-	{0x666f6e66, 0x2000000000092c6, 1839, 4, false},           // fnof
-	{0x66706f66, 0x400000097959df0, 1843, 4, false},           // fopf
-	{0x6b726f66, 0x300000000948be2, 1847, 4, false},           // fork
-	{0x72637366, 0x4000000bb929df0, 1851, 4, false},           // fscr
-	{0x746f6467, 0x20000000000a1c4, 1855, 4, false},           // gdot
-	{0x71716567, 0x300000000a789e2, 1859, 4, false},           // geqq
-	{0x6c736567, 0x60080b8ef9b8be2, 1863, 4, false},           // gesl
-	{0x79636a67, 0x2000000000093d1, 1867, 4, false},           // gjcy
-	{0x70616e67, 0x3000000008aaae2, 1871, 4, false},           // gnap
-	{0x71656e67, 0x30000000088aae2, 1875, 4, false},           // gneq
-	{0x66706f67, 0x400000098959df0, 1879, 4, false},           // gopf
-	{0x72637367, 0x3000000008a84e2, 1883, 4, false},           // gscr
-	{0x6d697367, 0x300000000b389e2, 1887, 4, false},           // gsim
-	{0x63637467, 0x300000000a7aae2, 1891, 4, false},           // gtcc
-	{0x456e7667, 0x60080b8efa989e2, 1895, 4, false},           // gvnE
-	{0x72724168, 0x3000000009487e2, 1899, 4, false},           // hArr
-	{0x666c6168, 0x20000000000bdc2, 1903, 4, false},           // half
-	{0x72726168, 0x3000000009486e2, 1907, 4, false},           // harr
-	{0x72616268, 0x3000000008f84e2, 1911, 4, false},           // hbar
-	{0x66706f68, 0x400000099959df0, 1915, 4, false},           // hopf
-	{0x72637368, 0x4000000bd929df0, 1919, 4, false},           // hscr
-	{0x79636569, 0x20000000000b5d0, 1923, 4, false},           // iecy
-	{0x666f6d69, 0x300000000b78ae2, 1927, 4, false},           // imof
-	{0x79636f69, 0x2000000000091d1, 1931, 4, false},           // iocy
-	{0x66706f69, 0x40000009a959df0, 1935, 4, false},           // iopf
-	{0x61746f69, 0x20000000000b9ce, 1939, 4, false},           // iota
-	{0x72637369, 0x4000000be929df0, 1943, 4, false},           // iscr
-	{0x6e697369, 0x3000000008888e2, 1947, 4, false},           // isin
-	{0x66706f6a, 0x40000009b959df0, 1951, 4, false},           // jopf
-	{0x7263736a, 0x4000000bf929df0, 1955, 4, false},           // jscr
-	{0x7963686b, 0x2000000000085d1, 1959, 4, false},           // khcy
-	{0x79636a6b, 0x200000000009cd1, 1963, 4, false},           // kjcy
-	{0x66706f6b, 0x40000009c959df0, 1967, 4, false},           // kopf
-	{0x7263736b, 0x400000080939df0, 1971, 4, false},           // kscr
-	{0x7272416c, 0x3000000009087e2, 1975, 4, false},           // lArr
-	{0x7261486c, 0x300000000a2a5e2, 1979, 4, false},           // lHar
-	{0x676e616c, 0x300000000a89fe2, 1983, 4, false},           // lang
-	{0x7272616c, 0x3000000009086e2, 1987, 4, false},           // larr
-	{0x6574616c, 0x300000000adaae2, 1991, 4, false},           // late
-	{0x6275636c, 0x10000000000007b, 1995, 4, false},           // lcub
-	{0x6163646c, 0x300000000b6a4e2, 1999, 4, false},           // ldca
-	{0x6873646c, 0x300000000b286e2, 2003, 4, false},           // ldsh
-	{0x7171656c, 0x300000000a689e2, 2007, 4, false},           // leqq
-	{0x6773656c, 0x60080b8ef9a8be2, 2011, 4, false},           // lesg
-	{0x79636a6c, 0x2000000000099d1, 2015, 4, false},           // ljcy
-	{0x70616e6c, 0x30000000089aae2, 2019, 4, false},           // lnap
-	{0x71656e6c, 0x30000000087aae2, 2023, 4, false},           // lneq
-	{0x66706f6c, 0x40000009d959df0, 2027, 4, false},           // lopf
-	{0x667a6f6c, 0x300000000aba7e2, 2031, 4, false},           // lozf
-	{0x7261706c, 0x100000000000028, 2035, 4, false},           // lpar
-	{0x7263736c, 0x400000081939df0, 2039, 4, false},           // lscr
-	{0x6d69736c, 0x300000000b289e2, 2043, 4, false},           // lsim
-	{0x6271736c, 0x10000000000005b, 2047, 4, false},           // lsqb
-	{0x6363746c, 0x300000000a6aae2, 2051, 4, false},           // ltcc
-	{0x6972746c, 0x3000000008397e2, 2055, 4, false},           // ltri
-	{0x456e766c, 0x60080b8efa889e2, 2059, 4, false},           // lvnE
-	{0x656c616d, 0x3000000008299e2, 2063, 4, false},           // male
-	{0x746c616d, 0x300000000a09ce2, 2067, 4, false},           // malt
-	{0x70636c6d, 0x3000000009babe2, 2071, 4, false},           // mlcp
-	{0x72646c6d, 0x300000000a680e2, 2075, 4, false},           // mldr
-	{0x66706f6d, 0x40000009e959df0, 2079, 4, false},           // mopf
-	{0x7263736d, 0x400000082939df0, 2083, 4, false},           // mscr
-	{0x7674476e, 0x50000b8ccab89e2, 2087, 4, false},           // nGtv
-	{0x76744c6e, 0x50000b8ccaa89e2, 2091, 4, false},           // nLtv
-	{0x676e616e, 0x6009283e2a088e2, 2095, 4, false},           // nang
-	{0x4570616e, 0x50000b8ccb0a9e2, 2099, 4, false},           // napE
-	{0x7061636e, 0x30000000083a9e2, 2103, 4, false},           // ncap
-	{0x7075636e, 0x30000000082a9e2, 2107, 4, false},           // ncup
-	{0x7165676e, 0x300000000b189e2, 2111, 4, false},           // ngeq
-	{0x7365676e, 0x50000b8ccbea9e2, 2115, 4, false},           // nges
-	{0x7274676e, 0x300000000af89e2, 2119, 4, false},           // ngtr
-	{0x6473696e, 0x300000000ba8be2, 2123, 4, false},           // nisd
-	{0x79636a6e, 0x200000000009ad1, 2127, 4, false},           // njcy
-	{0x72646c6e, 0x300000000a580e2, 2131, 4, false},           // nldr
-	{0x71656c6e, 0x300000000b089e2, 2135, 4, false},           // nleq
-	{0x73656c6e, 0x50000b8ccbda9e2, 2139, 4, false},           // nles
-	{0x64696d6e, 0x300000000a488e2, 2143, 4, false},           // nmid
-	{0x66706f6e, 0x40000009f959df0, 2147, 4, false},           // nopf
-	{0x7261706e, 0x300000000a688e2, 2151, 4, false},           // npar
-	{0x6572706e, 0x50000b8ccafaae2, 2155, 4, false},           // npre
-	{0x6563736e, 0x50000b8ccb0aae2, 2159, 4, false},           // nsce
-	{0x7263736e, 0x400000083939df0, 2163, 4, false},           // nscr
-	{0x6d69736e, 0x3000000008189e2, 2167, 4, false},           // nsim
-	{0x6275736e, 0x300000000848ae2, 2171, 4, false},           // nsub
-	{0x7075736e, 0x300000000858ae2, 2175, 4, false},           // nsup
-	{0x6c67746e, 0x300000000b989e2, 2179, 4, false},           // ntgl
-	{0x676c746e, 0x300000000b889e2, 2183, 4, false},           // ntlg
-	{0x7061766e, 0x6009283e28d89e2, 2187, 4, false},           // nvap
-	{0x6567766e, 0x6009283e2a589e2, 2191, 4, false},           // nvge
-	{0x7467766e, 0x40000009283e23e, 2195, 4, false},           // nvgt
-	{0x656c766e, 0x6009283e2a489e2, 2199, 4, false},           // nvle
-	{0x746c766e, 0x40000009283e23c, 2203, 4, false},           // nvlt
-	{0x7473616f, 0x3000000009b8ae2, 2207, 4, false},           // oast
-	{0x7269636f, 0x3000000009a8ae2, 2211, 4, false},           // ocir
-	{0x7669646f, 0x300000000b8a8e2, 2215, 4, false},           // odiv
-	{0x746f646f, 0x300000000998ae2, 2219, 4, false},           // odot
-	{0x6e6f676f, 0x200000000009bcb, 2223, 4, false},           // ogon
-	{0x746e696f, 0x300000000ae88e2, 2227, 4, false},           // oint
-	{0x64696d6f, 0x300000000b6a6e2, 2231, 4, false},           // omid
-	{0x66706f6f, 0x4000000a0959df0, 2235, 4, false},           // oopf
-	{0x7261706f, 0x300000000b7a6e2, 2239, 4, false},           // opar
-	{0x726f726f, 0x30000000096a9e2, 2243, 4, false},           // oror
-	{0x7263736f, 0x300000000b484e2, 2247, 4, false},           // oscr
-	{0x6c6f736f, 0x300000000988ae2, 2251, 4, false},           // osol
-	{0x74726170, 0x3000000008288e2, 2255, 4, false},           // part
-	{0x70726570, 0x300000000a58ae2, 2259, 4, false},           // perp
-	{0x76696870, 0x2000000000095cf, 2263, 4, false},           // phiv
-	{0x73756c70, 0x10000000000002b, 2267, 4, false},           // plus
-	{0x66706f70, 0x4000000a1959df0, 2271, 4, false},           // popf
-	{0x70617270, 0x300000000b7aae2, 2275, 4, false},           // prap
-	{0x63657270, 0x300000000ba89e2, 2279, 4, false},           // prec
-	{0x456e7270, 0x300000000b5aae2, 2283, 4, false},           // prnE
-	{0x646f7270, 0x3000000008f88e2, 2287, 4, false},           // prod
-	{0x706f7270, 0x3000000009d88e2, 2291, 4, false},           // prop
-	{0x72637370, 0x400000085939df0, 2295, 4, false},           // pscr
-	{0x746e6971, 0x3000000008ca8e2, 2299, 4, false},           // qint
-	{0x66706f71, 0x4000000a2959df0, 2303, 4, false},           // qopf
-	{0x72637371, 0x400000086939df0, 2307, 4, false},           // qscr
-	{0x72724172, 0x3000000009287e2, 2311, 4, false},           // rArr
-	{0x72614872, 0x300000000a4a5e2, 2315, 4, false},           // rHar
-	{0x65636172, 0x50000b1ccbd88e2, 2319, 4, false},           // race
-	{0x676e6172, 0x300000000a99fe2, 2323, 4, false},           // rang
-	{0x72726172, 0x3000000009286e2, 2327, 4, false},           // rarr
-	{0x62756372, 0x10000000000007d, 2331, 4, false},           // rcub
-	{0x61636472, 0x300000000b7a4e2, 2335, 4, false},           // rdca
-	{0x68736472, 0x300000000b386e2, 2339, 4, false},           // rdsh
-	{0x6c616572, 0x3000000009c84e2, 2343, 4, false},           // real
-	{0x74636572, 0x300000000ad96e2, 2347, 4, false},           // rect
-	{0x766f6872, 0x20000000000b1cf, 2351, 4, false},           // rhov
-	{0x676e6972, 0x200000000009acb, 2355, 4, false},           // ring
-	{0x66706f72, 0x4000000a3959df0, 2359, 4, false},           // ropf
-	{0x72617072, 0x100000000000029, 2363, 4, false},           // rpar
-	{0x72637372, 0x400000087939df0, 2367, 4, false},           // rscr
-	{0x62717372, 0x10000000000005d, 2371, 4, false},           // rsqb
-	{0x69727472, 0x300000000b996e2, 2375, 4, false},           // rtri
-	{0x70616373, 0x300000000b8aae2, 2379, 4, false},           // scap
-	{0x456e6373, 0x300000000b6aae2, 2383, 4, false},           // scnE
-	{0x746f6473, 0x300000000858be2, 2387, 4, false},           // sdot
-	{0x696d6573, 0x10000000000003b, 2391, 4, false},           // semi
-	{0x74786573, 0x300000000b69ce2, 2395, 4, false},           // sext
-	{0x79636873, 0x2000000000088d1, 2399, 4, false},           // shcy
-	{0x656d6973, 0x3000000008389e2, 2403, 4, false},           // sime
-	{0x676d6973, 0x3000000009eaae2, 2407, 4, false},           // simg
-	{0x6c6d6973, 0x3000000009daae2, 2411, 4, false},           // siml
-	{0x64696d73, 0x300000000a388e2, 2415, 4, false},           // smid
-	{0x65746d73, 0x300000000acaae2, 2419, 4, false},           // smte
-	{0x626c6f73, 0x30000000084a7e2, 2423, 4, false},           // solb
-	{0x66706f73, 0x4000000a4959df0, 2427, 4, false},           // sopf
-	{0x72617073, 0x300000000a588e2, 2431, 4, false},           // spar
-	{0x66757173, 0x300000000aa96e2, 2435, 4, false},           // squf
-	{0x72637373, 0x400000088939df0, 2439, 4, false},           // sscr
-	{0x72617473, 0x3000000008698e2, 2443, 4, false},           // star
-	{0x45627573, 0x30000000085abe2, 2447, 4, false},           // subE
-	{0x65627573, 0x300000000868ae2, 2451, 4, false},           // sube
-	{0x63637573, 0x300000000bb89e2, 2455, 4, false},           // succ
-	{0x676e7573, 0x300000000aa99e2, 2459, 4, false},           // sung
-	{0x45707573, 0x30000000086abe2, 2463, 4, false},           // supE
-	{0x65707573, 0x300000000878ae2, 2467, 4, false},           // supe
-	{0x6b726274, 0x300000000b48ee2, 2471, 4, false},           // tbrk
-	{0x746f6474, 0x3000000009b83e2, 2475, 4, false},           // tdot
-	{0x746e6974, 0x300000000ad88e2, 2479, 4, false},           // tint
-	{0x61656f74, 0x300000000a8a4e2, 2483, 4, false},           // toea
-	{0x66706f74, 0x4000000a5959df0, 2487, 4, false},           // topf
-	{0x61736f74, 0x300000000a9a4e2, 2491, 4, false},           // tosa
-	{0x65697274, 0x3000000009c89e2, 2495, 4, false},           // trie
-	{0x72637374, 0x400000089939df0, 2499, 4, false},           // tscr
-	{0x79637374, 0x2000000000086d1, 2503, 4, false},           // tscy
-	{0x72724175, 0x3000000009187e2, 2507, 4, false},           // uArr
-	{0x72614875, 0x300000000a3a5e2, 2511, 4, false},           // uHar
-	{0x72726175, 0x3000000009186e2, 2515, 4, false},           // uarr
-	{0x66706f75, 0x4000000a6959df0, 2519, 4, false},           // uopf
-	{0x69737075, 0x2000000000085cf, 2523, 4, false},           // upsi
-	{0x72637375, 0x40000008a939df0, 2527, 4, false},           // uscr
-	{0x69727475, 0x300000000b596e2, 2531, 4, false},           // utri
-	{0x72724176, 0x3000000009587e2, 2535, 4, false},           // vArr
-	{0x72614276, 0x300000000a8abe2, 2539, 4, false},           // vBar
-	{0x72726176, 0x3000000009586e2, 2543, 4, false},           // varr
-	{0x74726576, 0x10000000000007c, 2547, 4, false},           // vert
-	{0x66706f76, 0x4000000a7959df0, 2551, 4, false},           // vopf
-	{0x72637376, 0x40000008b939df0, 2555, 4, false},           // vscr
-	{0x66706f77, 0x4000000a8959df0, 2559, 4, false},           // wopf
-	{0x72637377, 0x40000008c939df0, 2563, 4, false},           // wscr
-	{0x70616378, 0x300000000828be2, 2567, 4, false},           // xcap
-	{0x70756378, 0x300000000838be2, 2571, 4, false},           // xcup
-	{0x70616d78, 0x300000000bc9fe2, 2575, 4, false},           // xmap
-	{0x73696e78, 0x300000000bb8be2, 2579, 4, false},           // xnis
-	{0x66706f78, 0x4000000a9959df0, 2583, 4, false},           // xopf
-	{0x72637378, 0x40000008d939df0, 2587, 4, false},           // xscr
-	{0x65657678, 0x300000000818be2, 2591, 4, false},           // xvee
-	{0x79636179, 0x200000000008fd1, 2595, 4, false},           // yacy
-	{0x79636979, 0x2000000000097d1, 2599, 4, false},           // yicy
-	{0x66706f79, 0x4000000aa959df0, 2603, 4, false},           // yopf
-	{0x72637379, 0x40000008e939df0, 2607, 4, false},           // yscr
-	{0x79637579, 0x200000000008ed1, 2611, 4, false},           // yucy
-	{0x746f647a, 0x20000000000bcc5, 2615, 4, false},           // zdot
-	{0x6174657a, 0x20000000000b6ce, 2619, 4, false},           // zeta
-	{0x7963687a, 0x20000000000b6d0, 2623, 4, false},           // zhcy
-	{0x66706f7a, 0x4000000ab959df0, 2627, 4, false},           // zopf
-	{0x7263737a, 0x40000008f939df0, 2631, 4, false},           // zscr
-	{0x6a6e777a, 0x3000000008c80e2, 2635, 4, false},           // zwnj
-	{0x6168706c41, 0x2000000000091ce, 2639, 5, false},         // Alpha
-	{0x7263616d41, 0x2000000000080c4, 2644, 5, false},         // Amacr
-	{0x6e6f676f41, 0x2000000000084c4, 2649, 5, false},         // Aogon
-	{0x6576657242, 0x2000000000098cb, 2654, 5, false},         // Breve
-	{0x6372696343, 0x2000000000088c4, 2659, 5, false},         // Ccirc
-	{0x6e6f6c6f43, 0x300000000b788e2, 2664, 5, false},         // Colon
-	{0x73736f7243, 0x300000000afa8e2, 2669, 5, false},         // Cross
-	{0x7668736144, 0x300000000a4abe2, 2674, 5, false},         // Dashv
-	{0x61746c6544, 0x2000000000094ce, 2679, 5, false},         // Delta
-	{0x7263616d45, 0x2000000000092c4, 2684, 5, false},         // Emacr
-	{0x6e6f676f45, 0x2000000000098c4, 2689, 5, false},         // Eogon
-	{0x6c61757145, 0x300000000b5a9e2, 2694, 5, false},         // Equal
-	{0x616d6d6147, 0x2000000000093ce, 2699, 5, false},         // Gamma
-	{0x6372696347, 0x200000000009cc4, 2704, 5, false},         // Gcirc
-	{0x6b65636148, 0x2000000000087cb, 2709, 5, false},         // Hacek
-	{0x6372696348, 0x20000000000a4c4, 2714, 5, false},         // Hcirc
-	{0x67696c4a49, 0x20000000000b2c4, 2719, 5, false},         // IJlig
-	{0x7263616d49, 0x20000000000aac4, 2724, 5, false},         // Imacr
-	{0x6e6f676f49, 0x20000000000aec4, 2729, 5, false},         // Iogon
-	{0x79636b7549, 0x2000000000086d0, 2734, 5, false},         // Iukcy
-	{0x637269634a, 0x20000000000b4c4, 2739, 5, false},         // Jcirc
-	{0x79636b754a, 0x2000000000084d0, 2744, 5, false},         // Jukcy
-	{0x617070614b, 0x200000000009ace, 2749, 5, false},         // Kappa
-	{0x67696c454f, 0x2000000000092c5, 2754, 5, false},         // OElig
-	{0x7263616d4f, 0x200000000008cc5, 2759, 5, false},         // Omacr
-	{0x6167656d4f, 0x20000000000a9ce, 2764, 5, false},         // Omega
-	{0x656d697250, 0x300000000b380e2, 2769, 5, false},         // Prime
-	{0x7272614252, 0x30000000090a4e2, 2774, 5, false},         // RBarr
-	{0x6372696353, 0x200000000009cc5, 2779, 5, false},         // Scirc
-	{0x616d676953, 0x20000000000a3ce, 2784, 5, false},         // Sigma
-	{0x4544415254, 0x300000000a284e2, 2789, 5, false},         // TRADE
-	{0x7963485354, 0x200000000008bd0, 2794, 5, false},         // TSHcy
-	{0x6174656854, 0x2000000000098ce, 2799, 5, false},         // Theta
-	{0x65646c6954, 0x300000000bc88e2, 2804, 5, false},         // Tilde
-	{0x7963726255, 0x200000000008ed0, 2809, 5, false},         // Ubrcy
-	{0x7263616d55, 0x20000000000aac5, 2814, 5, false},         // Umacr
-	{0x6e6f696e55, 0x300000000838be2, 2819, 5, false},         // Union
-	{0x6e6f676f55, 0x20000000000b2c5, 2824, 5, false},         // Uogon
-	{0x6565547055, 0x300000000a58ae2, 2829, 5, false},         // UpTee
-	{0x676e697255, 0x20000000000aec5, 2834, 5, false},         // Uring
-	{0x6873614456, 0x300000000ab8ae2, 2839, 5, false},         // VDash
-	{0x6873616456, 0x300000000a98ae2, 2844, 5, false},         // Vdash
-	{0x6372696357, 0x20000000000b4c5, 2849, 5, false},         // Wcirc
-	{0x6567646557, 0x300000000808be2, 2854, 5, false},         // Wedge
-	{0x6372696359, 0x20000000000b6c5, 2859, 5, false},         // Ycirc
-	{0x6870656c61, 0x300000000b584e2, 2864, 5, false},         // aleph
-	{0x6168706c61, 0x20000000000b1ce, 2869, 5, false},         // alpha
-	{0x7263616d61, 0x2000000000081c4, 2874, 5, false},         // amacr
-	{0x676c616d61, 0x300000000bfa8e2, 2879, 5, false},         // amalg
-	{0x656c676e61, 0x300000000a088e2, 2884, 5, false},         // angle
-	{0x7472676e61, 0x3000000009f88e2, 2889, 5, false},         // angrt
-	{0x7473676e61, 0x2000000000085c3, 2894, 5, false},         // angst
-	{0x6e6f676f61, 0x2000000000085c4, 2899, 5, false},         // aogon
-	{0x706d797361, 0x3000000008889e2, 2904, 5, false},         // asymp
-	{0x746e697761, 0x30000000091a8e2, 2909, 5, false},         // awint
-	{0x676e6f6362, 0x3000000008c89e2, 2914, 5, false},         // bcong
-	{0x6f75716462, 0x3000000009e80e2, 2919, 5, false},         // bdquo
-	{0x6973706562, 0x20000000000b6cf, 2924, 5, false},         // bepsi
-	{0x6b6e616c62, 0x300000000a390e2, 2929, 5, false},         // blank
-	{0x32316b6c62, 0x3000000009296e2, 2934, 5, false},         // blk12
-	{0x34316b6c62, 0x3000000009196e2, 2939, 5, false},         // blk14
-	{0x34336b6c62, 0x3000000009396e2, 2944, 5, false},         // blk34
-	{0x6b636f6c62, 0x3000000008896e2, 2949, 5, false},         // block
-	{0x4c44786f62, 0x3000000009795e2, 2954, 5, false},         // boxDL
-	{0x5244786f62, 0x3000000009495e2, 2959, 5, false},         // boxDR
-	{0x6c44786f62, 0x3000000009695e2, 2964, 5, false},         // boxDl
-	{0x7244786f62, 0x3000000009395e2, 2969, 5, false},         // boxDr
-	{0x4448786f62, 0x300000000a695e2, 2974, 5, false},         // boxHD
-	{0x5548786f62, 0x300000000a995e2, 2979, 5, false},         // boxHU
-	{0x6448786f62, 0x300000000a495e2, 2984, 5, false},         // boxHd
-	{0x7548786f62, 0x300000000a795e2, 2989, 5, false},         // boxHu
-	{0x4c55786f62, 0x3000000009d95e2, 2994, 5, false},         // boxUL
-	{0x5255786f62, 0x3000000009a95e2, 2999, 5, false},         // boxUR
-	{0x6c55786f62, 0x3000000009c95e2, 3004, 5, false},         // boxUl
-	{0x7255786f62, 0x3000000009995e2, 3009, 5, false},         // boxUr
-	{0x4856786f62, 0x300000000ac95e2, 3014, 5, false},         // boxVH
-	{0x4c56786f62, 0x300000000a395e2, 3019, 5, false},         // boxVL
-	{0x5256786f62, 0x300000000a095e2, 3024, 5, false},         // boxVR
-	{0x6856786f62, 0x300000000ab95e2, 3029, 5, false},         // boxVh
-	{0x6c56786f62, 0x300000000a295e2, 3034, 5, false},         // boxVl
-	{0x7256786f62, 0x3000000009f95e2, 3039, 5, false},         // boxVr
-	{0x4c64786f62, 0x3000000009595e2, 3044, 5, false},         // boxdL
-	{0x5264786f62, 0x3000000009295e2, 3049, 5, false},         // boxdR
-	{0x6c64786f62, 0x3000000009094e2, 3054, 5, false},         // boxdl
-	{0x7264786f62, 0x3000000008c94e2, 3059, 5, false},         // boxdr
-	{0x4468786f62, 0x300000000a595e2, 3064, 5, false},         // boxhD
-	{0x5568786f62, 0x300000000a895e2, 3069, 5, false},         // boxhU
-	{0x6468786f62, 0x300000000ac94e2, 3074, 5, false},         // boxhd
-	{0x7568786f62, 0x300000000b494e2, 3079, 5, false},         // boxhu
-	{0x4c75786f62, 0x3000000009b95e2, 3084, 5, false},         // boxuL
-	{0x5275786f62, 0x3000000009895e2, 3089, 5, false},         // boxuR
-	{0x6c75786f62, 0x3000000009894e2, 3094, 5, false},         // boxul
-	{0x7275786f62, 0x3000000009494e2, 3099, 5, false},         // boxur
-	{0x4876786f62, 0x300000000aa95e2, 3104, 5, false},         // boxvH
-	{0x4c76786f62, 0x300000000a195e2, 3109, 5, false},         // boxvL
-	{0x5276786f62, 0x3000000009e95e2, 3114, 5, false},         // boxvR
-	{0x6876786f62, 0x300000000bc94e2, 3119, 5, false},         // boxvh
-	{0x6c76786f62, 0x300000000a494e2, 3124, 5, false},         // boxvl
-	{0x7276786f62, 0x3000000009c94e2, 3129, 5, false},         // boxvr
-	{0x6576657262, 0x2000000000098cb, 3134, 5, false},         // breve
-	{0x696d657362, 0x3000000008f81e2, 3139, 5, false},         // bsemi
-	{0x656d697362, 0x3000000008d8be2, 3144, 5, false},         // bsime
-	{0x626c6f7362, 0x30000000085a7e2, 3149, 5, false},         // bsolb
-	{0x45706d7562, 0x300000000aeaae2, 3154, 5, false},         // bumpE
-	{0x65706d7562, 0x3000000008f89e2, 3159, 5, false},         // bumpe
-	{0x7465726163, 0x3000000008181e2, 3164, 5, false},         // caret
-	{0x6e6f726163, 0x2000000000087cb, 3169, 5, false},         // caron
-	{0x7370616363, 0x3000000008da9e2, 3174, 5, false},         // ccaps
-	{0x6372696363, 0x2000000000089c4, 3179, 5, false},         // ccirc
-	{0x7370756363, 0x3000000008ca9e2, 3184, 5, false},         // ccups
-	{0x6b63656863, 0x300000000939ce2, 3189, 5, false},         // check
-	{0x7362756c63, 0x300000000a399e2, 3194, 5, false},         // clubs
-	{0x6e6f6c6f63, 0x10000000000003a, 3199, 5, false},         // colon
-	{0x616d6d6f63, 0x10000000000002c, 3204, 5, false},         // comma
-	{0x7272617263, 0x300000000b586e2, 3209, 5, false},         // crarr
-	{0x73736f7263, 0x300000000979ce2, 3214, 5, false},         // cross
-	{0x6562757363, 0x30000000091abe2, 3219, 5, false},         // csube
-	{0x6570757363, 0x30000000092abe2, 3224, 5, false},         // csupe
-	{0x746f647463, 0x300000000af8be2, 3229, 5, false},         // ctdot
-	{0x7270657563, 0x3000000009e8be2, 3234, 5, false},         // cuepr
-	{0x6373657563, 0x3000000009f8be2, 3239, 5, false},         // cuesc
-	{0x726f707563, 0x30000000085a9e2, 3244, 5, false},         // cupor
-	{0x6565767563, 0x3000000008e8be2, 3249, 5, false},         // cuvee
-	{0x6465777563, 0x3000000008f8be2, 3254, 5, false},         // cuwed
-	{0x746e697763, 0x300000000b188e2, 3259, 5, false},         // cwint
-	{0x7668736164, 0x300000000a38ae2, 3264, 5, false},         // dashv
-	{0x63616c6264, 0x200000000009dcb, 3269, 5, false},         // dblac
-	{0x7272616464, 0x3000000008a87e2, 3274, 5, false},         // ddarr
-	{0x61746c6564, 0x20000000000b4ce, 3279, 5, false},         // delta
-	{0x6c72616864, 0x3000000008387e2, 3284, 5, false},         // dharl
-	{0x7272616864, 0x3000000008287e2, 3289, 5, false},         // dharr
-	{0x736d616964, 0x300000000a699e2, 3294, 5, false},         // diams
-	{0x6e69736964, 0x300000000b28be2, 3299, 5, false},         // disin
-	{0x7165746f64, 0x3000000009089e2, 3304, 5, false},         // doteq
-	{0x746f647464, 0x300000000b18be2, 3309, 5, false},         // dtdot
-	{0x6669727464, 0x300000000be96e2, 3314, 5, false},         // dtrif
-	{0x7272617564, 0x300000000b587e2, 3319, 5, false},         // duarr
-	{0x7261687564, 0x300000000afa5e2, 3324, 5, false},         // duhar
-	{0x746f444465, 0x300000000b7a9e2, 3329, 5, false},         // eDDot
-	{0x746f446665, 0x3000000009289e2, 3334, 5, false},         // efDot
-	{0x7263616d65, 0x2000000000093c4, 3339, 5, false},         // emacr
-	{0x7974706d65, 0x3000000008588e2, 3344, 5, false},         // empty
-	{0x6e6f676f65, 0x2000000000099c4, 3349, 5, false},         // eogon
-	{0x73756c7065, 0x300000000b1a9e2, 3354, 5, false},         // eplus
-	{0x7669737065, 0x20000000000b5cf, 3359, 5, false},         // epsiv
-	{0x6d69737165, 0x3000000008289e2, 3364, 5, false},         // eqsim
-	{0x7669757165, 0x300000000a189e2, 3369, 5, false},         // equiv
-	{0x746f447265, 0x3000000009389e2, 3374, 5, false},         // erDot
-	{0x7272617265, 0x300000000b1a5e2, 3379, 5, false},         // erarr
-	{0x746f647365, 0x3000000009089e2, 3384, 5, false},         // esdot
-	{0x7473697865, 0x3000000008388e2, 3389, 5, false},         // exist
-	{0x67696c6666, 0x30000000080acef, 3394, 5, false},         // fflig
-	{0x67696c6966, 0x30000000081acef, 3399, 5, false},         // filig
-	{0x67696c6a66, 0x200000000006a66, 3404, 5, false},         // fjlig
-	{0x67696c6c66, 0x30000000082acef, 3409, 5, false},         // fllig
-	{0x736e746c66, 0x300000000b196e2, 3414, 5, false},         // fltns
-	{0x766b726f66, 0x30000000099abe2, 3419, 5, false},         // forkv
-	{0x6c73617266, 0x3000000008481e2, 3424, 5, false},         // frasl
-	{0x6e776f7266, 0x300000000a28ce2, 3429, 5, false},         // frown
-	{0x616d6d6167, 0x20000000000b3ce, 3434, 5, false},         // gamma
-	{0x6372696367, 0x200000000009dc4, 3439, 5, false},         // gcirc
-	{0x6363736567, 0x300000000a9aae2, 3444, 5, false},         // gescc
-	{0x6c656d6967, 0x300000000b784e2, 3449, 5, false},         // gimel
-	{0x7171656e67, 0x300000000a989e2, 3454, 5, false},         // gneqq
-	{0x6d69736e67, 0x300000000a78be2, 3459, 5, false},         // gnsim
-	{0x6576617267, 0x100000000000060, 3464, 5, false},         // grave
-	{0x656d697367, 0x3000000008eaae2, 3469, 5, false},         // gsime
-	{0x6c6d697367, 0x30000000090aae2, 3474, 5, false},         // gsiml
-	{0x7269637467, 0x300000000baa9e2, 3479, 5, false},         // gtcir
-	{0x746f647467, 0x300000000978be2, 3484, 5, false},         // gtdot
-	{0x7772726168, 0x300000000ad86e2, 3489, 5, false},         // harrw
-	{0x6372696368, 0x20000000000a5c4, 3494, 5, false},         // hcirc
-	{0x7272616f68, 0x300000000bf87e2, 3499, 5, false},         // hoarr
-	{0x746e696969, 0x300000000ad88e2, 3504, 5, false},         // iiint
-	{0x61746f6969, 0x300000000a984e2, 3509, 5, false},         // iiota
-	{0x67696c6a69, 0x20000000000b3c4, 3514, 5, false},         // ijlig
-	{0x7263616d69, 0x20000000000abc4, 3519, 5, false},         // imacr
-	{0x6567616d69, 0x3000000009184e2, 3524, 5, false},         // image
-	{0x6874616d69, 0x20000000000b1c4, 3529, 5, false},         // imath
-	{0x6465706d69, 0x20000000000b5c6, 3534, 5, false},         // imped
-	{0x6e69666e69, 0x3000000009e88e2, 3539, 5, false},         // infin
-	{0x6e6f676f69, 0x20000000000afc4, 3544, 5, false},         // iogon
-	{0x646f727069, 0x300000000bca8e2, 3549, 5, false},         // iprod
-	{0x456e697369, 0x300000000b98be2, 3554, 5, false},         // isinE
-	{0x736e697369, 0x300000000b48be2, 3559, 5, false},         // isins
-	{0x766e697369, 0x3000000008888e2, 3564, 5, false},         // isinv
-	{0x79636b7569, 0x2000000000096d1, 3569, 5, false},         // iukcy
-	{0x637269636a, 0x20000000000b5c4, 3574, 5, false},         // jcirc
-	{0x6874616d6a, 0x20000000000b7c8, 3579, 5, false},         // jmath
-	{0x79636b756a, 0x2000000000094d1, 3584, 5, false},         // jukcy
-	{0x617070616b, 0x20000000000bace, 3589, 5, false},         // kappa
-	{0x727261416c, 0x3000000009a87e2, 3594, 5, false},         // lAarr
-	{0x727261426c, 0x3000000008ea4e2, 3599, 5, false},         // lBarr
-	{0x64676e616c, 0x30000000091a6e2, 3604, 5, false},         // langd
-	{0x627272616c, 0x300000000a487e2, 3609, 5, false},         // larrb
-	{0x736574616c, 0x60080b8efadaae2, 3614, 5, false},         // lates
-	{0x727261626c, 0x3000000008ca4e2, 3619, 5, false},         // lbarr
-	{0x6b7262626c, 0x300000000b29de2, 3624, 5, false},         // lbbrk
-	{0x656b72626c, 0x3000000008ba6e2, 3629, 5, false},         // lbrke
-	{0x6c6965636c, 0x300000000888ce2, 3634, 5, false},         // lceil
-	{0x6f7571646c, 0x3000000009c80e2, 3639, 5, false},         // ldquo
-	{0x636373656c, 0x300000000a8aae2, 3644, 5, false},         // lescc
-	{0x647261686c, 0x300000000bd86e2, 3649, 5, false},         // lhard
-	{0x757261686c, 0x300000000bc86e2, 3654, 5, false},         // lharu
-	{0x6b6c62686c, 0x3000000008496e2, 3659, 5, false},         // lhblk
-	{0x7272616c6c, 0x3000000008787e2, 3664, 5, false},         // llarr
-	{0x6972746c6c, 0x300000000ba97e2, 3669, 5, false},         // lltri
-	{0x7171656e6c, 0x300000000a889e2, 3674, 5, false},         // lneqq
-	{0x6d69736e6c, 0x300000000a68be2, 3679, 5, false},         // lnsim
-	{0x676e616f6c, 0x300000000ac9fe2, 3684, 5, false},         // loang
-	{0x7272616f6c, 0x300000000bd87e2, 3689, 5, false},         // loarr
-	{0x6b72626f6c, 0x300000000a69fe2, 3694, 5, false},         // lobrk
-	{0x7261706f6c, 0x30000000085a6e2, 3699, 5, false},         // lopar
-	{0x727261726c, 0x3000000008687e2, 3704, 5, false},         // lrarr
-	{0x726168726c, 0x3000000008b87e2, 3709, 5, false},         // lrhar
-	{0x697274726c, 0x300000000bf8ae2, 3714, 5, false},         // lrtri
-	{0x656d69736c, 0x3000000008daae2, 3719, 5, false},         // lsime
-	{0x676d69736c, 0x3000000008faae2, 3724, 5, false},         // lsimg
-	{0x6f7571736c, 0x3000000009880e2, 3729, 5, false},         // lsquo
-	{0x726963746c, 0x300000000b9a9e2, 3734, 5, false},         // ltcir
-	{0x746f64746c, 0x300000000968be2, 3739, 5, false},         // ltdot
-	{0x656972746c, 0x300000000b48ae2, 3744, 5, false},         // ltrie
-	{0x666972746c, 0x3000000008297e2, 3749, 5, false},         // ltrif
-	{0x746f44446d, 0x300000000ba88e2, 3754, 5, false},         // mDDot
-	{0x687361646d, 0x3000000009480e2, 3759, 5, false},         // mdash
-	{0x73756e696d, 0x3000000009288e2, 3764, 5, false},         // minus
-	{0x70616d756d, 0x300000000b88ae2, 3769, 5, false},         // mumap
-	{0x616c62616e, 0x3000000008788e2, 3774, 5, false},         // nabla
-	{0x646970616e, 0x50000b8cc8b89e2, 3779, 5, false},         // napid
-	{0x736f70616e, 0x2000000000089c5, 3784, 5, false},         // napos
-	{0x727574616e, 0x300000000ae99e2, 3789, 5, false},         // natur
-	{0x706d75626e, 0x50000b8cc8e89e2, 3794, 5, false},         // nbump
-	{0x676e6f636e, 0x3000000008789e2, 3799, 5, false},         // ncong
-	{0x687361646e, 0x3000000009380e2, 3804, 5, false},         // ndash
-	{0x727241656e, 0x3000000009787e2, 3809, 5, false},         // neArr
-	{0x727261656e, 0x3000000009786e2, 3814, 5, false},         // nearr
-	{0x746f64656e, 0x50000b8cc9089e2, 3819, 5, false},         // nedot
-	{0x6d6973656e, 0x50000b8cc8289e2, 3824, 5, false},         // nesim
-	{0x717165676e, 0x50000b8cca789e2, 3829, 5, false},         // ngeqq
-	{0x6d6973676e, 0x300000000b589e2, 3834, 5, false},         // ngsim
-	{0x727241686e, 0x3000000008e87e2, 3839, 5, false},         // nhArr
-	{0x727261686e, 0x300000000ae86e2, 3844, 5, false},         // nharr
-	{0x726170686e, 0x300000000b2abe2, 3849, 5, false},         // nhpar
-	{0x7272416c6e, 0x3000000008d87e2, 3854, 5, false},         // nlArr
-	{0x7272616c6e, 0x3000000009a86e2, 3859, 5, false},         // nlarr
-	{0x7171656c6e, 0x50000b8cca689e2, 3864, 5, false},         // nleqq
-	{0x7373656c6e, 0x300000000ae89e2, 3869, 5, false},         // nless
-	{0x6d69736c6e, 0x300000000b489e2, 3874, 5, false},         // nlsim
-	{0x6972746c6e, 0x300000000aa8be2, 3879, 5, false},         // nltri
-	{0x6e69746f6e, 0x3000000008988e2, 3884, 5, false},         // notin
-	{0x696e746f6e, 0x3000000008c88e2, 3889, 5, false},         // notni
-	{0x747261706e, 0x50000b8cc8288e2, 3894, 5, false},         // npart
-	{0x636572706e, 0x300000000808ae2, 3899, 5, false},         // nprec
-	{0x727241726e, 0x3000000008f87e2, 3904, 5, false},         // nrArr
-	{0x727261726e, 0x3000000009b86e2, 3909, 5, false},         // nrarr
-	{0x697274726e, 0x300000000ab8be2, 3914, 5, false},         // nrtri
-	{0x656d69736e, 0x3000000008489e2, 3919, 5, false},         // nsime
-	{0x64696d736e, 0x300000000a488e2, 3924, 5, false},         // nsmid
-	{0x726170736e, 0x300000000a688e2, 3929, 5, false},         // nspar
-	{0x456275736e, 0x50000b8cc85abe2, 3934, 5, false},         // nsubE
-	{0x656275736e, 0x300000000888ae2, 3939, 5, false},         // nsube
-	{0x636375736e, 0x300000000818ae2, 3944, 5, false},         // nsucc
-	{0x457075736e, 0x50000b8cc86abe2, 3949, 5, false},         // nsupE
-	{0x657075736e, 0x300000000898ae2, 3954, 5, false},         // nsupe
-	{0x70736d756e, 0x3000000008780e2, 3959, 5, false},         // numsp
-	{0x6d6973766e, 0x6009283e2bc88e2, 3964, 5, false},         // nvsim
-	{0x727241776e, 0x3000000009687e2, 3969, 5, false},         // nwArr
-	{0x727261776e, 0x3000000009686e2, 3974, 5, false},         // nwarr
-	{0x687361646f, 0x3000000009d8ae2, 3979, 5, false},         // odash
-	{0x67696c656f, 0x2000000000093c5, 3984, 5, false},         // oelig
-	{0x726963666f, 0x300000000bfa6e2, 3989, 5, false},         // ofcir
-	{0x726162686f, 0x300000000b5a6e2, 3994, 5, false},         // ohbar
-	{0x7272616c6f, 0x300000000ba86e2, 3999, 5, false},         // olarr
-	{0x7269636c6f, 0x300000000bea6e2, 4004, 5, false},         // olcir
-	{0x656e696c6f, 0x300000000be80e2, 4009, 5, false},         // oline
-	{0x7263616d6f, 0x200000000008dc5, 4014, 5, false},         // omacr
-	{0x6167656d6f, 0x2000000000089cf, 4019, 5, false},         // omega
-	{0x707265706f, 0x300000000b9a6e2, 4024, 5, false},         // operp
-	{0x73756c706f, 0x300000000958ae2, 4029, 5, false},         // oplus
-	{0x727261726f, 0x300000000bb86e2, 4034, 5, false},         // orarr
-	{0x726564726f, 0x300000000b484e2, 4039, 5, false},         // order
-	{0x726162766f, 0x300000000bd8ce2, 4044, 5, false},         // ovbar
-	{0x6c73726170, 0x300000000bdabe2, 4049, 5, false},         // parsl
-	{0x656e6f6870, 0x3000000008e98e2, 4054, 5, false},         // phone
-	{0x6273756c70, 0x3000000009e8ae2, 4059, 5, false},         // plusb
-	{0x6573756c70, 0x300000000b2a9e2, 4064, 5, false},         // pluse
-	{0x6575637270, 0x300000000bc89e2, 4069, 5, false},         // prcue
-	{0x656d697270, 0x300000000b280e2, 4074, 5, false},         // prime
-	{0x70616e7270, 0x300000000b9aae2, 4079, 5, false},         // prnap
-	{0x6d69737270, 0x300000000be89e2, 4084, 5, false},         // prsim
-	{0x7473657571, 0x10000000000003f, 4089, 5, false},         // quest
-	{0x7272614172, 0x3000000009b87e2, 4094, 5, false},         // rAarr
-	{0x7272614272, 0x3000000008fa4e2, 4099, 5, false},         // rBarr
-	{0x6369646172, 0x3000000009a88e2, 4104, 5, false},         // radic
-	{0x64676e6172, 0x30000000092a6e2, 4109, 5, false},         // rangd
-	{0x65676e6172, 0x300000000a5a6e2, 4114, 5, false},         // range
-	{0x6272726172, 0x300000000a587e2, 4119, 5, false},         // rarrb
-	{0x6372726172, 0x300000000b3a4e2, 4124, 5, false},         // rarrc
-	{0x7772726172, 0x3000000009d86e2, 4129, 5, false},         // rarrw
-	{0x6f69746172, 0x300000000b688e2, 4134, 5, false},         // ratio
-	{0x7272616272, 0x3000000008da4e2, 4139, 5, false},         // rbarr
-	{0x6b72626272, 0x300000000b39de2, 4144, 5, false},         // rbbrk
-	{0x656b726272, 0x3000000008ca6e2, 4149, 5, false},         // rbrke
-	{0x6c69656372, 0x300000000898ce2, 4154, 5, false},         // rceil
-	{0x6f75716472, 0x3000000009d80e2, 4159, 5, false},         // rdquo
-	{0x736c616572, 0x3000000009d84e2, 4164, 5, false},         // reals
-	{0x6472616872, 0x3000000008187e2, 4169, 5, false},         // rhard
-	{0x7572616872, 0x3000000008087e2, 4174, 5, false},         // rharu
-	{0x7272616c72, 0x3000000008487e2, 4179, 5, false},         // rlarr
-	{0x7261686c72, 0x3000000008c87e2, 4184, 5, false},         // rlhar
-	{0x64696d6e72, 0x300000000aeabe2, 4189, 5, false},         // rnmid
-	{0x676e616f72, 0x300000000ad9fe2, 4194, 5, false},         // roang
-	{0x7272616f72, 0x300000000be87e2, 4199, 5, false},         // roarr
-	{0x6b72626f72, 0x300000000a79fe2, 4204, 5, false},         // robrk
-	{0x7261706f72, 0x30000000086a6e2, 4209, 5, false},         // ropar
-	{0x7272617272, 0x3000000008987e2, 4214, 5, false},         // rrarr
-	{0x6f75717372, 0x3000000009980e2, 4219, 5, false},         // rsquo
-	{0x6569727472, 0x300000000b58ae2, 4224, 5, false},         // rtrie
-	{0x6669727472, 0x300000000b896e2, 4229, 5, false},         // rtrif
-	{0x6f75716273, 0x3000000009a80e2, 4234, 5, false},         // sbquo
-	{0x6575636373, 0x300000000bd89e2, 4239, 5, false},         // sccue
-	{0x6372696373, 0x200000000009dc5, 4244, 5, false},         // scirc
-	{0x70616e6373, 0x300000000baaae2, 4249, 5, false},         // scnap
-	{0x6d69736373, 0x300000000bf89e2, 4254, 5, false},         // scsim
-	{0x62746f6473, 0x300000000a18ae2, 4259, 5, false},         // sdotb
-	{0x65746f6473, 0x300000000a6a9e2, 4264, 5, false},         // sdote
-	{0x7272416573, 0x3000000009887e2, 4269, 5, false},         // seArr
-	{0x7272616573, 0x3000000009886e2, 4274, 5, false},         // searr
-	{0x6e6d746573, 0x3000000009688e2, 4279, 5, false},         // setmn
-	{0x7072616873, 0x300000000af99e2, 4284, 5, false},         // sharp
-	{0x616d676973, 0x2000000000083cf, 4289, 5, false},         // sigma
-	{0x71656d6973, 0x3000000008389e2, 4294, 5, false},         // simeq
-	{0x45676d6973, 0x300000000a0aae2, 4299, 5, false},         // simgE
-	{0x456c6d6973, 0x3000000009faae2, 4304, 5, false},         // simlE
-	{0x656e6d6973, 0x3000000008689e2, 4309, 5, false},         // simne
-	{0x7272616c73, 0x3000000009086e2, 4314, 5, false},         // slarr
-	{0x656c696d73, 0x300000000a38ce2, 4319, 5, false},         // smile
-	{0x7365746d73, 0x60080b8efacaae2, 4324, 5, false},         // smtes
-	{0x7061637173, 0x300000000938ae2, 4329, 5, false},         // sqcap
-	{0x7075637173, 0x300000000948ae2, 4334, 5, false},         // sqcup
-	{0x6275737173, 0x3000000008f8ae2, 4339, 5, false},         // sqsub
-	{0x7075737173, 0x300000000908ae2, 4344, 5, false},         // sqsup
-	{0x7272617273, 0x3000000009286e2, 4349, 5, false},         // srarr
-	{0x6672617473, 0x3000000008598e2, 4354, 5, false},         // starf
-	{0x736e727473, 0x20000000000afc2, 4359, 5, false},         // strns
-	{0x456e627573, 0x3000000008babe2, 4364, 5, false},         // subnE
-	{0x656e627573, 0x3000000008a8ae2, 4369, 5, false},         // subne
-	{0x456e707573, 0x3000000008cabe2, 4374, 5, false},         // supnE
-	{0x656e707573, 0x3000000008b8ae2, 4379, 5, false},         // supne
-	{0x7272417773, 0x3000000009987e2, 4384, 5, false},         // swArr
-	{0x7272617773, 0x3000000009986e2, 4389, 5, false},         // swarr
-	{0x6174656874, 0x20000000000b8ce, 4394, 5, false},         // theta
-	{0x70616b6874, 0x3000000008889e2, 4399, 5, false},         // thkap
-	{0x65646c6974, 0x200000000009ccb, 4404, 5, false},         // tilde
-	{0x6564617274, 0x300000000a284e2, 4409, 5, false},         // trade
-	{0x6273697274, 0x3000000008da7e2, 4414, 5, false},         // trisb
-	{0x7963687374, 0x200000000009bd1, 4419, 5, false},         // tshcy
-	{0x7478697774, 0x300000000ac89e2, 4424, 5, false},         // twixt
-	{0x7963726275, 0x200000000009ed1, 4429, 5, false},         // ubrcy
-	{0x7272616475, 0x3000000008587e2, 4434, 5, false},         // udarr
-	{0x7261686475, 0x300000000aea5e2, 4439, 5, false},         // udhar
-	{0x6c72616875, 0x300000000bf86e2, 4444, 5, false},         // uharl
-	{0x7272616875, 0x300000000be86e2, 4449, 5, false},         // uharr
-	{0x6b6c626875, 0x3000000008096e2, 4454, 5, false},         // uhblk
-	{0x6972746c75, 0x300000000b897e2, 4459, 5, false},         // ultri
-	{0x7263616d75, 0x20000000000abc5, 4464, 5, false},         // umacr
-	{0x6e6f676f75, 0x20000000000b3c5, 4469, 5, false},         // uogon
-	{0x73756c7075, 0x3000000008e8ae2, 4474, 5, false},         // uplus
-	{0x6869737075, 0x2000000000092cf, 4479, 5, false},         // upsih
-	{0x676e697275, 0x20000000000afc5, 4484, 5, false},         // uring
-	{0x6972747275, 0x300000000b997e2, 4489, 5, false},         // urtri
-	{0x746f647475, 0x300000000b08be2, 4494, 5, false},         // utdot
-	{0x6669727475, 0x300000000b496e2, 4499, 5, false},         // utrif
-	{0x7272617575, 0x3000000008887e2, 4504, 5, false},         // uuarr
-	{0x7672614276, 0x300000000a9abe2, 4509, 5, false},         // vBarv
-	{0x6873614476, 0x300000000a88ae2, 4514, 5, false},         // vDash
-	{0x6970726176, 0x2000000000096cf, 4519, 5, false},         // varpi
-	{0x6873616476, 0x300000000a28ae2, 4524, 5, false},         // vdash
-	{0x7165656576, 0x3000000009a89e2, 4529, 5, false},         // veeeq
-	{0x6972746c76, 0x300000000b28ae2, 4534, 5, false},         // vltri
-	{0x6275736e76, 0x6009283e2828ae2, 4539, 5, false},         // vnsub
-	{0x7075736e76, 0x6009283e2838ae2, 4544, 5, false},         // vnsup
-	{0x706f727076, 0x3000000009d88e2, 4549, 5, false},         // vprop
-	{0x6972747276, 0x300000000b38ae2, 4554, 5, false},         // vrtri
-	{0x6372696377, 0x20000000000b5c5, 4559, 5, false},         // wcirc
-	{0x6567646577, 0x300000000a788e2, 4564, 5, false},         // wedge
-	{0x6372696378, 0x300000000af97e2, 4569, 5, false},         // xcirc
-	{0x6972746478, 0x300000000bd96e2, 4574, 5, false},         // xdtri
-	{0x7272416878, 0x300000000ba9fe2, 4579, 5, false},         // xhArr
-	{0x7272616878, 0x300000000b79fe2, 4584, 5, false},         // xharr
-	{0x7272416c78, 0x300000000b89fe2, 4589, 5, false},         // xlArr
-	{0x7272616c78, 0x300000000b59fe2, 4594, 5, false},         // xlarr
-	{0x746f646f78, 0x30000000080a8e2, 4599, 5, false},         // xodot
-	{0x7272417278, 0x300000000b99fe2, 4604, 5, false},         // xrArr
-	{0x7272617278, 0x300000000b69fe2, 4609, 5, false},         // xrarr
-	{0x6972747578, 0x300000000b396e2, 4614, 5, false},         // xutri
-	{0x6372696379, 0x20000000000b7c5, 4619, 5, false},         // ycirc
-	{0x657665726241, 0x2000000000082c4, 4624, 6, false},       // Abreve
-	{0x6e6769737341, 0x3000000009489e2, 4630, 6, false},       // Assign
-	{0x646577726142, 0x300000000868ce2, 4636, 6, false},       // Barwed
-	{0x7165706d7542, 0x3000000008e89e2, 4642, 6, false},       // Bumpeq
-	{0x657475636143, 0x2000000000086c4, 4648, 6, false},       // Cacute
-	{0x6e6f72616343, 0x200000000008cc4, 4654, 6, false},       // Ccaron
-	{0x656e6f6c6f43, 0x300000000b4a9e2, 4660, 6, false},       // Colone
-	{0x746e696e6f43, 0x300000000af88e2, 4666, 6, false},       // Conint
-	{0x706143707543, 0x3000000008d89e2, 4672, 6, false},       // CupCap
-	{0x726567676144, 0x300000000a180e2, 4678, 6, false},       // Dagger
-	{0x6e6f72616344, 0x200000000008ec4, 4684, 6, false},       // Dcaron
-	{0x746f44746f44, 0x3000000009c83e2, 4690, 6, false},       // DotDot
-	{0x6b6f72747344, 0x2000000000090c4, 4696, 6, false},       // Dstrok
-	{0x6e6f72616345, 0x200000000009ac4, 4702, 6, false},       // Ecaron
-	{0x737473697845, 0x3000000008388e2, 4708, 6, false},       // Exists
-	{0x6c6c41726f46, 0x3000000008088e2, 4714, 6, false},       // ForAll
-	{0x64616d6d6147, 0x200000000009ccf, 4720, 6, false},       // Gammad
-	{0x657665726247, 0x200000000009ec4, 4726, 6, false},       // Gbreve
-	{0x6c6964656347, 0x20000000000a2c4, 4732, 6, false},       // Gcedil
-	{0x796344524148, 0x20000000000aad0, 4738, 6, false},       // HARDcy
-	{0x6b6f72747348, 0x20000000000a6c4, 4744, 6, false},       // Hstrok
-	{0x65646c697449, 0x20000000000a8c4, 4750, 6, false},       // Itilde
-	{0x79637265734a, 0x2000000000088d0, 4756, 6, false},       // Jsercy
-	{0x6c696465634b, 0x20000000000b6c4, 4762, 6, false},       // Kcedil
-	{0x65747563614c, 0x20000000000b9c4, 4768, 6, false},       // Lacute
-	{0x6164626d614c, 0x200000000009bce, 4774, 6, false},       // Lambda
-	{0x6e6f7261634c, 0x20000000000bdc4, 4780, 6, false},       // Lcaron
-	{0x6c696465634c, 0x20000000000bbc4, 4786, 6, false},       // Lcedil
-	{0x746f64696d4c, 0x20000000000bfc4, 4792, 6, false},       // Lmidot
-	{0x6b6f7274734c, 0x2000000000081c5, 4798, 6, false},       // Lstrok
-	{0x65747563614e, 0x2000000000083c5, 4804, 6, false},       // Nacute
-	{0x6e6f7261634e, 0x2000000000087c5, 4810, 6, false},       // Ncaron
-	{0x6c696465634e, 0x2000000000085c5, 4816, 6, false},       // Ncedil
-	{0x63616c62644f, 0x2000000000090c5, 4822, 6, false},       // Odblac
-	{0x73656d69744f, 0x300000000b7a8e2, 4828, 6, false},       // Otimes
-	{0x657475636152, 0x2000000000094c5, 4834, 6, false},       // Racute
-	{0x6c7472726152, 0x30000000096a4e2, 4840, 6, false},       // Rarrtl
-	{0x6e6f72616352, 0x2000000000098c5, 4846, 6, false},       // Rcaron
-	{0x6c6964656352, 0x2000000000096c5, 4852, 6, false},       // Rcedil
-	{0x796348434853, 0x20000000000a9d0, 4858, 6, false},       // SHCHcy
-	{0x796354464f53, 0x20000000000acd0, 4864, 6, false},       // SOFTcy
-	{0x657475636153, 0x200000000009ac5, 4870, 6, false},       // Sacute
-	{0x6e6f72616353, 0x20000000000a0c5, 4876, 6, false},       // Scaron
-	{0x6c6964656353, 0x200000000009ec5, 4882, 6, false},       // Scedil
-	{0x657261757153, 0x300000000a196e2, 4888, 6, false},       // Square
-	{0x746573627553, 0x300000000908be2, 4894, 6, false},       // Subset
-	{0x746573707553, 0x300000000918be2, 4900, 6, false},       // Supset
-	{0x6e6f72616354, 0x20000000000a4c5, 4906, 6, false},       // Tcaron
-	{0x6c6964656354, 0x20000000000a2c5, 4912, 6, false},       // Tcedil
-	{0x6b6f72747354, 0x20000000000a6c5, 4918, 6, false},       // Tstrok
-	{0x657665726255, 0x20000000000acc5, 4924, 6, false},       // Ubreve
-	{0x63616c626455, 0x20000000000b0c5, 4930, 6, false},       // Udblac
-	{0x65646c697455, 0x20000000000a8c5, 4936, 6, false},       // Utilde
-	{0x6c6873616456, 0x300000000a6abe2, 4942, 6, false},       // Vdashl
-	{0x726162726556, 0x3000000009680e2, 4948, 6, false},       // Verbar
-	{0x687361647656, 0x300000000aa8ae2, 4954, 6, false},       // Vvdash
-	{0x65747563615a, 0x20000000000b9c5, 4960, 6, false},       // Zacute
-	{0x6e6f7261635a, 0x20000000000bdc5, 4966, 6, false},       // Zcaron
-	{0x657665726261, 0x2000000000083c4, 4972, 6, false},       // abreve
-	{0x646e61646e61, 0x30000000095a9e2, 4978, 6, false},       // andand
-	{0x64736d676e61, 0x300000000a188e2, 4984, 6, false},       // angmsd
-	{0x687073676e61, 0x300000000a288e2, 4990, 6, false},       // angsph
-	{0x726963617061, 0x300000000afa9e2, 4996, 6, false},       // apacir
-	{0x786f72707061, 0x3000000008889e2, 5002, 6, false},       // approx
-	{0x656576726162, 0x300000000bd8ae2, 5008, 6, false},       // barvee
-	{0x646577726162, 0x300000000858ce2, 5014, 6, false},       // barwed
-	{0x737561636562, 0x300000000b588e2, 5020, 6, false},       // becaus
-	{0x756f6e726562, 0x300000000ac84e2, 5026, 6, false},       // bernou
-	{0x706163676962, 0x300000000828be2, 5032, 6, false},       // bigcap
-	{0x707563676962, 0x300000000838be2, 5038, 6, false},       // bigcup
-	{0x656576676962, 0x300000000818be2, 5044, 6, false},       // bigvee
-	{0x776f72616b62, 0x3000000008da4e2, 5050, 6, false},       // bkarow
-	{0x6d6f74746f62, 0x300000000a58ae2, 5056, 6, false},       // bottom
-	{0x656974776f62, 0x300000000888be2, 5062, 6, false},       // bowtie
-	{0x786f62786f62, 0x30000000089a7e2, 5068, 6, false},       // boxbox
-	{0x656d69727062, 0x300000000b580e2, 5074, 6, false},       // bprime
-	{0x74656c6c7562, 0x300000000a280e2, 5080, 6, false},       // bullet
-	{0x7165706d7562, 0x3000000008f89e2, 5086, 6, false},       // bumpeq
-	{0x657475636163, 0x2000000000087c4, 5092, 6, false},       // cacute
-	{0x646e61706163, 0x30000000084a9e2, 5098, 6, false},       // capand
-	{0x706163706163, 0x3000000008ba9e2, 5104, 6, false},       // capcap
-	{0x707563706163, 0x30000000087a9e2, 5110, 6, false},       // capcup
-	{0x746f64706163, 0x30000000080a9e2, 5116, 6, false},       // capdot
-	{0x6e6f72616363, 0x200000000008dc4, 5122, 6, false},       // ccaron
-	{0x716563726963, 0x3000000009789e2, 5128, 6, false},       // circeq
-	{0x64696d726963, 0x300000000afabe2, 5134, 6, false},       // cirmid
-	{0x656e6f6c6f63, 0x3000000009489e2, 5140, 6, false},       // colone
-	{0x74616d6d6f63, 0x100000000000040, 5146, 6, false},       // commat
-	{0x6e66706d6f63, 0x3000000009888e2, 5152, 6, false},       // compfn
-	{0x746e696e6f63, 0x300000000ae88e2, 5158, 6, false},       // conint
-	{0x646f72706f63, 0x3000000009088e2, 5164, 6, false},       // coprod
-	{0x727379706f63, 0x3000000009784e2, 5170, 6, false},       // copysr
-	{0x7272616c7563, 0x300000000b686e2, 5176, 6, false},       // cularr
-	{0x706163707563, 0x30000000086a9e2, 5182, 6, false},       // cupcap
-	{0x707563707563, 0x3000000008aa9e2, 5188, 6, false},       // cupcup
-	{0x746f64707563, 0x3000000008d8ae2, 5194, 6, false},       // cupdot
-	{0x727261727563, 0x300000000b786e2, 5200, 6, false},       // curarr
-	{0x7974636c7963, 0x300000000ad8ce2, 5206, 6, false},       // cylcty
-	{0x726567676164, 0x300000000a080e2, 5212, 6, false},       // dagger
-	{0x6874656c6164, 0x300000000b884e2, 5218, 6, false},       // daleth
-	{0x6e6f72616364, 0x200000000008fc4, 5224, 6, false},       // dcaron
-	{0x746873696664, 0x300000000bfa5e2, 5230, 6, false},       // dfisht
-	{0x786e6f766964, 0x300000000878be2, 5236, 6, false},       // divonx
-	{0x6e726f636c64, 0x3000000009e8ce2, 5242, 6, false},       // dlcorn
-	{0x706f72636c64, 0x3000000008d8ce2, 5248, 6, false},       // dlcrop
-	{0x72616c6c6f64, 0x100000000000024, 5254, 6, false},       // dollar
-	{0x6e726f637264, 0x3000000009f8ce2, 5260, 6, false},       // drcorn
-	{0x706f72637264, 0x3000000008c8ce2, 5266, 6, false},       // drcrop
-	{0x6b6f72747364, 0x2000000000091c4, 5272, 6, false},       // dstrok
-	{0x726574736165, 0x300000000aea9e2, 5278, 6, false},       // easter
-	{0x6e6f72616365, 0x200000000009bc4, 5284, 6, false},       // ecaron
-	{0x6e6f6c6f6365, 0x3000000009589e2, 5290, 6, false},       // ecolon
-	{0x746f64736765, 0x30000000098aae2, 5296, 6, false},       // egsdot
-	{0x746f64736c65, 0x30000000097aae2, 5302, 6, false},       // elsdot
-	{0x767974706d65, 0x3000000008588e2, 5308, 6, false},       // emptyv
-	{0x333170736d65, 0x3000000008480e2, 5314, 6, false},       // emsp13
-	{0x343170736d65, 0x3000000008580e2, 5320, 6, false},       // emsp14
-	{0x6c7372617065, 0x300000000a3a7e2, 5326, 6, false},       // eparsl
-	{0x637269637165, 0x3000000009689e2, 5332, 6, false},       // eqcirc
-	{0x736c61757165, 0x10000000000003d, 5338, 6, false},       // equals
-	{0x747365757165, 0x3000000009f89e2, 5344, 6, false},       // equest
-	{0x656c616d6566, 0x3000000008099e2, 5350, 6, false},       // female
-	{0x67696c696666, 0x30000000083acef, 5356, 6, false},       // ffilig
-	{0x67696c6c6666, 0x30000000084acef, 5362, 6, false},       // ffllig
-	{0x6c6c61726f66, 0x3000000008088e2, 5368, 6, false},       // forall
-	{0x333163617266, 0x3000000009385e2, 5374, 6, false},       // frac13
-	{0x353163617266, 0x3000000009585e2, 5380, 6, false},       // frac15
-	{0x363163617266, 0x3000000009985e2, 5386, 6, false},       // frac16
-	{0x383163617266, 0x3000000009b85e2, 5392, 6, false},       // frac18
-	{0x333263617266, 0x3000000009485e2, 5398, 6, false},       // frac23
-	{0x353263617266, 0x3000000009685e2, 5404, 6, false},       // frac25
-	{0x353363617266, 0x3000000009785e2, 5410, 6, false},       // frac35
-	{0x383363617266, 0x3000000009c85e2, 5416, 6, false},       // frac38
-	{0x353463617266, 0x3000000009885e2, 5422, 6, false},       // frac45
-	{0x363563617266, 0x3000000009a85e2, 5428, 6, false},       // frac56
-	{0x383563617266, 0x3000000009d85e2, 5434, 6, false},       // frac58
-	{0x383763617266, 0x3000000009e85e2, 5440, 6, false},       // frac78
-	{0x657475636167, 0x20000000000b5c7, 5446, 6, false},       // gacute
-	{0x64616d6d6167, 0x200000000009dcf, 5452, 6, false},       // gammad
-	{0x657665726267, 0x200000000009fc4, 5458, 6, false},       // gbreve
-	{0x746f64736567, 0x30000000080aae2, 5464, 6, false},       // gesdot
-	{0x73656c736567, 0x30000000094aae2, 5470, 6, false},       // gesles
-	{0x7261506c7467, 0x30000000095a6e2, 5476, 6, false},       // gtlPar
-	{0x727261727467, 0x300000000b8a5e2, 5482, 6, false},       // gtrarr
-	{0x746f64727467, 0x300000000978be2, 5488, 6, false},       // gtrdot
-	{0x6d6973727467, 0x300000000b389e2, 5494, 6, false},       // gtrsim
-	{0x707372696168, 0x3000000008a80e2, 5500, 6, false},       // hairsp
-	{0x746c696d6168, 0x3000000008b84e2, 5506, 6, false},       // hamilt
-	{0x796364726168, 0x200000000008ad1, 5512, 6, false},       // hardcy
-	{0x737472616568, 0x300000000a599e2, 5518, 6, false},       // hearts
-	{0x70696c6c6568, 0x300000000a680e2, 5524, 6, false},       // hellip
-	{0x6e6f63726568, 0x300000000b98ae2, 5530, 6, false},       // hercon
-	{0x7468746d6f68, 0x300000000bb88e2, 5536, 6, false},       // homtht
-	{0x726162726f68, 0x3000000009580e2, 5542, 6, false},       // horbar
-	{0x6873616c7368, 0x3000000008f84e2, 5548, 6, false},       // hslash
-	{0x6b6f72747368, 0x20000000000a7c4, 5554, 6, false},       // hstrok
-	{0x6c6c75627968, 0x3000000008381e2, 5560, 6, false},       // hybull
-	{0x6e6568707968, 0x3000000009080e2, 5566, 6, false},       // hyphen
-	{0x746e69696969, 0x3000000008ca8e2, 5572, 6, false},       // iiiint
-	{0x6e69666e6969, 0x3000000009ca7e2, 5578, 6, false},       // iinfin
-	{0x657261636e69, 0x3000000008584e2, 5584, 6, false},       // incare
-	{0x746f646f6e69, 0x20000000000b1c4, 5590, 6, false},       // inodot
-	{0x6c6163746e69, 0x300000000ba8ae2, 5596, 6, false},       // intcal
-	{0x76736e697369, 0x300000000b38be2, 5602, 6, false},       // isinsv
-	{0x65646c697469, 0x20000000000a9c4, 5608, 6, false},       // itilde
-	{0x79637265736a, 0x2000000000098d1, 5614, 6, false},       // jsercy
-	{0x76617070616b, 0x20000000000b0cf, 5620, 6, false},       // kappav
-	{0x6c696465636b, 0x20000000000b7c4, 5626, 6, false},       // kcedil
-	{0x6e656572676b, 0x20000000000b8c4, 5632, 6, false},       // kgreen
-	{0x6c696174416c, 0x3000000009ba4e2, 5638, 6, false},       // lAtail
-	{0x65747563616c, 0x20000000000bac4, 5644, 6, false},       // lacute
-	{0x6e617267616c, 0x3000000009284e2, 5650, 6, false},       // lagran
-	{0x6164626d616c, 0x20000000000bbce, 5656, 6, false},       // lambda
-	{0x656c676e616c, 0x300000000a89fe2, 5662, 6, false},       // langle
-	{0x73667272616c, 0x3000000009da4e2, 5668, 6, false},       // larrfs
-	{0x6b687272616c, 0x300000000a986e2, 5674, 6, false},       // larrhk
-	{0x706c7272616c, 0x300000000ab86e2, 5680, 6, false},       // larrlp
-	{0x6c707272616c, 0x300000000b9a4e2, 5686, 6, false},       // larrpl
-	{0x6c747272616c, 0x300000000a286e2, 5692, 6, false},       // larrtl
-	{0x6c696174616c, 0x30000000099a4e2, 5698, 6, false},       // latail
-	{0x65636172626c, 0x10000000000007b, 5704, 6, false},       // lbrace
-	{0x6b636172626c, 0x10000000000005b, 5710, 6, false},       // lbrack
-	{0x6e6f7261636c, 0x20000000000bec4, 5716, 6, false},       // lcaron
-	{0x6c696465636c, 0x20000000000bcc4, 5722, 6, false},       // lcedil
-	{0x726f7571646c, 0x3000000009e80e2, 5728, 6, false},       // ldquor
-	{0x746f6473656c, 0x300000000bfa9e2, 5734, 6, false},       // lesdot
-	{0x73656773656c, 0x30000000093aae2, 5740, 6, false},       // lesges
-	{0x74687369666c, 0x300000000bca5e2, 5746, 6, false},       // lfisht
-	{0x726f6f6c666c, 0x3000000008a8ce2, 5752, 6, false},       // lfloor
-	{0x6c757261686c, 0x300000000aaa5e2, 5758, 6, false},       // lharul
-	{0x647261686c6c, 0x300000000aba5e2, 5764, 6, false},       // llhard
-	{0x746f64696d6c, 0x2000000000080c5, 5770, 6, false},       // lmidot
-	{0x7473756f6d6c, 0x300000000b08ee2, 5776, 6, false},       // lmoust
-	{0x73756c706f6c, 0x300000000ada8e2, 5782, 6, false},       // loplus
-	{0x747361776f6c, 0x3000000009788e2, 5788, 6, false},       // lowast
-	{0x726162776f6c, 0x10000000000005f, 5794, 6, false},       // lowbar
-	{0x746c7261706c, 0x30000000093a6e2, 5800, 6, false},       // lparlt
-	{0x64726168726c, 0x300000000ada5e2, 5806, 6, false},       // lrhard
-	{0x6f757161736c, 0x300000000b980e2, 5812, 6, false},       // lsaquo
-	{0x726f7571736c, 0x3000000009a80e2, 5818, 6, false},       // lsquor
-	{0x6b6f7274736c, 0x2000000000082c5, 5824, 6, false},       // lstrok
-	{0x65657268746c, 0x3000000008b8be2, 5830, 6, false},       // lthree
-	{0x73656d69746c, 0x300000000898be2, 5836, 6, false},       // ltimes
-	{0x7272616c746c, 0x300000000b6a5e2, 5842, 6, false},       // ltlarr
-	{0x72615072746c, 0x30000000096a6e2, 5848, 6, false},       // ltrPar
-	{0x6f747370616d, 0x300000000a686e2, 5854, 6, false},       // mapsto
-	{0x72656b72616d, 0x300000000ae96e2, 5860, 6, false},       // marker
-	{0x616d6d6f636d, 0x300000000a9a8e2, 5866, 6, false},       // mcomma
-	{0x74736164696d, 0x10000000000002a, 5872, 6, false},       // midast
-	{0x72696364696d, 0x300000000b0abe2, 5878, 6, false},       // midcir
-	{0x6273756e696d, 0x3000000009f8ae2, 5884, 6, false},       // minusb
-	{0x6473756e696d, 0x300000000b888e2, 5890, 6, false},       // minusd
-	{0x73756c706e6d, 0x3000000009388e2, 5896, 6, false},       // mnplus
-	{0x736c65646f6d, 0x300000000a78ae2, 5902, 6, false},       // models
-	{0x736f7074736d, 0x300000000be88e2, 5908, 6, false},       // mstpos
-	{0x68736144566e, 0x300000000af8ae2, 5914, 6, false},       // nVDash
-	{0x68736164566e, 0x300000000ae8ae2, 5920, 6, false},       // nVdash
-	{0x65747563616e, 0x2000000000084c5, 5926, 6, false},       // nacute
-	{0x65706d75626e, 0x50000b8cc8f89e2, 5932, 6, false},       // nbumpe
-	{0x6e6f7261636e, 0x2000000000088c5, 5938, 6, false},       // ncaron
-	{0x6c696465636e, 0x2000000000086c5, 5944, 6, false},       // ncedil
-	{0x6b687261656e, 0x300000000a4a4e2, 5950, 6, false},       // nearhk
-	{0x76697571656e, 0x300000000a289e2, 5956, 6, false},       // nequiv
-	{0x72616573656e, 0x300000000a8a4e2, 5962, 6, false},       // nesear
-	{0x74736978656e, 0x3000000008488e2, 5968, 6, false},       // nexist
-	{0x656972746c6e, 0x300000000ac8be2, 5974, 6, false},       // nltrie
-	{0x456e69746f6e, 0x50000b8ccb98be2, 5980, 6, false},       // notinE
-	{0x6c737261706e, 0x600a583e2bdabe2, 5986, 6, false},       // nparsl
-	{0x65756372706e, 0x300000000a08be2, 5992, 6, false},       // nprcue
-	{0x63727261726e, 0x50000b8ccb3a4e2, 5998, 6, false},       // nrarrc
-	{0x77727261726e, 0x50000b8cc9d86e2, 6004, 6, false},       // nrarrw
-	{0x65697274726e, 0x300000000ad8be2, 6010, 6, false},       // nrtrie
-	{0x65756363736e, 0x300000000a18be2, 6016, 6, false},       // nsccue
-	{0x71656d69736e, 0x3000000008489e2, 6022, 6, false},       // nsimeq
-	{0x6f72656d756e, 0x3000000009684e2, 6028, 6, false},       // numero
-	{0x68736144766e, 0x300000000ad8ae2, 6034, 6, false},       // nvDash
-	{0x72726148766e, 0x30000000084a4e2, 6040, 6, false},       // nvHarr
-	{0x68736164766e, 0x300000000ac8ae2, 6046, 6, false},       // nvdash
-	{0x7272416c766e, 0x30000000082a4e2, 6052, 6, false},       // nvlArr
-	{0x72724172766e, 0x30000000083a4e2, 6058, 6, false},       // nvrArr
-	{0x6b687261776e, 0x300000000a3a4e2, 6064, 6, false},       // nwarhk
-	{0x7261656e776e, 0x300000000a7a4e2, 6070, 6, false},       // nwnear
-	{0x63616c62646f, 0x2000000000091c5, 6076, 6, false},       // odblac
-	{0x646c6f73646f, 0x300000000bca6e2, 6082, 6, false},       // odsold
-	{0x73756e696d6f, 0x300000000968ae2, 6088, 6, false},       // ominus
-	{0x666f6769726f, 0x300000000b68ae2, 6094, 6, false},       // origof
-	{0x73656d69746f, 0x300000000978ae2, 6100, 6, false},       // otimes
-	{0x6d6973726170, 0x300000000b3abe2, 6106, 6, false},       // parsim
-	{0x746e63726570, 0x100000000000025, 6112, 6, false},       // percnt
-	{0x646f69726570, 0x10000000000002e, 6118, 6, false},       // period
-	{0x6c696d726570, 0x300000000b080e2, 6124, 6, false},       // permil
-	{0x74616d6d6870, 0x300000000b384e2, 6130, 6, false},       // phmmat
-	{0x6b636e616c70, 0x3000000008f84e2, 6136, 6, false},       // planck
-	{0x766b6e616c70, 0x3000000008f84e2, 6142, 6, false},       // plankv
-	{0x6f6473756c70, 0x3000000009488e2, 6148, 6, false},       // plusdo
-	{0x756473756c70, 0x300000000a5a8e2, 6154, 6, false},       // plusdu
-	{0x716563657270, 0x300000000afaae2, 6160, 6, false},       // preceq
-	{0x73656d697270, 0x3000000009984e2, 6166, 6, false},       // primes
-	{0x6d69736e7270, 0x300000000a88be2, 6172, 6, false},       // prnsim
-	{0x6f74706f7270, 0x3000000009d88e2, 6178, 6, false},       // propto
-	{0x6c6572757270, 0x300000000b08ae2, 6184, 6, false},       // prurel
-	{0x7073636e7570, 0x3000000008880e2, 6190, 6, false},       // puncsp
-	{0x656d69727071, 0x3000000009781e2, 6196, 6, false},       // qprime
-	{0x6c6961744172, 0x3000000009ca4e2, 6202, 6, false},       // rAtail
-	{0x657475636172, 0x2000000000095c5, 6208, 6, false},       // racute
-	{0x656c676e6172, 0x300000000a99fe2, 6214, 6, false},       // rangle
-	{0x706172726172, 0x300000000b5a5e2, 6220, 6, false},       // rarrap
-	{0x736672726172, 0x3000000009ea4e2, 6226, 6, false},       // rarrfs
-	{0x6b6872726172, 0x300000000aa86e2, 6232, 6, false},       // rarrhk
-	{0x706c72726172, 0x300000000ac86e2, 6238, 6, false},       // rarrlp
-	{0x6c7072726172, 0x30000000085a5e2, 6244, 6, false},       // rarrpl
-	{0x6c7472726172, 0x300000000a386e2, 6250, 6, false},       // rarrtl
-	{0x6c6961746172, 0x3000000009aa4e2, 6256, 6, false},       // ratail
-	{0x656361726272, 0x10000000000007d, 6262, 6, false},       // rbrace
-	{0x6b6361726272, 0x10000000000005d, 6268, 6, false},       // rbrack
-	{0x6e6f72616372, 0x2000000000099c5, 6274, 6, false},       // rcaron
-	{0x6c6964656372, 0x2000000000097c5, 6280, 6, false},       // rcedil
-	{0x726f75716472, 0x3000000009d80e2, 6286, 6, false},       // rdquor
-	{0x746873696672, 0x300000000bda5e2, 6292, 6, false},       // rfisht
-	{0x726f6f6c6672, 0x3000000008b8ce2, 6298, 6, false},       // rfloor
-	{0x6c7572616872, 0x300000000aca5e2, 6304, 6, false},       // rharul
-	{0x7473756f6d72, 0x300000000b18ee2, 6310, 6, false},       // rmoust
-	{0x73756c706f72, 0x300000000aea8e2, 6316, 6, false},       // roplus
-	{0x746772617072, 0x30000000094a6e2, 6322, 6, false},       // rpargt
-	{0x6f7571617372, 0x300000000ba80e2, 6328, 6, false},       // rsaquo
-	{0x726f75717372, 0x3000000009980e2, 6334, 6, false},       // rsquor
-	{0x656572687472, 0x3000000008c8be2, 6340, 6, false},       // rthree
-	{0x73656d697472, 0x3000000008a8be2, 6346, 6, false},       // rtimes
-	{0x657475636173, 0x200000000009bc5, 6352, 6, false},       // sacute
-	{0x6e6f72616373, 0x20000000000a1c5, 6358, 6, false},       // scaron
-	{0x6c6964656373, 0x200000000009fc5, 6364, 6, false},       // scedil
-	{0x6d69736e6373, 0x300000000a98be2, 6370, 6, false},       // scnsim
-	{0x6b6872616573, 0x300000000a5a4e2, 6376, 6, false},       // searhk
-	{0x726177736573, 0x300000000a9a4e2, 6382, 6, false},       // seswar
-	{0x6e776f726673, 0x300000000a28ce2, 6388, 6, false},       // sfrown
-	{0x796368636873, 0x2000000000089d1, 6394, 6, false},       // shchcy
-	{0x66616d676973, 0x2000000000082cf, 6400, 6, false},       // sigmaf
-	{0x76616d676973, 0x2000000000082cf, 6406, 6, false},       // sigmav
-	{0x746f646d6973, 0x300000000aaa9e2, 6412, 6, false},       // simdot
-	{0x706873616d73, 0x300000000b3a8e2, 6418, 6, false},       // smashp
-	{0x796374666f73, 0x200000000008cd1, 6424, 6, false},       // softcy
-	{0x7261626c6f73, 0x300000000bf8ce2, 6430, 6, false},       // solbar
-	{0x736564617073, 0x300000000a099e2, 6436, 6, false},       // spades
-	{0x737061637173, 0x60080b8ef938ae2, 6442, 6, false},       // sqcaps
-	{0x737075637173, 0x60080b8ef948ae2, 6448, 6, false},       // sqcups
-	{0x656275737173, 0x300000000918ae2, 6454, 6, false},       // sqsube
-	{0x657075737173, 0x300000000928ae2, 6460, 6, false},       // sqsupe
-	{0x657261757173, 0x300000000a196e2, 6466, 6, false},       // square
-	{0x667261757173, 0x300000000aa96e2, 6472, 6, false},       // squarf
-	{0x6e6d74657373, 0x3000000009688e2, 6478, 6, false},       // ssetmn
-	{0x656c696d7373, 0x300000000a38ce2, 6484, 6, false},       // ssmile
-	{0x667261747373, 0x300000000868be2, 6490, 6, false},       // sstarf
-	{0x746f64627573, 0x300000000bdaae2, 6496, 6, false},       // subdot
-	{0x746573627573, 0x300000000828ae2, 6502, 6, false},       // subset
-	{0x6d6973627573, 0x30000000087abe2, 6508, 6, false},       // subsim
-	{0x627573627573, 0x30000000095abe2, 6514, 6, false},       // subsub
-	{0x707573627573, 0x30000000093abe2, 6520, 6, false},       // subsup
-	{0x716563637573, 0x300000000b0aae2, 6526, 6, false},       // succeq
-	{0x746f64707573, 0x300000000beaae2, 6532, 6, false},       // supdot
-	{0x746573707573, 0x300000000838ae2, 6538, 6, false},       // supset
-	{0x6d6973707573, 0x30000000088abe2, 6544, 6, false},       // supsim
-	{0x627573707573, 0x30000000094abe2, 6550, 6, false},       // supsub
-	{0x707573707573, 0x30000000096abe2, 6556, 6, false},       // supsup
-	{0x6b6872617773, 0x300000000a6a4e2, 6562, 6, false},       // swarhk
-	{0x7261776e7773, 0x300000000aaa4e2, 6568, 6, false},       // swnwar
-	{0x746567726174, 0x300000000968ce2, 6574, 6, false},       // target
-	{0x6e6f72616374, 0x20000000000a5c5, 6580, 6, false},       // tcaron
-	{0x6c6964656374, 0x20000000000a3c5, 6586, 6, false},       // tcedil
-	{0x6365726c6574, 0x300000000958ce2, 6592, 6, false},       // telrec
-	{0x346572656874, 0x300000000b488e2, 6598, 6, false},       // there4
-	{0x766174656874, 0x2000000000091cf, 6604, 6, false},       // thetav
-	{0x70736e696874, 0x3000000008980e2, 6610, 6, false},       // thinsp
-	{0x6d69736b6874, 0x300000000bc88e2, 6616, 6, false},       // thksim
-	{0x6273656d6974, 0x300000000a08ae2, 6622, 6, false},       // timesb
-	{0x6473656d6974, 0x300000000b0a8e2, 6628, 6, false},       // timesd
-	{0x746f62706f74, 0x300000000b68ce2, 6634, 6, false},       // topbot
-	{0x726963706f74, 0x300000000b1abe2, 6640, 6, false},       // topcir
-	{0x656d69727074, 0x300000000b480e2, 6646, 6, false},       // tprime
-	{0x746f64697274, 0x300000000ac97e2, 6652, 6, false},       // tridot
-	{0x6b6f72747374, 0x20000000000a7c5, 6658, 6, false},       // tstrok
-	{0x657665726275, 0x20000000000adc5, 6664, 6, false},       // ubreve
-	{0x63616c626475, 0x20000000000b1c5, 6670, 6, false},       // udblac
-	{0x746873696675, 0x300000000bea5e2, 6676, 6, false},       // ufisht
-	{0x6e726f636c75, 0x3000000009c8ce2, 6682, 6, false},       // ulcorn
-	{0x706f72636c75, 0x3000000008f8ce2, 6688, 6, false},       // ulcrop
-	{0x6e726f637275, 0x3000000009d8ce2, 6694, 6, false},       // urcorn
-	{0x706f72637275, 0x3000000008e8ce2, 6700, 6, false},       // urcrop
-	{0x65646c697475, 0x20000000000a9c5, 6706, 6, false},       // utilde
-	{0x7472676e6176, 0x3000000009ca6e2, 6712, 6, false},       // vangrt
-	{0x696870726176, 0x2000000000095cf, 6718, 6, false},       // varphi
-	{0x6f6872726176, 0x20000000000b1cf, 6724, 6, false},       // varrho
-	{0x726162656576, 0x300000000bb8ae2, 6730, 6, false},       // veebar
-	{0x70696c6c6576, 0x300000000ae8be2, 6736, 6, false},       // vellip
-	{0x726162726576, 0x10000000000007c, 6742, 6, false},       // verbar
-	{0x456e62757376, 0x60080b8ef8babe2, 6748, 6, false},       // vsubnE
-	{0x656e62757376, 0x60080b8ef8a8ae2, 6754, 6, false},       // vsubne
-	{0x456e70757376, 0x60080b8ef8cabe2, 6760, 6, false},       // vsupnE
-	{0x656e70757376, 0x60080b8ef8b8ae2, 6766, 6, false},       // vsupne
-	{0x726162646577, 0x3000000009fa9e2, 6772, 6, false},       // wedbar
-	{0x716567646577, 0x3000000009989e2, 6778, 6, false},       // wedgeq
-	{0x707265696577, 0x3000000009884e2, 6784, 6, false},       // weierp
-	{0x687461657277, 0x3000000008089e2, 6790, 6, false},       // wreath
-	{0x73756c706f78, 0x30000000081a8e2, 6796, 6, false},       // xoplus
-	{0x656d69746f78, 0x30000000082a8e2, 6802, 6, false},       // xotime
-	{0x707563717378, 0x30000000086a8e2, 6808, 6, false},       // xsqcup
-	{0x73756c707578, 0x30000000084a8e2, 6814, 6, false},       // xuplus
-	{0x656764657778, 0x300000000808be2, 6820, 6, false},       // xwedge
-	{0x65747563617a, 0x20000000000bac5, 6826, 6, false},       // zacute
-	{0x6e6f7261637a, 0x20000000000bec5, 6832, 6, false},       // zcaron
-	{0x66727465657a, 0x300000000a884e2, 6838, 6, false},       // zeetrf
-	{0x65737561636542, 0x300000000b588e2, 6844, 7, false},     // Because
-	{0x7379656c796143, 0x300000000ad84e2, 6851, 7, false},     // Cayleys
-	{0x746e696e6f6343, 0x300000000b088e2, 6858, 7, false},     // Cconint
-	{0x616c6c69646543, 0x20000000000b8c2, 6865, 7, false},     // Cedilla
-	{0x646e6f6d616944, 0x300000000848be2, 6872, 7, false},     // Diamond
-	{0x6565546e776f44, 0x300000000a48ae2, 6879, 7, false},     // DownTee
-	{0x746e656d656c45, 0x3000000008888e2, 6886, 7, false},     // Element
-	{0x6e6f6c69737045, 0x2000000000095ce, 6893, 7, false},     // Epsilon
-	{0x7365696c706d49, 0x3000000009287e2, 6900, 7, false},     // Implies
-	{0x6565547466654c, 0x300000000a38ae2, 6907, 7, false},     // LeftTee
-	{0x656e694c77654e, 0x10000000000000a, 6914, 7, false},     // NewLine
-	{0x6b616572426f4e, 0x300000000a081e2, 6921, 7, false},     // NoBreak
-	{0x7373654c746f4e, 0x300000000ae89e2, 6928, 7, false},     // NotLess
-	{0x6e6f7263696d4f, 0x200000000009fce, 6935, 7, false},     // Omicron
-	{0x7261427265764f, 0x300000000be80e2, 6942, 7, false},     // OverBar
-	{0x746375646f7250, 0x3000000008f88e2, 6949, 7, false},     // Product
-	{0x776f7272417055, 0x3000000009186e2, 6956, 7, false},     // UpArrow
-	{0x776f7272617055, 0x3000000009187e2, 6963, 7, false},     // Uparrow
-	{0x6e6f6c69737055, 0x20000000000a5ce, 6970, 7, false},     // Upsilon
-	{0x6d797366656c61, 0x300000000b584e2, 6977, 7, false},     // alefsym
-	{0x62767472676e61, 0x300000000be8ae2, 6984, 7, false},     // angrtvb
-	{0x7272617a676e61, 0x300000000bc8de2, 6991, 7, false},     // angzarr
-	{0x7165706d797361, 0x3000000008d89e2, 6998, 7, false},     // asympeq
-	{0x6d69736b636162, 0x300000000bd88e2, 7005, 7, false},     // backsim
-	{0x65737561636562, 0x300000000b588e2, 7012, 7, false},     // because
-	{0x767974706d6562, 0x300000000b0a6e2, 7019, 7, false},     // bemptyv
-	{0x6e656577746562, 0x300000000ac89e2, 7026, 7, false},     // between
-	{0x63726963676962, 0x300000000af97e2, 7033, 7, false},     // bigcirc
-	{0x746f646f676962, 0x30000000080a8e2, 7040, 7, false},     // bigodot
-	{0x72617473676962, 0x3000000008598e2, 7047, 7, false},     // bigstar
-	{0x76697571656e62, 0x600a583e2a189e2, 7054, 7, false},     // bnequiv
-	{0x73756c70786f62, 0x3000000009e8ae2, 7061, 7, false},     // boxplus
-	{0x6d737370756363, 0x30000000090a9e2, 7068, 7, false},     // ccupssm
-	{0x767974706d6563, 0x300000000b2a6e2, 7075, 7, false},     // cemptyv
-	{0x72696373726963, 0x30000000082a7e2, 7082, 7, false},     // cirscir
-	{0x71656e6f6c6f63, 0x3000000009489e2, 7089, 7, false},     // coloneq
-	{0x746f64676e6f63, 0x300000000ada9e2, 7096, 7, false},     // congdot
-	{0x6c727261647563, 0x300000000b8a4e2, 7103, 7, false},     // cudarrl
-	{0x72727261647563, 0x300000000b5a4e2, 7110, 7, false},     // cudarrr
-	{0x707272616c7563, 0x300000000bda4e2, 7117, 7, false},     // cularrp
-	{0x6d727261727563, 0x300000000bca4e2, 7124, 7, false},     // curarrm
-	{0x776f72616b6264, 0x3000000008fa4e2, 7131, 7, false},     // dbkarow
-	{0x72656767616464, 0x300000000a180e2, 7138, 7, false},     // ddagger
-	{0x716573746f6464, 0x300000000b7a9e2, 7145, 7, false},     // ddotseq
-	{0x767974706d6564, 0x300000000b1a6e2, 7152, 7, false},     // demptyv
-	{0x646e6f6d616964, 0x300000000848be2, 7159, 7, false},     // diamond
-	{0x616d6d61676964, 0x200000000009dcf, 7166, 7, false},     // digamma
-	{0x73756c70746f64, 0x3000000009488e2, 7173, 7, false},     // dotplus
-	{0x656c676e617764, 0x300000000a6a6e2, 7180, 7, false},     // dwangle
-	{0x6e6f6c69737065, 0x20000000000b5ce, 7187, 7, false},     // epsilon
-	{0x6e6f6c6f637165, 0x3000000009589e2, 7194, 7, false},     // eqcolon
-	{0x44447669757165, 0x300000000b8a9e2, 7201, 7, false},     // equivDD
-	{0x6f746f64736567, 0x30000000082aae2, 7208, 7, false},     // gesdoto
-	{0x74736575717467, 0x300000000bca9e2, 7215, 7, false},     // gtquest
-	{0x7373656c727467, 0x300000000b789e2, 7222, 7, false},     // gtrless
-	{0x72696372726168, 0x30000000088a5e2, 7229, 7, false},     // harrcir
-	{0x646f7270746e69, 0x300000000bca8e2, 7236, 7, false},     // intprod
-	{0x746f646e697369, 0x300000000b58be2, 7243, 7, false},     // isindot
-	{0x7366627272616c, 0x3000000009fa4e2, 7250, 7, false},     // larrbfs
-	{0x6d69737272616c, 0x300000000b3a5e2, 7257, 7, false},     // larrsim
-	{0x646c736b72626c, 0x3000000008fa6e2, 7264, 7, false},     // lbrksld
-	{0x756c736b72626c, 0x3000000008da6e2, 7271, 7, false},     // lbrkslu
-	{0x7261686472646c, 0x300000000a7a5e2, 7278, 7, false},     // ldrdhar
-	{0x6f746f6473656c, 0x30000000081aae2, 7285, 7, false},     // lesdoto
-	{0x746f647373656c, 0x300000000968be2, 7292, 7, false},     // lessdot
-	{0x7274677373656c, 0x300000000b689e2, 7299, 7, false},     // lessgtr
-	{0x6d69737373656c, 0x300000000b289e2, 7306, 7, false},     // lesssim
-	{0x73656d69746f6c, 0x300000000b4a8e2, 7313, 7, false},     // lotimes
-	{0x65676e657a6f6c, 0x3000000008a97e2, 7320, 7, false},     // lozenge
-	{0x7473657571746c, 0x300000000bba9e2, 7327, 7, false},     // ltquest
-	{0x7261687572756c, 0x300000000a6a5e2, 7334, 7, false},     // luruhar
-	{0x657365746c616d, 0x300000000a09ce2, 7341, 7, false},     // maltese
-	{0x756473756e696d, 0x300000000aaa8e2, 7348, 7, false},     // minusdu
-	{0x786f727070616e, 0x3000000008989e2, 7355, 7, false},     // napprox
-	{0x6c61727574616e, 0x300000000ae99e2, 7362, 7, false},     // natural
-	{0x776f727261656e, 0x3000000009786e2, 7369, 7, false},     // nearrow
-	{0x7374736978656e, 0x3000000008488e2, 7376, 7, false},     // nexists
-	{0x61766e69746f6e, 0x3000000008988e2, 7383, 7, false},     // notinva
-	{0x62766e69746f6e, 0x300000000b78be2, 7390, 7, false},     // notinvb
-	{0x63766e69746f6e, 0x300000000b68be2, 7397, 7, false},     // notinvc
-	{0x6176696e746f6e, 0x3000000008c88e2, 7404, 7, false},     // notniva
-	{0x6276696e746f6e, 0x300000000be8be2, 7411, 7, false},     // notnivb
-	{0x6376696e746f6e, 0x300000000bd8be2, 7418, 7, false},     // notnivc
-	{0x746e696c6f706e, 0x30000000094a8e2, 7425, 7, false},     // npolint
-	{0x7165636572706e, 0x50000b8ccafaae2, 7432, 7, false},     // npreceq
-	{0x6562757371736e, 0x300000000a28be2, 7439, 7, false},     // nsqsube
-	{0x6570757371736e, 0x300000000a38be2, 7446, 7, false},     // nsqsupe
-	{0x7465736275736e, 0x6009283e2828ae2, 7453, 7, false},     // nsubset
-	{0x7165636375736e, 0x50000b8ccb0aae2, 7460, 7, false},     // nsucceq
-	{0x7465737075736e, 0x6009283e2838ae2, 7467, 7, false},     // nsupset
-	{0x6e69666e69766e, 0x3000000009ea7e2, 7474, 7, false},     // nvinfin
-	{0x656972746c766e, 0x6009283e2b48ae2, 7481, 7, false},     // nvltrie
-	{0x6569727472766e, 0x6009283e2b58ae2, 7488, 7, false},     // nvrtrie
-	{0x776f727261776e, 0x3000000009686e2, 7495, 7, false},     // nwarrow
-	{0x73736f72636c6f, 0x300000000bba6e2, 7502, 7, false},     // olcross
-	{0x6e6f7263696d6f, 0x20000000000bfce, 7509, 7, false},     // omicron
-	{0x666f726564726f, 0x300000000b484e2, 7516, 7, false},     // orderof
-	{0x65706f6c73726f, 0x30000000097a9e2, 7523, 7, false},     // orslope
-	{0x6b6e6574726570, 0x300000000b180e2, 7530, 7, false},     // pertenk
-	{0x686b636e616c70, 0x3000000008e84e2, 7537, 7, false},     // planckh
-	{0x72696373756c70, 0x300000000a2a8e2, 7544, 7, false},     // pluscir
-	{0x6d697373756c70, 0x300000000a6a8e2, 7551, 7, false},     // plussim
-	{0x6f777473756c70, 0x300000000a7a8e2, 7558, 7, false},     // plustwo
-	{0x6d697363657270, 0x300000000be89e2, 7565, 7, false},     // precsim
-	{0x746e6974617571, 0x30000000096a8e2, 7572, 7, false},     // quatint
-	{0x71657473657571, 0x3000000009f89e2, 7579, 7, false},     // questeq
-	{0x73666272726172, 0x300000000a0a4e2, 7586, 7, false},     // rarrbfs
-	{0x6d697372726172, 0x300000000b4a5e2, 7593, 7, false},     // rarrsim
-	{0x646c736b726272, 0x3000000008ea6e2, 7600, 7, false},     // rbrksld
-	{0x756c736b726272, 0x30000000090a6e2, 7607, 7, false},     // rbrkslu
-	{0x726168646c6472, 0x300000000a9a5e2, 7614, 7, false},     // rdldhar
-	{0x656e696c616572, 0x3000000009b84e2, 7621, 7, false},     // realine
-	{0x73656d69746f72, 0x300000000b5a8e2, 7628, 7, false},     // rotimes
-	{0x726168756c7572, 0x300000000a8a5e2, 7635, 7, false},     // ruluhar
-	{0x776f7272616573, 0x3000000009886e2, 7642, 7, false},     // searrow
-	{0x73756c706d6973, 0x300000000a4a8e2, 7649, 7, false},     // simplus
-	{0x727261726d6973, 0x300000000b2a5e2, 7656, 7, false},     // simrarr
-	{0x746f6465627573, 0x30000000083abe2, 7663, 7, false},     // subedot
-	{0x746c756d627573, 0x30000000081abe2, 7670, 7, false},     // submult
-	{0x73756c70627573, 0x300000000bfaae2, 7677, 7, false},     // subplus
-	{0x72726172627573, 0x300000000b9a5e2, 7684, 7, false},     // subrarr
-	{0x6d697363637573, 0x300000000bf89e2, 7691, 7, false},     // succsim
-	{0x62757364707573, 0x30000000098abe2, 7698, 7, false},     // supdsub
-	{0x746f6465707573, 0x30000000084abe2, 7705, 7, false},     // supedot
-	{0x6c6f7368707573, 0x300000000899fe2, 7712, 7, false},     // suphsol
-	{0x62757368707573, 0x30000000097abe2, 7719, 7, false},     // suphsub
-	{0x7272616c707573, 0x300000000bba5e2, 7726, 7, false},     // suplarr
-	{0x746c756d707573, 0x30000000082abe2, 7733, 7, false},     // supmult
-	{0x73756c70707573, 0x30000000080abe2, 7740, 7, false},     // supplus
-	{0x776f7272617773, 0x3000000009986e2, 7747, 7, false},     // swarrow
-	{0x6b726f66706f74, 0x3000000009aabe2, 7754, 7, false},     // topfork
-	{0x73756c70697274, 0x300000000b9a8e2, 7761, 7, false},     // triplus
-	{0x656d6974697274, 0x300000000bba8e2, 7768, 7, false},     // tritime
-	{0x776f7272617075, 0x3000000009186e2, 7775, 7, false},     // uparrow
-	{0x6e6f6c69737075, 0x2000000000085cf, 7782, 7, false},     // upsilon
-	{0x656c676e617775, 0x300000000a7a6e2, 7789, 7, false},     // uwangle
-	{0x67617a67697a76, 0x3000000009aa6e2, 7796, 7, false},     // vzigzag
-	{0x7272617267697a, 0x3000000009d87e2, 7803, 7, false},     // zigrarr
-	{0x64686172746f4444, 0x30000000091a4e2, 7810, 8, false},   // DDotrahd
-	{0x6c61757145746f44, 0x3000000009089e2, 7818, 8, false},   // DotEqual
-	{0x6c61726765746e49, 0x300000000ab88e2, 7826, 8, false},   // Integral
-	{0x7373654c7373654c, 0x300000000a1aae2, 7834, 8, false},   // LessLess
-	{0x6c61757145746f4e, 0x300000000a089e2, 7842, 8, false},   // NotEqual
-	{0x65646c6954746f4e, 0x3000000008189e2, 7850, 8, false},   // NotTilde
-	{0x446c616974726150, 0x3000000008288e2, 7858, 8, false},   // PartialD
-	{0x7365646563657250, 0x300000000ba89e2, 7866, 8, false},   // Precedes
-	{0x6565547468676952, 0x300000000a28ae2, 7874, 8, false},   // RightTee
-	{0x7364656563637553, 0x300000000bb89e2, 7882, 8, false},   // Succeeds
-	{0x7461685468637553, 0x3000000008b88e2, 7890, 8, false},   // SuchThat
-	{0x7465737265707553, 0x300000000838ae2, 7898, 8, false},   // Superset
-	{0x7269636f72726155, 0x30000000089a5e2, 7906, 8, false},   // Uarrocir
-	{0x7261427265646e55, 0x10000000000005f, 7914, 8, false},   // UnderBar
-	{0x65706f6c73646e61, 0x30000000098a9e2, 7922, 8, false},   // andslope
-	{0x616164736d676e61, 0x300000000a8a6e2, 7930, 8, false},   // angmsdaa
-	{0x626164736d676e61, 0x300000000a9a6e2, 7938, 8, false},   // angmsdab
-	{0x636164736d676e61, 0x300000000aaa6e2, 7946, 8, false},   // angmsdac
-	{0x646164736d676e61, 0x300000000aba6e2, 7954, 8, false},   // angmsdad
-	{0x656164736d676e61, 0x300000000aca6e2, 7962, 8, false},   // angmsdae
-	{0x666164736d676e61, 0x300000000ada6e2, 7970, 8, false},   // angmsdaf
-	{0x676164736d676e61, 0x300000000aea6e2, 7978, 8, false},   // angmsdag
-	{0x686164736d676e61, 0x300000000afa6e2, 7986, 8, false},   // angmsdah
-	{0x6462767472676e61, 0x3000000009da6e2, 7994, 8, false},   // angrtvbd
-	{0x7165786f72707061, 0x3000000008a89e2, 8002, 8, false},   // approxeq
-	{0x746e696e6f637761, 0x300000000b388e2, 8010, 8, false},   // awconint
-	{0x676e6f636b636162, 0x3000000008c89e2, 8018, 8, false},   // backcong
-	{0x6567646577726162, 0x300000000858ce2, 8026, 8, false},   // barwedge
-	{0x6b7262746b726262, 0x300000000b68ee2, 8034, 8, false},   // bbrktbrk
-	{0x73756c706f676962, 0x30000000081a8e2, 8042, 8, false},   // bigoplus
-	{0x7075637173676962, 0x30000000086a8e2, 8050, 8, false},   // bigsqcup
-	{0x73756c7075676962, 0x30000000084a8e2, 8058, 8, false},   // biguplus
-	{0x6567646577676962, 0x300000000808be2, 8066, 8, false},   // bigwedge
-	{0x73756e696d786f62, 0x3000000009f8ae2, 8074, 8, false},   // boxminus
-	{0x73656d6974786f62, 0x300000000a08ae2, 8082, 8, false},   // boxtimes
-	{0x627573686c6f7362, 0x300000000889fe2, 8090, 8, false},   // bsolhsub
-	{0x7075637262706163, 0x30000000089a9e2, 8098, 8, false},   // capbrcup
-	{0x5264656c63726963, 0x20000000000aec2, 8106, 8, false},   // circledR
-	{0x5364656c63726963, 0x3000000008893e2, 8114, 8, false},   // circledS
-	{0x746e696e66726963, 0x30000000090a8e2, 8122, 8, false},   // cirfnint
-	{0x7469757362756c63, 0x300000000a399e2, 8130, 8, false},   // clubsuit
-	{0x7061637262707563, 0x30000000088a9e2, 8138, 8, false},   // cupbrcap
-	{0x656576796c727563, 0x3000000008e8be2, 8146, 8, false},   // curlyvee
-	{0x746e696e6f637763, 0x300000000b288e2, 8154, 8, false},   // cwconint
-	{0x746f647165746f64, 0x3000000009189e2, 8162, 8, false},   // doteqdot
-	{0x73756e696d746f64, 0x300000000b888e2, 8170, 8, false},   // dotminus
-	{0x776f72616b627264, 0x30000000090a4e2, 8178, 8, false},   // drbkarow
-	{0x7272617267697a64, 0x300000000bf9fe2, 8186, 8, false},   // dzigrarr
-	{0x737265746e696c65, 0x300000000a78fe2, 8194, 8, false},   // elinters
-	{0x7465737974706d65, 0x3000000008588e2, 8202, 8, false},   // emptyset
-	{0x6c73726170767165, 0x300000000a5a7e2, 8210, 8, false},   // eqvparsl
-	{0x746e697472617066, 0x3000000008da8e2, 8218, 8, false},   // fpartint
-	{0x746e616c73716567, 0x300000000bea9e2, 8226, 8, false},   // geqslant
-	{0x6c6f746f64736567, 0x30000000084aae2, 8234, 8, false},   // gesdotol
-	{0x786f727070616e67, 0x3000000008aaae2, 8242, 8, false},   // gnapprox
-	{0x776f726165736b68, 0x300000000a5a4e2, 8250, 8, false},   // hksearow
-	{0x776f726177736b68, 0x300000000a6a4e2, 8258, 8, false},   // hkswarow
-	{0x656e696c67616d69, 0x3000000009084e2, 8266, 8, false},   // imagline
-	{0x7472617067616d69, 0x3000000009184e2, 8274, 8, false},   // imagpart
-	{0x6569746e69666e69, 0x3000000009da7e2, 8282, 8, false},   // infintie
-	{0x7372656765746e69, 0x300000000a484e2, 8290, 8, false},   // integers
-	{0x6c61637265746e69, 0x300000000ba8ae2, 8298, 8, false},   // intercal
-	{0x6b6872616c746e69, 0x30000000097a8e2, 8306, 8, false},   // intlarhk
-	{0x767974706d65616c, 0x300000000b4a6e2, 8314, 8, false},   // laemptyv
-	{0x726168737572646c, 0x3000000008ba5e2, 8322, 8, false},   // ldrushar
-	{0x746e616c7371656c, 0x300000000bda9e2, 8330, 8, false},   // leqslant
-	{0x726f746f6473656c, 0x30000000083aae2, 8338, 8, false},   // lesdotor
-	{0x72656e726f636c6c, 0x3000000009e8ce2, 8346, 8, false},   // llcorner
-	{0x786f727070616e6c, 0x30000000089aae2, 8354, 8, false},   // lnapprox
-	{0x72656e726f63726c, 0x3000000009f8ce2, 8362, 8, false},   // lrcorner
-	{0x726168736472756c, 0x3000000008aa5e2, 8370, 8, false},   // lurdshar
-	{0x70756f747370616d, 0x300000000a586e2, 8378, 8, false},   // mapstoup
-	{0x70616d69746c756d, 0x300000000b88ae2, 8386, 8, false},   // multimap
-	{0x736c61727574616e, 0x3000000009584e2, 8394, 8, false},   // naturals
-	{0x746f64676e6f636e, 0x50000b8ccada9e2, 8402, 8, false},   // ncongdot
-	{0x746f646e69746f6e, 0x50000b8ccb58be2, 8410, 8, false},   // notindot
-	{0x736173656d69746f, 0x300000000b6a8e2, 8418, 8, false},   // otimesas
-	{0x6c656c6c61726170, 0x300000000a588e2, 8426, 8, false},   // parallel
-	{0x7269636173756c70, 0x300000000a3a8e2, 8434, 8, false},   // plusacir
-	{0x746e69746e696f70, 0x30000000095a8e2, 8442, 8, false},   // pointint
-	{0x7171656e63657270, 0x300000000b5aae2, 8450, 8, false},   // precneqq
-	{0x6d69736e63657270, 0x300000000a88be2, 8458, 8, false},   // precnsim
-	{0x72616c61666f7270, 0x300000000ae8ce2, 8466, 8, false},   // profalar
-	{0x656e696c666f7270, 0x300000000928ce2, 8474, 8, false},   // profline
-	{0x66727573666f7270, 0x300000000938ce2, 8482, 8, false},   // profsurf
-	{0x767974706d656172, 0x300000000b3a6e2, 8490, 8, false},   // raemptyv
-	{0x747261706c616572, 0x3000000009c84e2, 8498, 8, false},   // realpart
-	{0x746e696c6f707072, 0x30000000092a8e2, 8506, 8, false},   // rppolint
-	{0x6972746c69727472, 0x3000000008ea7e2, 8514, 8, false},   // rtriltri
-	{0x746e696c6f706373, 0x30000000093a8e2, 8522, 8, false},   // scpolint
-	{0x73756e696d746573, 0x3000000009688e2, 8530, 8, false},   // setminus
-	{0x64696d74726f6873, 0x300000000a388e2, 8538, 8, false},   // shortmid
-	{0x6c73726170656d73, 0x300000000a4a7e2, 8546, 8, false},   // smeparsl
-	{0x7465736275737173, 0x3000000008f8ae2, 8554, 8, false},   // sqsubset
-	{0x7465737075737173, 0x300000000908ae2, 8562, 8, false},   // sqsupset
-	{0x7165746573627573, 0x300000000868ae2, 8570, 8, false},   // subseteq
-	{0x7171656e63637573, 0x300000000b6aae2, 8578, 8, false},   // succneqq
-	{0x6d69736e63637573, 0x300000000a98be2, 8586, 8, false},   // succnsim
-	{0x7165746573707573, 0x300000000878ae2, 8594, 8, false},   // supseteq
-	{0x6d79736174656874, 0x2000000000091cf, 8602, 8, false},   // thetasym
-	{0x6d69736b63696874, 0x300000000bc88e2, 8610, 8, false},   // thicksim
-	{0x72616273656d6974, 0x300000000b1a8e2, 8618, 8, false},   // timesbar
-	{0x656c676e61697274, 0x300000000b596e2, 8626, 8, false},   // triangle
-	{0x73756e696d697274, 0x300000000baa8e2, 8634, 8, false},   // triminus
-	{0x6d75697a65707274, 0x300000000a28fe2, 8642, 8, false},   // trpezium
-	{0x72656e726f636c75, 0x3000000009c8ce2, 8650, 8, false},   // ulcorner
-	{0x72656e726f637275, 0x3000000009d8ce2, 8658, 8, false},   // urcorner
-	{0x617070616b726176, 0x20000000000b0cf, 8666, 8, false},   // varkappa
-	{0x616d676973726176, 0x2000000000082cf, 8674, 8, false},   // varsigma
-	{0x6174656874726176, 0x2000000000091cf, 8682, 8, false},   // vartheta
-	{0x73616c736b636142, 0x3000000009688e2, 8690, 9, false},   // Backslash
-	{0x6f447265746e6543, 0x20000000000b7c2, 8699, 9, false},   // CenterDot
-	{0x6f44656c63726943, 0x300000000998ae2, 8708, 9, false},   // CircleDot
-	{0x6e657572676e6f43, 0x300000000a189e2, 8717, 9, false},   // Congruent
-	{0x6375646f72706f43, 0x3000000009088e2, 8726, 9, false},   // Coproduct
-	{0x6f44656c62756f44, 0x20000000000a8c2, 8735, 9, false},   // DoubleDot
-	{0x6f7272416e776f44, 0x3000000009386e2, 8744, 9, false},   // DownArrow
-	{0x766572426e776f44, 0x2000000000091cc, 8753, 9, false},   // DownBreve
-	{0x6f7272616e776f44, 0x3000000009387e2, 8762, 9, false},   // Downarrow
-	{0x61757145706d7548, 0x3000000008f89e2, 8771, 9, false},   // HumpEqual
-	{0x6f7272417466654c, 0x3000000009086e2, 8780, 9, false},   // LeftArrow
-	{0x6f6f6c467466654c, 0x3000000008a8ce2, 8789, 9, false},   // LeftFloor
-	{0x6f7272617466654c, 0x3000000009087e2, 8798, 9, false},   // Leftarrow
-	{0x646c69547373654c, 0x300000000b289e2, 8807, 9, false},   // LessTilde
-	{0x72746e696c6c654d, 0x300000000b384e2, 8816, 9, false},   // Mellintrf
-	{0x756c5073756e694d, 0x3000000009388e2, 8825, 9, false},   // MinusPlus
-	{0x6143707543746f4e, 0x300000000ad89e2, 8834, 9, false},   // NotCupCap
-	{0x7473697845746f4e, 0x3000000008488e2, 8843, 9, false},   // NotExists
-	{0x6573627553746f4e, 0x6009283e2828ae2, 8852, 9, false},   // NotSubset
-	{0x636172427265764f, 0x3000000009e8fe2, 8861, 9, false},   // OverBrace
-	{0x756e694d73756c50, 0x20000000000b1c2, 8870, 9, false},   // PlusMinus
-	{0x726f666572656854, 0x300000000b488e2, 8879, 9, false},   // Therefore
-	{0x636170536e696854, 0x3000000008980e2, 8888, 9, false},   // ThinSpace
-	{0x6f44656c70697254, 0x3000000009b83e2, 8897, 9, false},   // TripleDot
-	{0x756c506e6f696e55, 0x3000000008e8ae2, 8906, 9, false},   // UnionPlus
-	{0x6d6972706b636162, 0x300000000b580e2, 8915, 9, false},   // backprime
-	{0x656d69736b636162, 0x3000000008d8be2, 8924, 9, false},   // backsimeq
-	{0x656d69746f676962, 0x30000000082a8e2, 8933, 9, false},   // bigotimes
-	{0x6f647265746e6563, 0x20000000000b7c2, 8942, 9, false},   // centerdot
-	{0x72616d6b63656863, 0x300000000939ce2, 8951, 9, false},   // checkmark
-	{0x6578656c706d6f63, 0x3000000008284e2, 8960, 9, false},   // complexes
-	{0x7261757173746f64, 0x300000000a18ae2, 8969, 9, false},   // dotsquare
-	{0x6f7272616e776f64, 0x3000000009386e2, 8978, 9, false},   // downarrow
-	{0x6f72707061727467, 0x30000000086aae2, 8987, 9, false},   // gtrapprox
-	{0x73656c7165727467, 0x3000000009b8be2, 8996, 9, false},   // gtreqless
-	{0x71656e7472657667, 0x60080b8efa989e2, 9005, 9, false},   // gvertneqq
-	{0x6975737472616568, 0x300000000a599e2, 9014, 9, false},   // heartsuit
-	{0x6f7272617466656c, 0x3000000009086e2, 9023, 9, false},   // leftarrow
-	{0x746771657373656c, 0x3000000009a8be2, 9032, 9, false},   // lesseqgtr
-	{0x71656e747265766c, 0x60080b8efa889e2, 9041, 9, false},   // lvertneqq
-	{0x6e616c737165676e, 0x50000b8ccbea9e2, 9050, 9, false},   // ngeqslant
-	{0x6e616c7371656c6e, 0x50000b8ccbda9e2, 9059, 9, false},   // nleqslant
-	{0x656c6c617261706e, 0x300000000a688e2, 9068, 9, false},   // nparallel
-	{0x696d74726f68736e, 0x300000000a488e2, 9077, 9, false},   // nshortmid
-	{0x657465736275736e, 0x300000000888ae2, 9086, 9, false},   // nsubseteq
-	{0x657465737075736e, 0x300000000898ae2, 9095, 9, false},   // nsupseteq
-	{0x726f666863746970, 0x300000000948be2, 9104, 9, false},   // pitchfork
-	{0x6c616e6f69746172, 0x3000000009a84e2, 9113, 9, false},   // rationals
-	{0x6975736564617073, 0x300000000a099e2, 9122, 9, false},   // spadesuit
-	{0x7165746573627573, 0x30000000085abe2, 9131, 9, false},   // subseteqq
-	{0x656e746573627573, 0x3000000008a8ae2, 9140, 9, false},   // subsetneq
-	{0x7165746573707573, 0x30000000086abe2, 9149, 9, false},   // supseteqq
-	{0x656e746573707573, 0x3000000008b8ae2, 9158, 9, false},   // supsetneq
-	{0x726f666572656874, 0x300000000b488e2, 9167, 9, false},   // therefore
-	{0x656c676e61697274, 0x3000000009c89e2, 9176, 9, false},   // triangleq
-	{0x74706f7270726176, 0x3000000009d88e2, 9185, 9, false},   // varpropto
-	{0x6c6c756f6e726542, 0x300000000ac84e2, 9194, 10, false},  // Bernoullis
-	{0x6c50656c63726943, 0x300000000958ae2, 9204, 10, false},  // CirclePlus
-	{0x6c69546c61757145, 0x3000000008289e2, 9214, 10, false},  // EqualTilde
-	{0x7472656972756f46, 0x300000000b184e2, 9224, 10, false},  // Fouriertrf
-	{0x72616e6967616d49, 0x3000000008885e2, 9234, 10, false},  // ImaginaryI
-	{0x746563616c70614c, 0x3000000009284e2, 9244, 10, false},  // Laplacetrf
-	{0x746365567466654c, 0x300000000bc86e2, 9254, 10, false},  // LeftVector
-	{0x7272617466656c4c, 0x3000000009a87e2, 9264, 10, false},  // Lleftarrow
-	{0x656d656c45746f4e, 0x3000000008988e2, 9274, 10, false},  // NotElement
-	{0x7461657247746f4e, 0x300000000af89e2, 9284, 10, false},  // NotGreater
-	{0x6974726f706f7250, 0x300000000b788e2, 9294, 10, false},  // Proportion
-	{0x7272417468676952, 0x3000000009286e2, 9304, 10, false},  // RightArrow
-	{0x6f6c467468676952, 0x3000000008b8ce2, 9314, 10, false},  // RightFloor
-	{0x7272617468676952, 0x3000000009287e2, 9324, 10, false},  // Rightarrow
-	{0x6170536b63696854, 0x6008a80e29f81e2, 9334, 10, false},  // ThickSpace
-	{0x75714565646c6954, 0x3000000008389e2, 9344, 10, false},  // TildeEqual
-	{0x6c695465646c6954, 0x3000000008889e2, 9354, 10, false},  // TildeTilde
-	{0x6172427265646e55, 0x3000000009f8fe2, 9364, 10, false},  // UnderBrace
-	{0x42776f7272417055, 0x30000000092a4e2, 9374, 10, false},  // UpArrowBar
-	{0x7272416565547055, 0x300000000a586e2, 9384, 10, false},  // UpTeeArrow
-	{0x6164656c63726963, 0x3000000009b8ae2, 9394, 10, false},  // circledast
-	{0x656d656c706d6f63, 0x3000000008188e2, 9404, 10, false},  // complement
-	{0x646577796c727563, 0x3000000008f8be2, 9414, 10, false},  // curlywedge
-	{0x67746e616c737165, 0x30000000096aae2, 9424, 10, false},  // eqslantgtr
-	{0x656c717165727467, 0x3000000008caae2, 9434, 10, false},  // gtreqqless
-	{0x727070617373656c, 0x30000000085aae2, 9444, 10, false},  // lessapprox
-	{0x677171657373656c, 0x3000000008baae2, 9454, 10, false},  // lesseqqgtr
-	{0x63617473756f6d6c, 0x300000000b08ee2, 9464, 10, false},  // lmoustache
-	{0x7370616d676e6f6c, 0x300000000bc9fe2, 9474, 10, false},  // longmapsto
-	{0x6f646f747370616d, 0x300000000a786e2, 9484, 10, false},  // mapstodown
-	{0x656c6f747370616d, 0x300000000a486e2, 9494, 10, false},  // mapstoleft
-	{0x7272617466654c6e, 0x3000000008d87e2, 9504, 10, false},  // nLeftarrow
-	{0x7272617466656c6e, 0x3000000009a86e2, 9514, 10, false},  // nleftarrow
-	{0x657465736275736e, 0x50000b8cc85abe2, 9524, 10, false},  // nsubseteqq
-	{0x657465737075736e, 0x50000b8cc86abe2, 9534, 10, false},  // nsupseteqq
-	{0x7270706163657270, 0x300000000b7aae2, 9544, 10, false},  // precapprox
-	{0x7272617468676972, 0x3000000009286e2, 9554, 10, false},  // rightarrow
-	{0x63617473756f6d72, 0x300000000b18ee2, 9564, 10, false},  // rmoustache
-	{0x7465736275737173, 0x300000000918ae2, 9574, 10, false},  // sqsubseteq
-	{0x7465737075737173, 0x300000000928ae2, 9584, 10, false},  // sqsupseteq
-	{0x656e746573627573, 0x3000000008babe2, 9594, 10, false},  // subsetneqq
-	{0x7270706163637573, 0x300000000b8aae2, 9604, 10, false},  // succapprox
-	{0x656e746573707573, 0x3000000008cabe2, 9614, 10, false},  // supsetneqq
-	{0x6f72726170757075, 0x3000000008887e2, 9624, 10, false},  // upuparrows
-	{0x6c69737065726176, 0x20000000000b5cf, 9634, 10, false},  // varepsilon
-	{0x6968746f6e726176, 0x3000000008588e2, 9644, 10, false},  // varnothing
-	{0x694d656c63726943, 0x300000000968ae2, 9654, 11, false},  // CircleMinus
-	{0x6954656c63726943, 0x300000000978ae2, 9665, 11, false},  // CircleTimes
-	{0x7262696c69757145, 0x3000000008c87e2, 9676, 11, false},  // Equilibrium
-	{0x4c72657461657247, 0x300000000b789e2, 9687, 11, false},  // GreaterLess
-	{0x6c6965437466654c, 0x300000000888ce2, 9698, 11, false},  // LeftCeiling
-	{0x616572477373654c, 0x300000000b689e2, 9709, 11, false},  // LessGreater
-	{0x70536d756964654d, 0x3000000009f81e2, 9720, 11, false},  // MediumSpace
-	{0x4c7373654c746f4e, 0x50000b8ccaa89e2, 9731, 11, false},  // NotLessLess
-	{0x6563657250746f4e, 0x300000000808ae2, 9742, 11, false},  // NotPrecedes
-	{0x6563637553746f4e, 0x300000000818ae2, 9753, 11, false},  // NotSucceeds
-	{0x7265707553746f4e, 0x6009283e2838ae2, 9764, 11, false},  // NotSuperset
-	{0x636172427265764f, 0x300000000b48ee2, 9775, 11, false},  // OverBracket
-	{0x6365567468676952, 0x3000000008087e2, 9786, 11, false},  // RightVector
-	{0x7261746867697252, 0x3000000009b87e2, 9797, 11, false},  // Rrightarrow
-	{0x616c6544656c7552, 0x300000000b4a7e2, 9808, 11, false},  // RuleDelayed
-	{0x7269436c6c616d53, 0x3000000009888e2, 9819, 11, false},  // SmallCircle
-	{0x6e55657261757153, 0x300000000948ae2, 9830, 11, false},  // SquareUnion
-	{0x7145746573627553, 0x300000000868ae2, 9841, 11, false},  // SubsetEqual
-	{0x72416e776f447055, 0x3000000009586e2, 9852, 11, false},  // UpDownArrow
-	{0x72616e776f647055, 0x3000000009587e2, 9863, 11, false},  // Updownarrow
-	{0x6c61636974726556, 0x300000000a388e2, 9874, 11, false},  // VerticalBar
-	{0x697370656b636162, 0x20000000000b6cf, 9885, 11, false},  // backepsilon
-	{0x7571736b63616c62, 0x300000000aa96e2, 9896, 11, false},  // blacksquare
-	{0x6364656c63726963, 0x3000000009a8ae2, 9907, 11, false},  // circledcirc
-	{0x6464656c63726963, 0x3000000009d8ae2, 9918, 11, false},  // circleddash
-	{0x707165796c727563, 0x3000000009e8be2, 9929, 11, false},  // curlyeqprec
-	{0x737165796c727563, 0x3000000009f8be2, 9940, 11, false},  // curlyeqsucc
-	{0x73646e6f6d616964, 0x300000000a699e2, 9951, 11, false},  // diamondsuit
-	{0x6c746e616c737165, 0x30000000095aae2, 9962, 11, false},  // eqslantless
-	{0x7461746365707865, 0x300000000b084e2, 9973, 11, false},  // expectation
-	{0x726174686769526e, 0x3000000008f87e2, 9984, 11, false},  // nRightarrow
-	{0x726174686769726e, 0x3000000009b86e2, 9995, 11, false},  // nrightarrow
-	{0x6c72756363657270, 0x300000000bc89e2, 10006, 11, false}, // preccurlyeq
-	{0x7070616e63657270, 0x300000000b9aae2, 10017, 11, false}, // precnapprox
-	{0x696e726574617571, 0x3000000008d84e2, 10028, 11, false}, // quaternions
-	{0x7468676961727473, 0x2000000000095cf, 10039, 11, false}, // straightphi
-	{0x6c72756363637573, 0x300000000bd89e2, 10050, 11, false}, // succcurlyeq
-	{0x7070616e63637573, 0x300000000baaae2, 10061, 11, false}, // succnapprox
-	{0x7070616b63696874, 0x3000000008889e2, 10072, 11, false}, // thickapprox
-	{0x72616e776f647075, 0x3000000009586e2, 10083, 11, false}, // updownarrow
-	{0x6f7272416e776f44, 0x30000000093a4e2, 10094, 12, false}, // DownArrowBar
-	{0x416565546e776f44, 0x300000000a786e2, 10106, 12, false}, // DownTeeArrow
-	{0x746e656e6f707845, 0x3000000008785e2, 10118, 12, false}, // ExponentialE
-	{0x4572657461657247, 0x300000000a589e2, 10130, 12, false}, // GreaterEqual
-	{0x5472657461657247, 0x300000000b389e2, 10142, 12, false}, // GreaterTilde
-	{0x53747265626c6948, 0x3000000008b84e2, 10154, 12, false}, // HilbertSpace
-	{0x6e776f44706d7548, 0x3000000008e89e2, 10166, 12, false}, // HumpDownHump
-	{0x6365737265746e49, 0x300000000828be2, 10178, 12, false}, // Intersection
-	{0x6f7272417466654c, 0x300000000a487e2, 10190, 12, false}, // LeftArrowBar
-	{0x416565547466654c, 0x300000000a486e2, 10202, 12, false}, // LeftTeeArrow
-	{0x616972547466654c, 0x300000000b28ae2, 10214, 12, false}, // LeftTriangle
-	{0x655670557466654c, 0x300000000bf86e2, 10226, 12, false}, // LeftUpVector
-	{0x72676e6f43746f4e, 0x300000000a289e2, 10238, 12, false}, // NotCongruent
-	{0x45706d7548746f4e, 0x50000b8cc8f89e2, 10250, 12, false}, // NotHumpEqual
-	{0x457373654c746f4e, 0x300000000b089e2, 10262, 12, false}, // NotLessEqual
-	{0x547373654c746f4e, 0x300000000b489e2, 10274, 12, false}, // NotLessTilde
-	{0x6974726f706f7250, 0x3000000009d88e2, 10286, 12, false}, // Proportional
-	{0x6965437468676952, 0x300000000898ce2, 10298, 12, false}, // RightCeiling
-	{0x706d49646e756f52, 0x300000000b0a5e2, 10310, 12, false}, // RoundImplies
-	{0x41705574726f6853, 0x3000000009186e2, 10322, 12, false}, // ShortUpArrow
-	{0x7553657261757153, 0x3000000008f8ae2, 10334, 12, false}, // SquareSubset
-	{0x6172427265646e55, 0x300000000b58ee2, 10346, 12, false}, // UnderBracket
-	{0x6c61636974726556, 0x10000000000007c, 10358, 12, false}, // VerticalLine
-	{0x7a6f6c6b63616c62, 0x300000000aba7e2, 10370, 12, false}, // blacklozenge
-	{0x746e656e6f707865, 0x3000000008785e2, 10382, 12, false}, // exponentiale
-	{0x6f64676e69736972, 0x3000000009389e2, 10394, 12, false}, // risingdotseq
-	{0x656c676e61697274, 0x300000000bf96e2, 10406, 12, false}, // triangledown
-	{0x656c676e61697274, 0x3000000008397e2, 10418, 12, false}, // triangleleft
-	{0x6573627573726176, 0x60080b8ef8a8ae2, 10430, 12, false}, // varsubsetneq
-	{0x6573707573726176, 0x60080b8ef8b8ae2, 10442, 12, false}, // varsupsetneq
-	{0x6e7546796c707041, 0x300000000a181e2, 10454, 13, false}, // ApplyFunction
-	{0x6e65726566666944, 0x3000000008685e2, 10467, 13, false}, // DifferentialD
-	{0x654c656c62756f44, 0x300000000a4abe2, 10480, 13, false}, // DoubleLeftTee
-	{0x7055656c62756f44, 0x3000000009187e2, 10493, 13, false}, // DoubleUpArrow
-	{0x566565547466654c, 0x3000000009aa5e2, 10506, 13, false}, // LeftTeeVector
-	{0x746365567466654c, 0x30000000092a5e2, 10519, 13, false}, // LeftVectorBar
-	{0x6c6c75467373654c, 0x300000000a689e2, 10532, 13, false}, // LessFullEqual
-	{0x7466654c676e6f4c, 0x300000000b59fe2, 10545, 13, false}, // LongLeftArrow
-	{0x7466656c676e6f4c, 0x300000000b89fe2, 10558, 13, false}, // Longleftarrow
-	{0x6c61757145746f4e, 0x50000b8cc8289e2, 10571, 13, false}, // NotEqualTilde
-	{0x65646c6954746f4e, 0x3000000008489e2, 10584, 13, false}, // NotTildeEqual
-	{0x65646c6954746f4e, 0x3000000008989e2, 10597, 13, false}, // NotTildeTilde
-	{0x657261636e696f50, 0x3000000008c84e2, 10610, 13, false}, // Poincareplane
-	{0x7365646563657250, 0x300000000afaae2, 10623, 13, false}, // PrecedesEqual
-	{0x7365646563657250, 0x300000000be89e2, 10636, 13, false}, // PrecedesTilde
-	{0x7272417468676952, 0x300000000a587e2, 10649, 13, false}, // RightArrowBar
-	{0x6565547468676952, 0x300000000a686e2, 10662, 13, false}, // RightTeeArrow
-	{0x6972547468676952, 0x300000000b38ae2, 10675, 13, false}, // RightTriangle
-	{0x5670557468676952, 0x300000000be86e2, 10688, 13, false}, // RightUpVector
-	{0x7364656563637553, 0x300000000b0aae2, 10701, 13, false}, // SucceedsEqual
-	{0x7364656563637553, 0x300000000bf89e2, 10714, 13, false}, // SucceedsTilde
-	{0x7465737265707553, 0x300000000878ae2, 10727, 13, false}, // SupersetEqual
-	{0x696c697571457055, 0x300000000aea5e2, 10740, 13, false}, // UpEquilibrium
-	{0x6c61636974726556, 0x3000000008089e2, 10753, 13, false}, // VerticalTilde
-	{0x6e69685479726556, 0x3000000008a80e2, 10766, 13, false}, // VeryThinSpace
-	{0x6e61697274676962, 0x300000000b396e2, 10779, 13, false}, // bigtriangleup
-	{0x6972746b63616c62, 0x300000000b496e2, 10792, 13, false}, // blacktriangle
-	{0x6e6f656469766964, 0x300000000878be2, 10805, 13, false}, // divideontimes
-	{0x64676e696c6c6166, 0x3000000009289e2, 10818, 13, false}, // fallingdotseq
-	{0x7466656c6b6f6f68, 0x300000000a986e2, 10831, 13, false}, // hookleftarrow
-	{0x6f7272617466656c, 0x300000000a286e2, 10844, 13, false}, // leftarrowtail
-	{0x707261687466656c, 0x300000000bc86e2, 10857, 13, false}, // leftharpoonup
-	{0x7466656c676e6f6c, 0x300000000b59fe2, 10870, 13, false}, // longleftarrow
-	{0x6f727261706f6f6c, 0x300000000ab86e2, 10883, 13, false}, // looparrowleft
-	{0x646572757361656d, 0x300000000a188e2, 10896, 13, false}, // measuredangle
-	{0x6c676e616972746e, 0x300000000aa8be2, 10909, 13, false}, // ntriangleleft
-	{0x72617074726f6873, 0x300000000a588e2, 10922, 13, false}, // shortparallel
-	{0x7465736c6c616d73, 0x3000000009688e2, 10935, 13, false}, // smallsetminus
-	{0x656c676e61697274, 0x300000000b996e2, 10948, 13, false}, // triangleright
-	{0x6f6f707261687075, 0x300000000bf86e2, 10961, 13, false}, // upharpoonleft
-	{0x6573627573726176, 0x60080b8ef8babe2, 10974, 13, false}, // varsubsetneqq
-	{0x6573707573726176, 0x60080b8ef8cabe2, 10987, 13, false}, // varsupsetneqq
-	{0x6974697263616944, 0x2000000000099cb, 11000, 14, false}, // DiacriticalDot
-	{0x6952656c62756f44, 0x300000000a88ae2, 11014, 14, false}, // DoubleRightTee
-	{0x7466654c6e776f44, 0x300000000bd86e2, 11028, 14, false}, // DownLeftVector
-	{0x4772657461657247, 0x300000000a2aae2, 11042, 14, false}, // GreaterGreater
-	{0x746e6f7a69726f48, 0x3000000008094e2, 11056, 14, false}, // HorizontalLine
-	{0x6c62697369766e49, 0x300000000a381e2, 11070, 14, false}, // InvisibleComma
-	{0x6c62697369766e49, 0x300000000a281e2, 11084, 14, false}, // InvisibleTimes
-	{0x6e776f447466654c, 0x3000000008387e2, 11098, 14, false}, // LeftDownVector
-	{0x686769527466654c, 0x3000000009486e2, 11112, 14, false}, // LeftRightArrow
-	{0x686769727466654c, 0x3000000009487e2, 11126, 14, false}, // Leftrightarrow
-	{0x6e616c537373654c, 0x300000000bda9e2, 11140, 14, false}, // LessSlantEqual
-	{0x68676952676e6f4c, 0x300000000b69fe2, 11154, 14, false}, // LongRightArrow
-	{0x68676972676e6f4c, 0x300000000b99fe2, 11168, 14, false}, // Longrightarrow
-	{0x66654c7265776f4c, 0x3000000009986e2, 11182, 14, false}, // LowerLeftArrow
-	{0x654c64657473654e, 0x300000000aa89e2, 11196, 14, false}, // NestedLessLess
-	{0x7461657247746f4e, 0x300000000b989e2, 11210, 14, false}, // NotGreaterLess
-	{0x477373654c746f4e, 0x300000000b889e2, 11224, 14, false}, // NotLessGreater
-	{0x6573627553746f4e, 0x300000000888ae2, 11238, 14, false}, // NotSubsetEqual
-	{0x6974726556746f4e, 0x300000000a488e2, 11252, 14, false}, // NotVerticalBar
-	{0x6c7275436e65704f, 0x3000000009880e2, 11266, 14, false}, // OpenCurlyQuote
-	{0x4565737265766552, 0x3000000008b88e2, 11280, 14, false}, // ReverseElement
-	{0x6565547468676952, 0x3000000009ba5e2, 11294, 14, false}, // RightTeeVector
-	{0x6365567468676952, 0x30000000093a5e2, 11308, 14, false}, // RightVectorBar
-	{0x776f4474726f6853, 0x3000000009386e2, 11322, 14, false}, // ShortDownArrow
-	{0x66654c74726f6853, 0x3000000009086e2, 11336, 14, false}, // ShortLeftArrow
-	{0x7553657261757153, 0x300000000908ae2, 11350, 14, false}, // SquareSuperset
-	{0x6c754665646c6954, 0x3000000008589e2, 11364, 14, false}, // TildeFullEqual
-	{0x66654c7265707055, 0x3000000009686e2, 11378, 14, false}, // UpperLeftArrow
-	{0x746469576f72655a, 0x3000000008b80e2, 11392, 14, false}, // ZeroWidthSpace
-	{0x7272616576727563, 0x300000000b686e2, 11406, 14, false}, // curvearrowleft
-	{0x6162656c62756f64, 0x300000000868ce2, 11420, 14, false}, // doublebarwedge
-	{0x6e776f646e776f64, 0x3000000008a87e2, 11434, 14, false}, // downdownarrows
-	{0x686769726b6f6f68, 0x300000000aa86e2, 11448, 14, false}, // hookrightarrow
-	{0x7466656c7466656c, 0x3000000008787e2, 11462, 14, false}, // leftleftarrows
-	{0x686769727466656c, 0x3000000009486e2, 11476, 14, false}, // leftrightarrow
-	{0x657268747466656c, 0x3000000008b8be2, 11490, 14, false}, // leftthreetimes
-	{0x68676972676e6f6c, 0x300000000b69fe2, 11504, 14, false}, // longrightarrow
-	{0x6f727261706f6f6c, 0x300000000ac86e2, 11518, 14, false}, // looparrowright
-	{0x617074726f68736e, 0x300000000a688e2, 11532, 14, false}, // nshortparallel
-	{0x6c676e616972746e, 0x300000000ab8be2, 11546, 14, false}, // ntriangleright
-	{0x7272617468676972, 0x300000000a386e2, 11560, 14, false}, // rightarrowtail
-	{0x7261687468676972, 0x3000000008087e2, 11574, 14, false}, // rightharpoonup
-	{0x656c676e61697274, 0x300000000b48ae2, 11588, 14, false}, // trianglelefteq
-	{0x6f6f707261687075, 0x300000000be86e2, 11602, 14, false}, // upharpoonright
-	{0x72754365736f6c43, 0x3000000009980e2, 11616, 15, false}, // CloseCurlyQuote
-	{0x4972756f746e6f43, 0x300000000ae88e2, 11631, 15, false}, // ContourIntegral
-	{0x6f44656c62756f44, 0x3000000009387e2, 11646, 15, false}, // DoubleDownArrow
-	{0x654c656c62756f44, 0x3000000009087e2, 11661, 15, false}, // DoubleLeftArrow
-	{0x686769526e776f44, 0x3000000008187e2, 11676, 15, false}, // DownRightVector
-	{0x686769527466654c, 0x3000000008ea5e2, 11691, 15, false}, // LeftRightVector
-	{0x616972547466654c, 0x3000000008fa7e2, 11706, 15, false}, // LeftTriangleBar
-	{0x655470557466654c, 0x300000000a0a5e2, 11721, 15, false}, // LeftUpTeeVector
-	{0x655670557466654c, 0x30000000098a5e2, 11736, 15, false}, // LeftUpVectorBar
-	{0x6769527265776f4c, 0x3000000009886e2, 11751, 15, false}, // LowerRightArrow
-	{0x7461657247746f4e, 0x300000000b189e2, 11766, 15, false}, // NotGreaterEqual
-	{0x7461657247746f4e, 0x300000000b589e2, 11781, 15, false}, // NotGreaterTilde
-	{0x44706d7548746f4e, 0x50000b8cc8e89e2, 11796, 15, false}, // NotHumpDownHump
-	{0x547466654c746f4e, 0x300000000aa8be2, 11811, 15, false}, // NotLeftTriangle
-	{0x7261757153746f4e, 0x50000b8cc8f8ae2, 11826, 15, false}, // NotSquareSubset
-	{0x657261507265764f, 0x3000000009c8fe2, 11841, 15, false}, // OverParenthesis
-	{0x776f447468676952, 0x3000000008287e2, 11856, 15, false}, // RightDownVector
-	{0x67695274726f6853, 0x3000000009286e2, 11871, 15, false}, // ShortRightArrow
-	{0x6769527265707055, 0x3000000009786e2, 11886, 15, false}, // UpperRightArrow
-	{0x6e61697274676962, 0x300000000bd96e2, 11901, 15, false}, // bigtriangledown
-	{0x7261656c63726963, 0x300000000ba86e2, 11916, 15, false}, // circlearrowleft
-	{0x7272616576727563, 0x300000000b786e2, 11931, 15, false}, // curvearrowright
-	{0x707261686e776f64, 0x3000000008387e2, 11946, 15, false}, // downharpoonleft
-	{0x707261687466656c, 0x300000000bd86e2, 11961, 15, false}, // leftharpoondown
-	{0x686769727466656c, 0x3000000008687e2, 11976, 15, false}, // leftrightarrows
-	{0x6769727466654c6e, 0x3000000008e87e2, 11991, 15, false}, // nLeftrightarrow
-	{0x6769727466656c6e, 0x300000000ae86e2, 12006, 15, false}, // nleftrightarrow
-	{0x6c676e616972746e, 0x300000000ac8be2, 12021, 15, false}, // ntrianglelefteq
-	{0x66656c7468676972, 0x3000000008487e2, 12036, 15, false}, // rightleftarrows
-	{0x7571737468676972, 0x3000000009d86e2, 12051, 15, false}, // rightsquigarrow
-	{0x7268747468676972, 0x3000000008c8be2, 12066, 15, false}, // rightthreetimes
-	{0x7468676961727473, 0x20000000000b5cf, 12081, 15, false}, // straightepsilon
-	{0x656c676e61697274, 0x300000000b58ae2, 12096, 15, false}, // trianglerighteq
-	{0x6e61697274726176, 0x300000000b28ae2, 12111, 15, false}, // vartriangleleft
-	{0x6974697263616944, 0x20000000000b4c2, 12126, 16, false}, // DiacriticalAcute
-	{0x6974697263616944, 0x100000000000060, 12142, 16, false}, // DiacriticalGrave
-	{0x6974697263616944, 0x200000000009ccb, 12158, 16, false}, // DiacriticalTilde
-	{0x6952656c62756f44, 0x3000000009287e2, 12174, 16, false}, // DoubleRightArrow
-	{0x6f7272416e776f44, 0x300000000b587e2, 12190, 16, false}, // DownArrowUpArrow
-	{0x616d537974706d45, 0x300000000bb97e2, 12206, 16, false}, // EmptySmallSquare
-	{0x4572657461657247, 0x3000000009b8be2, 12222, 16, false}, // GreaterEqualLess
-	{0x4672657461657247, 0x300000000a789e2, 12238, 16, false}, // GreaterFullEqual
-	{0x6c676e417466654c, 0x300000000a89fe2, 12254, 16, false}, // LeftAngleBracket
-	{0x6f4470557466654c, 0x30000000091a5e2, 12270, 16, false}, // LeftUpDownVector
-	{0x617571457373654c, 0x3000000009a8be2, 12286, 16, false}, // LessEqualGreater
-	{0x6b616572426e6f4e, 0x20000000000a0c2, 12302, 16, false}, // NonBreakingSpace
-	{0x6563657250746f4e, 0x50000b8ccafaae2, 12318, 16, false}, // NotPrecedesEqual
-	{0x7468676952746f4e, 0x300000000ab8be2, 12334, 16, false}, // NotRightTriangle
-	{0x6563637553746f4e, 0x50000b8ccb0aae2, 12350, 16, false}, // NotSucceedsEqual
-	{0x6563637553746f4e, 0x50000b8ccbf89e2, 12366, 16, false}, // NotSucceedsTilde
-	{0x7265707553746f4e, 0x300000000898ae2, 12382, 16, false}, // NotSupersetEqual
-	{0x6972547468676952, 0x30000000090a7e2, 12398, 16, false}, // RightTriangleBar
-	{0x5470557468676952, 0x3000000009ca5e2, 12414, 16, false}, // RightUpTeeVector
-	{0x5670557468676952, 0x30000000094a5e2, 12430, 16, false}, // RightUpVectorBar
-	{0x7261507265646e55, 0x3000000009d8fe2, 12446, 16, false}, // UnderParenthesis
-	{0x44776f7272417055, 0x3000000008587e2, 12462, 16, false}, // UpArrowDownArrow
-	{0x7261656c63726963, 0x300000000bb86e2, 12478, 16, false}, // circlearrowright
-	{0x707261686e776f64, 0x3000000008287e2, 12494, 16, false}, // downharpoonright
-	{0x6c676e616972746e, 0x300000000ad8be2, 12510, 16, false}, // ntrianglerighteq
-	{0x7261687468676972, 0x3000000008187e2, 12526, 16, false}, // rightharpoondown
-	{0x6769727468676972, 0x3000000008987e2, 12542, 16, false}, // rightrightarrows
-	{0x6c646165686f7774, 0x3000000009e86e2, 12558, 16, false}, // twoheadleftarrow
-	{0x6e61697274726176, 0x300000000b38ae2, 12574, 16, false}, // vartriangleright
-	{0x7055656c62756f44, 0x3000000009587e2, 12590, 17, false}, // DoubleUpDownArrow
-	{0x6556656c62756f44, 0x300000000a588e2, 12607, 17, false}, // DoubleVerticalBar
-	{0x7466654c6e776f44, 0x3000000009ea5e2, 12624, 17, false}, // DownLeftTeeVector
-	{0x7466654c6e776f44, 0x30000000096a5e2, 12641, 17, false}, // DownLeftVectorBar
-	{0x6d5364656c6c6946, 0x300000000bc97e2, 12658, 17, false}, // FilledSmallSquare
-	{0x5372657461657247, 0x300000000bea9e2, 12675, 17, false}, // GreaterSlantEqual
-	{0x62756f447466654c, 0x300000000a69fe2, 12692, 17, false}, // LeftDoubleBracket
-	{0x6e776f447466654c, 0x300000000a1a5e2, 12709, 17, false}, // LeftDownTeeVector
-	{0x6e776f447466654c, 0x30000000099a5e2, 12726, 17, false}, // LeftDownVectorBar
-	{0x616972547466654c, 0x300000000b48ae2, 12743, 17, false}, // LeftTriangleEqual
-	{0x657669746167654e, 0x3000000008b80e2, 12760, 17, false}, // NegativeThinSpace
-	{0x7461657247746f4e, 0x50000b8ccab89e2, 12777, 17, false}, // NotGreaterGreater
-	{0x537373654c746f4e, 0x50000b8ccbda9e2, 12794, 17, false}, // NotLessSlantEqual
-	{0x657473654e746f4e, 0x50000b8cca1aae2, 12811, 17, false}, // NotNestedLessLess
-	{0x7265766552746f4e, 0x3000000008c88e2, 12828, 17, false}, // NotReverseElement
-	{0x7261757153746f4e, 0x50000b8cc908ae2, 12845, 17, false}, // NotSquareSuperset
-	{0x65646c6954746f4e, 0x3000000008789e2, 12862, 17, false}, // NotTildeFullEqual
-	{0x676e417468676952, 0x300000000a99fe2, 12879, 17, false}, // RightAngleBracket
-	{0x4470557468676952, 0x3000000008fa5e2, 12896, 17, false}, // RightUpDownVector
-	{0x7553657261757153, 0x300000000918ae2, 12913, 17, false}, // SquareSubsetEqual
-	{0x6c61636974726556, 0x300000000989de2, 12930, 17, false}, // VerticalSeparator
-	{0x6972746b63616c62, 0x300000000be96e2, 12947, 17, false}, // blacktriangledown
-	{0x6972746b63616c62, 0x3000000008297e2, 12964, 17, false}, // blacktriangleleft
-	{0x686769727466656c, 0x3000000008b87e2, 12981, 17, false}, // leftrightharpoons
-	{0x66656c7468676972, 0x3000000008c87e2, 12998, 17, false}, // rightleftharpoons
-	{0x72646165686f7774, 0x300000000a086e2, 13015, 17, false}, // twoheadrightarrow
-	{0x686769526e776f44, 0x3000000009fa5e2, 13032, 18, false}, // DownRightTeeVector
-	{0x686769526e776f44, 0x30000000097a5e2, 13050, 18, false}, // DownRightVectorBar
-	{0x7466654c676e6f4c, 0x300000000b79fe2, 13068, 18, false}, // LongLeftRightArrow
-	{0x7466656c676e6f4c, 0x300000000ba9fe2, 13086, 18, false}, // Longleftrightarrow
-	{0x657669746167654e, 0x3000000008b80e2, 13104, 18, false}, // NegativeThickSpace
-	{0x547466654c746f4e, 0x50000b8cc8fa7e2, 13122, 18, false}, // NotLeftTriangleBar
-	{0x7365646563657250, 0x300000000bc89e2, 13140, 18, false}, // PrecedesSlantEqual
-	{0x4565737265766552, 0x3000000008b87e2, 13158, 18, false}, // ReverseEquilibrium
-	{0x756f447468676952, 0x300000000a79fe2, 13176, 18, false}, // RightDoubleBracket
-	{0x776f447468676952, 0x3000000009da5e2, 13194, 18, false}, // RightDownTeeVector
-	{0x776f447468676952, 0x30000000095a5e2, 13212, 18, false}, // RightDownVectorBar
-	{0x6972547468676952, 0x300000000b58ae2, 13230, 18, false}, // RightTriangleEqual
-	{0x6e49657261757153, 0x300000000938ae2, 13248, 18, false}, // SquareIntersection
-	{0x7364656563637553, 0x300000000bd89e2, 13266, 18, false}, // SucceedsSlantEqual
-	{0x6972746b63616c62, 0x300000000b896e2, 13284, 18, false}, // blacktriangleright
-	{0x7466656c676e6f6c, 0x300000000b79fe2, 13302, 18, false}, // longleftrightarrow
-	{0x6f4c656c62756f44, 0x300000000b89fe2, 13320, 19, false}, // DoubleLongLeftArrow
-	{0x7466654c6e776f44, 0x30000000090a5e2, 13339, 19, false}, // DownLeftRightVector
-	{0x6f7272417466654c, 0x3000000008687e2, 13358, 19, false}, // LeftArrowRightArrow
-	{0x657669746167654e, 0x3000000008b80e2, 13377, 19, false}, // NegativeMediumSpace
-	{0x7461657247746f4e, 0x50000b8cca789e2, 13396, 19, false}, // NotGreaterFullEqual
-	{0x7468676952746f4e, 0x50000b8cc90a7e2, 13415, 19, false}, // NotRightTriangleBar
-	{0x7272417468676952, 0x3000000008487e2, 13434, 19, false}, // RightArrowLeftArrow
-	{0x7553657261757153, 0x300000000928ae2, 13453, 19, false}, // SquareSupersetEqual
-	{0x686769727466656c, 0x300000000ad86e2, 13472, 19, false}, // leftrightsquigarrow
-	{0x446c617469706143, 0x3000000008585e2, 13491, 20, false}, // CapitalDifferentialD
-	{0x654c656c62756f44, 0x3000000009487e2, 13511, 20, false}, // DoubleLeftRightArrow
-	{0x6f4c656c62756f44, 0x300000000b99fe2, 13531, 20, false}, // DoubleLongRightArrow
-	{0x7265567974706d45, 0x300000000ab96e2, 13551, 20, false}, // EmptyVerySmallSquare
-	{0x724764657473654e, 0x300000000ab89e2, 13571, 20, false}, // NestedGreaterGreater
-	{0x6c62756f44746f4e, 0x300000000a688e2, 13591, 20, false}, // NotDoubleVerticalBar
-	{0x7461657247746f4e, 0x50000b8ccbea9e2, 13611, 20, false}, // NotGreaterSlantEqual
-	{0x547466654c746f4e, 0x300000000ac8be2, 13631, 20, false}, // NotLeftTriangleEqual
-	{0x7261757153746f4e, 0x300000000a28be2, 13651, 20, false}, // NotSquareSubsetEqual
-	{0x6c7275436e65704f, 0x3000000009c80e2, 13671, 20, false}, // OpenCurlyDoubleQuote
-	{0x5565737265766552, 0x300000000afa5e2, 13691, 20, false}, // ReverseUpEquilibrium
-	{0x72754365736f6c43, 0x3000000009d80e2, 13711, 21, false}, // CloseCurlyDoubleQuote
-	{0x6f43656c62756f44, 0x300000000af88e2, 13732, 21, false}, // DoubleContourIntegral
-	{0x655664656c6c6946, 0x300000000aa96e2, 13753, 21, false}, // FilledVerySmallSquare
-	{0x657669746167654e, 0x3000000008b80e2, 13774, 21, false}, // NegativeVeryThinSpace
-	{0x6563657250746f4e, 0x300000000a08be2, 13795, 21, false}, // NotPrecedesSlantEqual
-	{0x7468676952746f4e, 0x300000000ad8be2, 13816, 21, false}, // NotRightTriangleEqual
-	{0x6563637553746f4e, 0x300000000a18be2, 13837, 21, false}, // NotSucceedsSlantEqual
-	{0x6974697263616944, 0x200000000009dcb, 13858, 22, false}, // DiacriticalDoubleAcute
-	{0x7261757153746f4e, 0x300000000a38be2, 13880, 22, false}, // NotSquareSupersetEqual
-	{0x657473654e746f4e, 0x50000b8cca2aae2, 13902, 23, false}, // NotNestedGreaterGreater
-	{0x7369776b636f6c43, 0x300000000b288e2, 13925, 24, false}, // ClockwiseContourIntegral
-	{0x6f4c656c62756f44, 0x300000000ba9fe2, 13949, 24, false}, // DoubleLongLeftRightArrow
-	{0x437265746e756f43, 0x300000000b388e2, 13973, 31, false}, // CounterClockwiseContourIntegral
+	{"AElig", [2]rune{0xc6, 0x0}, true},
+	{"AMP", [2]rune{0x26, 0x0}, true},
+	{"Aacute", [2]rune{0xc1, 0x0}, true},
+	{"Acirc", [2]rune{0xc2, 0x0}, true},
+	{"Agrave", [2]rune{0xc0, 0x0}, true},
+	{"Aring", [2]rune{0xc5, 0x0}, true},
+	{"Atilde", [2]rune{0xc3, 0x0}, true},
+	{"Auml", [2]rune{0xc4, 0x0}, true},
+	{"COPY", [2]rune{0xa9, 0x0}, true},
+	{"Ccedil", [2]rune{0xc7, 0x0}, true},
+	{"ETH", [2]rune{0xd0, 0x0}, true},
+	{"Eacute", [2]rune{0xc9, 0x0}, true},
+	{"Ecirc", [2]rune{0xca, 0x0}, true},
+	{"Egrave", [2]rune{0xc8, 0x0}, true},
+	{"Euml", [2]rune{0xcb, 0x0}, true},
+	{"GT", [2]rune{0x3e, 0x0}, true},
+	{"Iacute", [2]rune{0xcd, 0x0}, true},
+	{"Icirc", [2]rune{0xce, 0x0}, true},
+	{"Igrave", [2]rune{0xcc, 0x0}, true},
+	{"Iuml", [2]rune{0xcf, 0x0}, true},
+	{"LT", [2]rune{0x3c, 0x0}, true},
+	{"Ntilde", [2]rune{0xd1, 0x0}, true},
+	{"Oacute", [2]rune{0xd3, 0x0}, true},
+	{"Ocirc", [2]rune{0xd4, 0x0}, true},
+	{"Ograve", [2]rune{0xd2, 0x0}, true},
+	{"Oslash", [2]rune{0xd8, 0x0}, true},
+	{"Otilde", [2]rune{0xd5, 0x0}, true},
+	{"Ouml", [2]rune{0xd6, 0x0}, true},
+	{"QUOT", [2]rune{0x22, 0x0}, true},
+	{"REG", [2]rune{0xae, 0x0}, true},
+	{"THORN", [2]rune{0xde, 0x0}, true},
+	{"Uacute", [2]rune{0xda, 0x0}, true},
+	{"Ucirc", [2]rune{0xdb, 0x0}, true},
+	{"Ugrave", [2]rune{0xd9, 0x0}, true},
+	{"Uuml", [2]rune{0xdc, 0x0}, true},
+	{"Yacute", [2]rune{0xdd, 0x0}, true},
+	{"aacute", [2]rune{0xe1, 0x0}, true},
+	{"acirc", [2]rune{0xe2, 0x0}, true},
+	{"acute", [2]rune{0xb4, 0x0}, true},
+	{"aelig", [2]rune{0xe6, 0x0}, true},
+	{"agrave", [2]rune{0xe0, 0x0}, true},
+	{"amp", [2]rune{0x26, 0x0}, true},
+	{"aring", [2]rune{0xe5, 0x0}, true},
+	{"atilde", [2]rune{0xe3, 0x0}, true},
+	{"auml", [2]rune{0xe4, 0x0}, true},
+	{"brvbar", [2]rune{0xa6, 0x0}, true},
+	{"ccedil", [2]rune{0xe7, 0x0}, true},
+	{"cedil", [2]rune{0xb8, 0x0}, true},
+	{"cent", [2]rune{0xa2, 0x0}, true},
+	{"copy", [2]rune{0xa9, 0x0}, true},
+	{"curren", [2]rune{0xa4, 0x0}, true},
+	{"deg", [2]rune{0xb0, 0x0}, true},
+	{"divide", [2]rune{0xf7, 0x0}, true},
+	{"eacute", [2]rune{0xe9, 0x0}, true},
+	{"ecirc", [2]rune{0xea, 0x0}, true},
+	{"egrave", [2]rune{0xe8, 0x0}, true},
+	{"eth", [2]rune{0xf0, 0x0}, true},
+	{"euml", [2]rune{0xeb, 0x0}, true},
+	{"frac12", [2]rune{0xbd, 0x0}, true},
+	{"frac14", [2]rune{0xbc, 0x0}, true},
+	{"frac34", [2]rune{0xbe, 0x0}, true},
+	{"gt", [2]rune{0x3e, 0x0}, true},
+	{"iacute", [2]rune{0xed, 0x0}, true},
+	{"icirc", [2]rune{0xee, 0x0}, true},
+	{"iexcl", [2]rune{0xa1, 0x0}, true},
+	{"igrave", [2]rune{0xec, 0x0}, true},
+	{"iquest", [2]rune{0xbf, 0x0}, true},
+	{"iuml", [2]rune{0xef, 0x0}, true},
+	{"laquo", [2]rune{0xab, 0x0}, true},
+	{"lt", [2]rune{0x3c, 0x0}, true},
+	{"macr", [2]rune{0xaf, 0x0}, true},
+	{"micro", [2]rune{0xb5, 0x0}, true},
+	{"middot", [2]rune{0xb7, 0x0}, true},
+	{"nbsp", [2]rune{0xa0, 0x0}, true},
+	{"not", [2]rune{0xac, 0x0}, true},
+	{"ntilde", [2]rune{0xf1, 0x0}, true},
+	{"oacute", [2]rune{0xf3, 0x0}, true},
+	{"ocirc", [2]rune{0xf4, 0x0}, true},
+	{"ograve", [2]rune{0xf2, 0x0}, true},
+	{"ordf", [2]rune{0xaa, 0x0}, true},
+	{"ordm", [2]rune{0xba, 0x0}, true},
+	{"oslash", [2]rune{0xf8, 0x0}, true},
+	{"otilde", [2]rune{0xf5, 0x0}, true},
+	{"ouml", [2]rune{0xf6, 0x0}, true},
+	{"para", [2]rune{0xb6, 0x0}, true},
+	{"plusmn", [2]rune{0xb1, 0x0}, true},
+	{"pound", [2]rune{0xa3, 0x0}, true},
+	{"quot", [2]rune{0x22, 0x0}, true},
+	{"raquo", [2]rune{0xbb, 0x0}, true},
+	{"reg", [2]rune{0xae, 0x0}, true},
+	{"sect", [2]rune{0xa7, 0x0}, true},
+	{"shy", [2]rune{0xad, 0x0}, true},
+	{"sup1", [2]rune{0xb9, 0x0}, true},
+	{"sup2", [2]rune{0xb2, 0x0}, true},
+	{"sup3", [2]rune{0xb3, 0x0}, true},
+	{"szlig", [2]rune{0xdf, 0x0}, true},
+	{"thorn", [2]rune{0xfe, 0x0}, true},
+	{"times", [2]rune{0xd7, 0x0}, true},
+	{"uacute", [2]rune{0xfa, 0x0}, true},
+	{"ucirc", [2]rune{0xfb, 0x0}, true},
+	{"ugrave", [2]rune{0xf9, 0x0}, true},
+	{"uml", [2]rune{0xa8, 0x0}, true},
+	{"uuml", [2]rune{0xfc, 0x0}, true},
+	{"yacute", [2]rune{0xfd, 0x0}, true},
+	{"yen", [2]rune{0xa5, 0x0}, true},
+	{"yuml", [2]rune{0xff, 0x0}, true},
+	{"DD", [2]rune{0x2145, 0x0}, false},
+	{"Gg", [2]rune{0x22d9, 0x0}, false},
+	{"Gt", [2]rune{0x226b, 0x0}, false},
+	{"Im", [2]rune{0x2111, 0x0}, false},
+	{"Ll", [2]rune{0x22d8, 0x0}, false},
+	{"Lt", [2]rune{0x226a, 0x0}, false},
+	{"Mu", [2]rune{0x39c, 0x0}, false},
+	{"Nu", [2]rune{0x39d, 0x0}, false},
+	{"Or", [2]rune{0x2a54, 0x0}, false},
+	{"Pi", [2]rune{0x3a0, 0x0}, false},
+	{"Pr", [2]rune{0x2abb, 0x0}, false},
+	{"Re", [2]rune{0x211c, 0x0}, false},
+	{"Sc", [2]rune{0x2abc, 0x0}, false},
+	{"Xi", [2]rune{0x39e, 0x0}, false},
+	{"ac", [2]rune{0x223e, 0x0}, false},
+	{"af", [2]rune{0x2061, 0x0}, false},
+	{"ap", [2]rune{0x2248, 0x0}, false},
+	{"dd", [2]rune{0x2146, 0x0}, false},
+	{"ee", [2]rune{0x2147, 0x0}, false},
+	{"eg", [2]rune{0x2a9a, 0x0}, false},
+	{"el", [2]rune{0x2a99, 0x0}, false},
+	{"gE", [2]rune{0x2267, 0x0}, false},
+	{"ge", [2]rune{0x2265, 0x0}, false},
+	{"gg", [2]rune{0x226b, 0x0}, false},
+	{"gl", [2]rune{0x2277, 0x0}, false},
+	{"ic", [2]rune{0x2063, 0x0}, false},
+	{"ii", [2]rune{0x2148, 0x0}, false},
+	{"in", [2]rune{0x2208, 0x0}, false},
+	{"it", [2]rune{0x2062, 0x0}, false},
+	{"lE", [2]rune{0x2266, 0x0}, false},
+	{"le", [2]rune{0x2264, 0x0}, false},
+	{"lg", [2]rune{0x2276, 0x0}, false},
+	{"ll", [2]rune{0x226a, 0x0}, false},
+	{"mp", [2]rune{0x2213, 0x0}, false},
+	{"mu", [2]rune{0x3bc, 0x0}, false},
+	{"ne", [2]rune{0x2260, 0x0}, false},
+	{"ni", [2]rune{0x220b, 0x0}, false},
+	{"nu", [2]rune{0x3bd, 0x0}, false},
+	{"oS", [2]rune{0x24c8, 0x0}, false},
+	{"or", [2]rune{0x2228, 0x0}, false},
+	{"pi", [2]rune{0x3c0, 0x0}, false},
+	{"pm", [2]rune{0xb1, 0x0}, false},
+	{"pr", [2]rune{0x227a, 0x0}, false},
+	{"rx", [2]rune{0x211e, 0x0}, false},
+	{"sc", [2]rune{0x227b, 0x0}, false},
+	{"wp", [2]rune{0x2118, 0x0}, false},
+	{"wr", [2]rune{0x2240, 0x0}, false},
+	{"xi", [2]rune{0x3be, 0x0}, false},
+	{"Acy", [2]rune{0x410, 0x0}, false},
+	{"Afr", [2]rune{0x1d504, 0x0}, false},
+	{"And", [2]rune{0x2a53, 0x0}, false},
+	{"Bcy", [2]rune{0x411, 0x0}, false},
+	{"Bfr", [2]rune{0x1d505, 0x0}, false},
+	{"Cap", [2]rune{0x22d2, 0x0}, false},
+	{"Cfr", [2]rune{0x212d, 0x0}, false},
+	{"Chi", [2]rune{0x3a7, 0x0}, false},
+	{"Cup", [2]rune{0x22d3, 0x0}, false},
+	{"Dcy", [2]rune{0x414, 0x0}, false},
+	{"Del", [2]rune{0x2207, 0x0}, false},
+	{"Dfr", [2]rune{0x1d507, 0x0}, false},
+	{"Dot", [2]rune{0xa8, 0x0}, false},
+	{"ENG", [2]rune{0x14a, 0x0}, false},
+	{"Ecy", [2]rune{0x42d, 0x0}, false},
+	{"Efr", [2]rune{0x1d508, 0x0}, false},
+	{"Eta", [2]rune{0x397, 0x0}, false},
+	{"Fcy", [2]rune{0x424, 0x0}, false},
+	{"Ffr", [2]rune{0x1d509, 0x0}, false},
+	{"Gcy", [2]rune{0x413, 0x0}, false},
+	{"Gfr", [2]rune{0x1d50a, 0x0}, false},
+	{"Hat", [2]rune{0x5e, 0x0}, false},
+	{"Hfr", [2]rune{0x210c, 0x0}, false},
+	{"Icy", [2]rune{0x418, 0x0}, false},
+	{"Ifr", [2]rune{0x2111, 0x0}, false},
+	{"Int", [2]rune{0x222c, 0x0}, false},
+	{"Jcy", [2]rune{0x419, 0x0}, false},
+	{"Jfr", [2]rune{0x1d50d, 0x0}, false},
+	{"Kcy", [2]rune{0x41a, 0x0}, false},
+	{"Kfr", [2]rune{0x1d50e, 0x0}, false},
+	{"Lcy", [2]rune{0x41b, 0x0}, false},
+	{"Lfr", [2]rune{0x1d50f, 0x0}, false},
+	{"Lsh", [2]rune{0x21b0, 0x0}, false},
+	{"Map", [2]rune{0x2905, 0x0}, false},
+	{"Mcy", [2]rune{0x41c, 0x0}, false},
+	{"Mfr", [2]rune{0x1d510, 0x0}, false},
+	{"Ncy", [2]rune{0x41d, 0x0}, false},
+	{"Nfr", [2]rune{0x1d511, 0x0}, false},
+	{"Not", [2]rune{0x2aec, 0x0}, false},
+	{"Ocy", [2]rune{0x41e, 0x0}, false},
+	{"Ofr", [2]rune{0x1d512, 0x0}, false},
+	{"Pcy", [2]rune{0x41f, 0x0}, false},
+	{"Pfr", [2]rune{0x1d513, 0x0}, false},
+	{"Phi", [2]rune{0x3a6, 0x0}, false},
+	{"Psi", [2]rune{0x3a8, 0x0}, false},
+	{"Qfr", [2]rune{0x1d514, 0x0}, false},
+	{"Rcy", [2]rune{0x420, 0x0}, false},
+	{"Rfr", [2]rune{0x211c, 0x0}, false},
+	{"Rho", [2]rune{0x3a1, 0x0}, false},
+	{"Rsh", [2]rune{0x21b1, 0x0}, false},
+	{"Scy", [2]rune{0x421, 0x0}, false},
+	{"Sfr", [2]rune{0x1d516, 0x0}, false},
+	{"Sub", [2]rune{0x22d0, 0x0}, false},
+	{"Sum", [2]rune{0x2211, 0x0}, false},
+	{"Sup", [2]rune{0x22d1, 0x0}, false},
+	{"Tab", [2]rune{0x9, 0x0}, false},
+	{"Tau", [2]rune{0x3a4, 0x0}, false},
+	{"Tcy", [2]rune{0x422, 0x0}, false},
+	{"Tfr", [2]rune{0x1d517, 0x0}, false},
+	{"Ucy", [2]rune{0x423, 0x0}, false},
+	{"Ufr", [2]rune{0x1d518, 0x0}, false},
+	{"Vcy", [2]rune{0x412, 0x0}, false},
+	{"Vee", [2]rune{0x22c1, 0x0}, false},
+	{"Vfr", [2]rune{0x1d519, 0x0}, false},
+	{"Wfr", [2]rune{0x1d51a, 0x0}, false},
+	{"Xfr", [2]rune{0x1d51b, 0x0}, false},
+	{"Ycy", [2]rune{0x42b, 0x0}, false},
+	{"Yfr", [2]rune{0x1d51c, 0x0}, false},
+	{"Zcy", [2]rune{0x417, 0x0}, false},
+	{"Zfr", [2]rune{0x2128, 0x0}, false},
+	{"acE", [2]rune{0x223e, 0x333}, false},
+	{"acd", [2]rune{0x223f, 0x0}, false},
+	{"acy", [2]rune{0x430, 0x0}, false},
+	{"afr", [2]rune{0x1d51e, 0x0}, false},
+	{"and", [2]rune{0x2227, 0x0}, false},
+	{"ang", [2]rune{0x2220, 0x0}, false},
+	{"apE", [2]rune{0x2a70, 0x0}, false},
+	{"ape", [2]rune{0x224a, 0x0}, false},
+	{"ast", [2]rune{0x2a, 0x0}, false},
+	{"bcy", [2]rune{0x431, 0x0}, false},
+	{"bfr", [2]rune{0x1d51f, 0x0}, false},
+	{"bne", [2]rune{0x3d, 0x20e5}, false},
+	{"bot", [2]rune{0x22a5, 0x0}, false},
+	{"cap", [2]rune{0x2229, 0x0}, false},
+	{"cfr", [2]rune{0x1d520, 0x0}, false},
+	{"chi", [2]rune{0x3c7, 0x0}, false},
+	{"cir", [2]rune{0x25cb, 0x0}, false},
+	{"cup", [2]rune{0x222a, 0x0}, false},
+	{"dcy", [2]rune{0x434, 0x0}, false},
+	{"dfr", [2]rune{0x1d521, 0x0}, false},
+	{"die", [2]rune{0xa8, 0x0}, false},
+	{"div", [2]rune{0xf7, 0x0}, false},
+	{"dot", [2]rune{0x2d9, 0x0}, false},
+	{"ecy", [2]rune{0x44d, 0x0}, false},
+	{"efr", [2]rune{0x1d522, 0x0}, false},
+	{"egs", [2]rune{0x2a96, 0x0}, false},
+	{"ell", [2]rune{0x2113, 0x0}, false},
+	{"els", [2]rune{0x2a95, 0x0}, false},
+	{"eng", [2]rune{0x14b, 0x0}, false},
+	{"eta", [2]rune{0x3b7, 0x0}, false},
+	{"fcy", [2]rune{0x444, 0x0}, false},
+	{"ffr", [2]rune{0x1d523, 0x0}, false},
+	{"gEl", [2]rune{0x2a8c, 0x0}, false},
+	{"gap", [2]rune{0x2a86, 0x0}, false},
+	{"gcy", [2]rune{0x433, 0x0}, false},
+	{"gel", [2]rune{0x22db, 0x0}, false},
+	{"geq", [2]rune{0x2265, 0x0}, false},
+	{"ges", [2]rune{0x2a7e, 0x0}, false},
+	{"gfr", [2]rune{0x1d524, 0x0}, false},
+	{"ggg", [2]rune{0x22d9, 0x0}, false},
+	{"glE", [2]rune{0x2a92, 0x0}, false},
+	{"gla", [2]rune{0x2aa5, 0x0}, false},
+	{"glj", [2]rune{0x2aa4, 0x0}, false},
+	{"gnE", [2]rune{0x2269, 0x0}, false},
+	{"gne", [2]rune{0x2a88, 0x0}, false},
+	{"hfr", [2]rune{0x1d525, 0x0}, false},
+	{"icy", [2]rune{0x438, 0x0}, false},
+	{"iff", [2]rune{0x21d4, 0x0}, false},
+	{"ifr", [2]rune{0x1d526, 0x0}, false},
+	{"int", [2]rune{0x222b, 0x0}, false},
+	{"jcy", [2]rune{0x439, 0x0}, false},
+	{"jfr", [2]rune{0x1d527, 0x0}, false},
+	{"kcy", [2]rune{0x43a, 0x0}, false},
+	{"kfr", [2]rune{0x1d528, 0x0}, false},
+	{"lEg", [2]rune{0x2a8b, 0x0}, false},
+	{"lap", [2]rune{0x2a85, 0x0}, false},
+	{"lat", [2]rune{0x2aab, 0x0}, false},
+	{"lcy", [2]rune{0x43b, 0x0}, false},
+	{"leg", [2]rune{0x22da, 0x0}, false},
+	{"leq", [2]rune{0x2264, 0x0}, false},
+	{"les", [2]rune{0x2a7d, 0x0}, false},
+	{"lfr", [2]rune{0x1d529, 0x0}, false},
+	{"lgE", [2]rune{0x2a91, 0x0}, false},
+	{"lnE", [2]rune{0x2268, 0x0}, false},
+	{"lne", [2]rune{0x2a87, 0x0}, false},
+	{"loz", [2]rune{0x25ca, 0x0}, false},
+	{"lrm", [2]rune{0x200e, 0x0}, false},
+	{"lsh", [2]rune{0x21b0, 0x0}, false},
+	{"map", [2]rune{0x21a6, 0x0}, false},
+	{"mcy", [2]rune{0x43c, 0x0}, false},
+	{"mfr", [2]rune{0x1d52a, 0x0}, false},
+	{"mho", [2]rune{0x2127, 0x0}, false},
+	{"mid", [2]rune{0x2223, 0x0}, false},
+	{"nGg", [2]rune{0x22d9, 0x338}, false},
+	{"nGt", [2]rune{0x226b, 0x20d2}, false},
+	{"nLl", [2]rune{0x22d8, 0x338}, false},
+	{"nLt", [2]rune{0x226a, 0x20d2}, false},
+	{"nap", [2]rune{0x2249, 0x0}, false},
+	{"ncy", [2]rune{0x43d, 0x0}, false},
+	{"nfr", [2]rune{0x1d52b, 0x0}, false},
+	{"ngE", [2]rune{0x2267, 0x338}, false},
+	{"nge", [2]rune{0x2271, 0x0}, false},
+	{"ngt", [2]rune{0x226f, 0x0}, false},
+	{"nis", [2]rune{0x22fc, 0x0}, false},
+	{"niv", [2]rune{0x220b, 0x0}, false},
+	{"nlE", [2]rune{0x2266, 0x338}, false},
+	{"nle", [2]rune{0x2270, 0x0}, false},
+	{"nlt", [2]rune{0x226e, 0x0}, false},
+	{"npr", [2]rune{0x2280, 0x0}, false},
+	{"nsc", [2]rune{0x2281, 0x0}, false},
+	{"num", [2]rune{0x23, 0x0}, false},
+	{"ocy", [2]rune{0x43e, 0x0}, false},
+	{"ofr", [2]rune{0x1d52c, 0x0}, false},
+	{"ogt", [2]rune{0x29c1, 0x0}, false},
+	{"ohm", [2]rune{0x3a9, 0x0}, false},
+	{"olt", [2]rune{0x29c0, 0x0}, false},
+	{"ord", [2]rune{0x2a5d, 0x0}, false},
+	{"orv", [2]rune{0x2a5b, 0x0}, false},
+	{"par", [2]rune{0x2225, 0x0}, false},
+	{"pcy", [2]rune{0x43f, 0x0}, false},
+	{"pfr", [2]rune{0x1d52d, 0x0}, false},
+	{"phi", [2]rune{0x3c6, 0x0}, false},
+	{"piv", [2]rune{0x3d6, 0x0}, false},
+	{"prE", [2]rune{0x2ab3, 0x0}, false},
+	{"pre", [2]rune{0x2aaf, 0x0}, false},
+	{"psi", [2]rune{0x3c8, 0x0}, false},
+	{"qfr", [2]rune{0x1d52e, 0x0}, false},
+	{"rcy", [2]rune{0x440, 0x0}, false},
+	{"rfr", [2]rune{0x1d52f, 0x0}, false},
+	{"rho", [2]rune{0x3c1, 0x0}, false},
+	{"rlm", [2]rune{0x200f, 0x0}, false},
+	{"rsh", [2]rune{0x21b1, 0x0}, false},
+	{"scE", [2]rune{0x2ab4, 0x0}, false},
+	{"sce", [2]rune{0x2ab0, 0x0}, false},
+	{"scy", [2]rune{0x441, 0x0}, false},
+	{"sfr", [2]rune{0x1d530, 0x0}, false},
+	{"sim", [2]rune{0x223c, 0x0}, false},
+	{"smt", [2]rune{0x2aaa, 0x0}, false},
+	{"sol", [2]rune{0x2f, 0x0}, false},
+	{"squ", [2]rune{0x25a1, 0x0}, false},
+	{"sub", [2]rune{0x2282, 0x0}, false},
+	{"sum", [2]rune{0x2211, 0x0}, false},
+	{"sup", [2]rune{0x2283, 0x0}, false},
+	{"tau", [2]rune{0x3c4, 0x0}, false},
+	{"tcy", [2]rune{0x442, 0x0}, false},
+	{"tfr", [2]rune{0x1d531, 0x0}, false},
+	{"top", [2]rune{0x22a4, 0x0}, false},
+	{"ucy", [2]rune{0x443, 0x0}, false},
+	{"ufr", [2]rune{0x1d532, 0x0}, false},
+	{"vcy", [2]rune{0x432, 0x0}, false},
+	{"vee", [2]rune{0x2228, 0x0}, false},
+	{"vfr", [2]rune{0x1d533, 0x0}, false},
+	{"wfr", [2]rune{0x1d534, 0x0}, false},
+	{"xfr", [2]rune{0x1d535, 0x0}, false},
+	{"ycy", [2]rune{0x44b, 0x0}, false},
+	{"yfr", [2]rune{0x1d536, 0x0}, false},
+	{"zcy", [2]rune{0x437, 0x0}, false},
+	{"zfr", [2]rune{0x1d537, 0x0}, false},
+	{"zwj", [2]rune{0x200d, 0x0}, false},
+	{"Aopf", [2]rune{0x1d538, 0x0}, false},
+	{"Ascr", [2]rune{0x1d49c, 0x0}, false},
+	{"Barv", [2]rune{0x2ae7, 0x0}, false},
+	{"Beta", [2]rune{0x392, 0x0}, false},
+	{"Bopf", [2]rune{0x1d539, 0x0}, false},
+	{"Bscr", [2]rune{0x212c, 0x0}, false},
+	{"CHcy", [2]rune{0x427, 0x0}, false},
+	{"Cdot", [2]rune{0x10a, 0x0}, false},
+	{"Copf", [2]rune{0x2102, 0x0}, false},
+	{"Cscr", [2]rune{0x1d49e, 0x0}, false},
+	{"DJcy", [2]rune{0x402, 0x0}, false},
+	{"DScy", [2]rune{0x405, 0x0}, false},
+	{"DZcy", [2]rune{0x40f, 0x0}, false},
+	{"Darr", [2]rune{0x21a1, 0x0}, false},
+	{"Dopf", [2]rune{0x1d53b, 0x0}, false},
+	{"Dscr", [2]rune{0x1d49f, 0x0}, false},
+	{"Edot", [2]rune{0x116, 0x0}, false},
+	{"Eopf", [2]rune{0x1d53c, 0x0}, false},
+	{"Escr", [2]rune{0x2130, 0x0}, false},
+	{"Esim", [2]rune{0x2a73, 0x0}, false},
+	{"Fopf", [2]rune{0x1d53d, 0x0}, false},
+	{"Fscr", [2]rune{0x2131, 0x0}, false},
+	{"GJcy", [2]rune{0x403, 0x0}, false},
+	{"Gdot", [2]rune{0x120, 0x0}, false},
+	{"Gopf", [2]rune{0x1d53e, 0x0}, false},
+	{"Gscr", [2]rune{0x1d4a2, 0x0}, false},
+	{"Hopf", [2]rune{0x210d, 0x0}, false},
+	{"Hscr", [2]rune{0x210b, 0x0}, false},
+	{"IEcy", [2]rune{0x415, 0x0}, false},
+	{"IOcy", [2]rune{0x401, 0x0}, false},
+	{"Idot", [2]rune{0x130, 0x0}, false},
+	{"Iopf", [2]rune{0x1d540, 0x0}, false},
+	{"Iota", [2]rune{0x399, 0x0}, false},
+	{"Iscr", [2]rune{0x2110, 0x0}, false},
+	{"Jopf", [2]rune{0x1d541, 0x0}, false},
+	{"Jscr", [2]rune{0x1d4a5, 0x0}, false},
+	{"KHcy", [2]rune{0x425, 0x0}, false},
+	{"KJcy", [2]rune{0x40c, 0x0}, false},
+	{"Kopf", [2]rune{0x1d542, 0x0}, false},
+	{"Kscr", [2]rune{0x1d4a6, 0x0}, false},
+	{"LJcy", [2]rune{0x409, 0x0}, false},
+	{"Lang", [2]rune{0x27ea, 0x0}, false},
+	{"Larr", [2]rune{0x219e, 0x0}, false},
+	{"Lopf", [2]rune{0x1d543, 0x0}, false},
+	{"Lscr", [2]rune{0x2112, 0x0}, false},
+	{"Mopf", [2]rune{0x1d544, 0x0}, false},
+	{"Mscr", [2]rune{0x2133, 0x0}, false},
+	{"NJcy", [2]rune{0x40a, 0x0}, false},
+	{"Nopf", [2]rune{0x2115, 0x0}, false},
+	{"Nscr", [2]rune{0x1d4a9, 0x0}, false},
+	{"Oopf", [2]rune{0x1d546, 0x0}, false},
+	{"Oscr", [2]rune{0x1d4aa, 0x0}, false},
+	{"Popf", [2]rune{0x2119, 0x0}, false},
+	{"Pscr", [2]rune{0x1d4ab, 0x0}, false},
+	{"Qopf", [2]rune{0x211a, 0x0}, false},
+	{"Qscr", [2]rune{0x1d4ac, 0x0}, false},
+	{"Rang", [2]rune{0x27eb, 0x0}, false},
+	{"Rarr", [2]rune{0x21a0, 0x0}, false},
+	{"Ropf", [2]rune{0x211d, 0x0}, false},
+	{"Rscr", [2]rune{0x211b, 0x0}, false},
+	{"SHcy", [2]rune{0x428, 0x0}, false},
+	{"Sopf", [2]rune{0x1d54a, 0x0}, false},
+	{"Sqrt", [2]rune{0x221a, 0x0}, false},
+	{"Sscr", [2]rune{0x1d4ae, 0x0}, false},
+	{"Star", [2]rune{0x22c6, 0x0}, false},
+	{"TScy", [2]rune{0x426, 0x0}, false},
+	{"Topf", [2]rune{0x1d54b, 0x0}, false},
+	{"Tscr", [2]rune{0x1d4af, 0x0}, false},
+	{"Uarr", [2]rune{0x219f, 0x0}, false},
+	{"Uopf", [2]rune{0x1d54c, 0x0}, false},
+	{"Upsi", [2]rune{0x3d2, 0x0}, false},
+	{"Uscr", [2]rune{0x1d4b0, 0x0}, false},
+	{"Vbar", [2]rune{0x2aeb, 0x0}, false},
+	{"Vert", [2]rune{0x2016, 0x0}, false},
+	{"Vopf", [2]rune{0x1d54d, 0x0}, false},
+	{"Vscr", [2]rune{0x1d4b1, 0x0}, false},
+	{"Wopf", [2]rune{0x1d54e, 0x0}, false},
+	{"Wscr", [2]rune{0x1d4b2, 0x0}, false},
+	{"Xopf", [2]rune{0x1d54f, 0x0}, false},
+	{"Xscr", [2]rune{0x1d4b3, 0x0}, false},
+	{"YAcy", [2]rune{0x42f, 0x0}, false},
+	{"YIcy", [2]rune{0x407, 0x0}, false},
+	{"YUcy", [2]rune{0x42e, 0x0}, false},
+	{"Yopf", [2]rune{0x1d550, 0x0}, false},
+	{"Yscr", [2]rune{0x1d4b4, 0x0}, false},
+	{"Yuml", [2]rune{0x178, 0x0}, false},
+	{"ZHcy", [2]rune{0x416, 0x0}, false},
+	{"Zdot", [2]rune{0x17b, 0x0}, false},
+	{"Zeta", [2]rune{0x396, 0x0}, false},
+	{"Zopf", [2]rune{0x2124, 0x0}, false},
+	{"Zscr", [2]rune{0x1d4b5, 0x0}, false},
+	{"andd", [2]rune{0x2a5c, 0x0}, false},
+	{"andv", [2]rune{0x2a5a, 0x0}, false},
+	{"ange", [2]rune{0x29a4, 0x0}, false},
+	{"aopf", [2]rune{0x1d552, 0x0}, false},
+	{"apid", [2]rune{0x224b, 0x0}, false},
+	{"apos", [2]rune{0x27, 0x0}, false},
+	{"ascr", [2]rune{0x1d4b6, 0x0}, false},
+	{"bNot", [2]rune{0x2aed, 0x0}, false},
+	{"bbrk", [2]rune{0x23b5, 0x0}, false},
+	{"beta", [2]rune{0x3b2, 0x0}, false},
+	{"beth", [2]rune{0x2136, 0x0}, false},
+	{"bnot", [2]rune{0x2310, 0x0}, false},
+	{"bopf", [2]rune{0x1d553, 0x0}, false},
+	{"boxH", [2]rune{0x2550, 0x0}, false},
+	{"boxV", [2]rune{0x2551, 0x0}, false},
+	{"boxh", [2]rune{0x2500, 0x0}, false},
+	{"boxv", [2]rune{0x2502, 0x0}, false},
+	{"bscr", [2]rune{0x1d4b7, 0x0}, false},
+	{"bsim", [2]rune{0x223d, 0x0}, false},
+	{"bsol", [2]rune{0x5c, 0x0}, false},
+	{"bull", [2]rune{0x2022, 0x0}, false},
+	{"bump", [2]rune{0x224e, 0x0}, false},
+	{"caps", [2]rune{0x2229, 0xfe00}, false},
+	{"cdot", [2]rune{0x10b, 0x0}, false},
+	{"chcy", [2]rune{0x447, 0x0}, false},
+	{"cirE", [2]rune{0x29c3, 0x0}, false},
+	{"circ", [2]rune{0x2c6, 0x0}, false},
+	{"cire", [2]rune{0x2257, 0x0}, false},
+	{"comp", [2]rune{0x2201, 0x0}, false},
+	{"cong", [2]rune{0x2245, 0x0}, false},
+	{"copf", [2]rune{0x1d554, 0x0}, false},
+	{"cscr", [2]rune{0x1d4b8, 0x0}, false},
+	{"csub", [2]rune{0x2acf, 0x0}, false},
+	{"csup", [2]rune{0x2ad0, 0x0}, false},
+	{"cups", [2]rune{0x222a, 0xfe00}, false},
+	{"dArr", [2]rune{0x21d3, 0x0}, false},
+	{"dHar", [2]rune{0x2965, 0x0}, false},
+	{"darr", [2]rune{0x2193, 0x0}, false},
+	{"dash", [2]rune{0x2010, 0x0}, false},
+	{"diam", [2]rune{0x22c4, 0x0}, false},
+	{"djcy", [2]rune{0x452, 0x0}, false},
+	{"dopf", [2]rune{0x1d555, 0x0}, false},
+	{"dscr", [2]rune{0x1d4b9, 0x0}, false},
+	{"dscy", [2]rune{0x455, 0x0}, false},
+	{"dsol", [2]rune{0x29f6, 0x0}, false},
+	{"dtri", [2]rune{0x25bf, 0x0}, false},
+	{"dzcy", [2]rune{0x45f, 0x0}, false},
+	{"eDot", [2]rune{0x2251, 0x0}, false},
+	{"ecir", [2]rune{0x2256, 0x0}, false},
+	{"edot", [2]rune{0x117, 0x0}, false},
+	{"emsp", [2]rune{0x2003, 0x0}, false},
+	{"ensp", [2]rune{0x2002, 0x0}, false},
+	{"eopf", [2]rune{0x1d556, 0x0}, false},
+	{"epar", [2]rune{0x22d5, 0x0}, false},
+	{"epsi", [2]rune{0x3b5, 0x0}, false},
+	{"escr", [2]rune{0x212f, 0x0}, false},
+	{"esim", [2]rune{0x2242, 0x0}, false},
+	{"euro", [2]rune{0x20ac, 0x0}, false},
+	{"excl", [2]rune{0x21, 0x0}, false},
+	{"flat", [2]rune{0x266d, 0x0}, false},
+	{"fnof", [2]rune{0x192, 0x0}, false},
+	{"fopf", [2]rune{0x1d557, 0x0}, false},
+	{"fork", [2]rune{0x22d4, 0x0}, false},
+	{"fscr", [2]rune{0x1d4bb, 0x0}, false},
+	{"gdot", [2]rune{0x121, 0x0}, false},
+	{"geqq", [2]rune{0x2267, 0x0}, false},
+	{"gesl", [2]rune{0x22db, 0xfe00}, false},
+	{"gjcy", [2]rune{0x453, 0x0}, false},
+	{"gnap", [2]rune{0x2a8a, 0x0}, false},
+	{"gneq", [2]rune{0x2a88, 0x0}, false},
+	{"gopf", [2]rune{0x1d558, 0x0}, false},
+	{"gscr", [2]rune{0x210a, 0x0}, false},
+	{"gsim", [2]rune{0x2273, 0x0}, false},
+	{"gtcc", [2]rune{0x2aa7, 0x0}, false},
+	{"gvnE", [2]rune{0x2269, 0xfe00}, false},
+	{"hArr", [2]rune{0x21d4, 0x0}, false},
+	{"half", [2]rune{0xbd, 0x0}, false},
+	{"harr", [2]rune{0x2194, 0x0}, false},
+	{"hbar", [2]rune{0x210f, 0x0}, false},
+	{"hopf", [2]rune{0x1d559, 0x0}, false},
+	{"hscr", [2]rune{0x1d4bd, 0x0}, false},
+	{"iecy", [2]rune{0x435, 0x0}, false},
+	{"imof", [2]rune{0x22b7, 0x0}, false},
+	{"iocy", [2]rune{0x451, 0x0}, false},
+	{"iopf", [2]rune{0x1d55a, 0x0}, false},
+	{"iota", [2]rune{0x3b9, 0x0}, false},
+	{"iscr", [2]rune{0x1d4be, 0x0}, false},
+	{"isin", [2]rune{0x2208, 0x0}, false},
+	{"jopf", [2]rune{0x1d55b, 0x0}, false},
+	{"jscr", [2]rune{0x1d4bf, 0x0}, false},
+	{"khcy", [2]rune{0x445, 0x0}, false},
+	{"kjcy", [2]rune{0x45c, 0x0}, false},
+	{"kopf", [2]rune{0x1d55c, 0x0}, false},
+	{"kscr", [2]rune{0x1d4c0, 0x0}, false},
+	{"lArr", [2]rune{0x21d0, 0x0}, false},
+	{"lHar", [2]rune{0x2962, 0x0}, false},
+	{"lang", [2]rune{0x27e8, 0x0}, false},
+	{"larr", [2]rune{0x2190, 0x0}, false},
+	{"late", [2]rune{0x2aad, 0x0}, false},
+	{"lcub", [2]rune{0x7b, 0x0}, false},
+	{"ldca", [2]rune{0x2936, 0x0}, false},
+	{"ldsh", [2]rune{0x21b2, 0x0}, false},
+	{"leqq", [2]rune{0x2266, 0x0}, false},
+	{"lesg", [2]rune{0x22da, 0xfe00}, false},
+	{"ljcy", [2]rune{0x459, 0x0}, false},
+	{"lnap", [2]rune{0x2a89, 0x0}, false},
+	{"lneq", [2]rune{0x2a87, 0x0}, false},
+	{"lopf", [2]rune{0x1d55d, 0x0}, false},
+	{"lozf", [2]rune{0x29eb, 0x0}, false},
+	{"lpar", [2]rune{0x28, 0x0}, false},
+	{"lscr", [2]rune{0x1d4c1, 0x0}, false},
+	{"lsim", [2]rune{0x2272, 0x0}, false},
+	{"lsqb", [2]rune{0x5b, 0x0}, false},
+	{"ltcc", [2]rune{0x2aa6, 0x0}, false},
+	{"ltri", [2]rune{0x25c3, 0x0}, false},
+	{"lvnE", [2]rune{0x2268, 0xfe00}, false},
+	{"male", [2]rune{0x2642, 0x0}, false},
+	{"malt", [2]rune{0x2720, 0x0}, false},
+	{"mlcp", [2]rune{0x2adb, 0x0}, false},
+	{"mldr", [2]rune{0x2026, 0x0}, false},
+	{"mopf", [2]rune{0x1d55e, 0x0}, false},
+	{"mscr", [2]rune{0x1d4c2, 0x0}, false},
+	{"nGtv", [2]rune{0x226b, 0x338}, false},
+	{"nLtv", [2]rune{0x226a, 0x338}, false},
+	{"nang", [2]rune{0x2220, 0x20d2}, false},
+	{"napE", [2]rune{0x2a70, 0x338}, false},
+	{"ncap", [2]rune{0x2a43, 0x0}, false},
+	{"ncup", [2]rune{0x2a42, 0x0}, false},
+	{"ngeq", [2]rune{0x2271, 0x0}, false},
+	{"nges", [2]rune{0x2a7e, 0x338}, false},
+	{"ngtr", [2]rune{0x226f, 0x0}, false},
+	{"nisd", [2]rune{0x22fa, 0x0}, false},
+	{"njcy", [2]rune{0x45a, 0x0}, false},
+	{"nldr", [2]rune{0x2025, 0x0}, false},
+	{"nleq", [2]rune{0x2270, 0x0}, false},
+	{"nles", [2]rune{0x2a7d, 0x338}, false},
+	{"nmid", [2]rune{0x2224, 0x0}, false},
+	{"nopf", [2]rune{0x1d55f, 0x0}, false},
+	{"npar", [2]rune{0x2226, 0x0}, false},
+	{"npre", [2]rune{0x2aaf, 0x338}, false},
+	{"nsce", [2]rune{0x2ab0, 0x338}, false},
+	{"nscr", [2]rune{0x1d4c3, 0x0}, false},
+	{"nsim", [2]rune{0x2241, 0x0}, false},
+	{"nsub", [2]rune{0x2284, 0x0}, false},
+	{"nsup", [2]rune{0x2285, 0x0}, false},
+	{"ntgl", [2]rune{0x2279, 0x0}, false},
+	{"ntlg", [2]rune{0x2278, 0x0}, false},
+	{"nvap", [2]rune{0x224d, 0x20d2}, false},
+	{"nvge", [2]rune{0x2265, 0x20d2}, false},
+	{"nvgt", [2]rune{0x3e, 0x20d2}, false},
+	{"nvle", [2]rune{0x2264, 0x20d2}, false},
+	{"nvlt", [2]rune{0x3c, 0x20d2}, false},
+	{"oast", [2]rune{0x229b, 0x0}, false},
+	{"ocir", [2]rune{0x229a, 0x0}, false},
+	{"odiv", [2]rune{0x2a38, 0x0}, false},
+	{"odot", [2]rune{0x2299, 0x0}, false},
+	{"ogon", [2]rune{0x2db, 0x0}, false},
+	{"oint", [2]rune{0x222e, 0x0}, false},
+	{"omid", [2]rune{0x29b6, 0x0}, false},
+	{"oopf", [2]rune{0x1d560, 0x0}, false},
+	{"opar", [2]rune{0x29b7, 0x0}, false},
+	{"oror", [2]rune{0x2a56, 0x0}, false},
+	{"oscr", [2]rune{0x2134, 0x0}, false},
+	{"osol", [2]rune{0x2298, 0x0}, false},
+	{"part", [2]rune{0x2202, 0x0}, false},
+	{"perp", [2]rune{0x22a5, 0x0}, false},
+	{"phiv", [2]rune{0x3d5, 0x0}, false},
+	{"plus", [2]rune{0x2b, 0x0}, false},
+	{"popf", [2]rune{0x1d561, 0x0}, false},
+	{"prap", [2]rune{0x2ab7, 0x0}, false},
+	{"prec", [2]rune{0x227a, 0x0}, false},
+	{"prnE", [2]rune{0x2ab5, 0x0}, false},
+	{"prod", [2]rune{0x220f, 0x0}, false},
+	{"prop", [2]rune{0x221d, 0x0}, false},
+	{"pscr", [2]rune{0x1d4c5, 0x0}, false},
+	{"qint", [2]rune{0x2a0c, 0x0}, false},
+	{"qopf", [2]rune{0x1d562, 0x0}, false},
+	{"qscr", [2]rune{0x1d4c6, 0x0}, false},
+	{"rArr", [2]rune{0x21d2, 0x0}, false},
+	{"rHar", [2]rune{0x2964, 0x0}, false},
+	{"race", [2]rune{0x223d, 0x331}, false},
+	{"rang", [2]rune{0x27e9, 0x0}, false},
+	{"rarr", [2]rune{0x2192, 0x0}, false},
+	{"rcub", [2]rune{0x7d, 0x0}, false},
+	{"rdca", [2]rune{0x2937, 0x0}, false},
+	{"rdsh", [2]rune{0x21b3, 0x0}, false},
+	{"real", [2]rune{0x211c, 0x0}, false},
+	{"rect", [2]rune{0x25ad, 0x0}, false},
+	{"rhov", [2]rune{0x3f1, 0x0}, false},
+	{"ring", [2]rune{0x2da, 0x0}, false},
+	{"ropf", [2]rune{0x1d563, 0x0}, false},
+	{"rpar", [2]rune{0x29, 0x0}, false},
+	{"rscr", [2]rune{0x1d4c7, 0x0}, false},
+	{"rsqb", [2]rune{0x5d, 0x0}, false},
+	{"rtri", [2]rune{0x25b9, 0x0}, false},
+	{"scap", [2]rune{0x2ab8, 0x0}, false},
+	{"scnE", [2]rune{0x2ab6, 0x0}, false},
+	{"sdot", [2]rune{0x22c5, 0x0}, false},
+	{"semi", [2]rune{0x3b, 0x0}, false},
+	{"sext", [2]rune{0x2736, 0x0}, false},
+	{"shcy", [2]rune{0x448, 0x0}, false},
+	{"sime", [2]rune{0x2243, 0x0}, false},
+	{"simg", [2]rune{0x2a9e, 0x0}, false},
+	{"siml", [2]rune{0x2a9d, 0x0}, false},
+	{"smid", [2]rune{0x2223, 0x0}, false},
+	{"smte", [2]rune{0x2aac, 0x0}, false},
+	{"solb", [2]rune{0x29c4, 0x0}, false},
+	{"sopf", [2]rune{0x1d564, 0x0}, false},
+	{"spar", [2]rune{0x2225, 0x0}, false},
+	{"squf", [2]rune{0x25aa, 0x0}, false},
+	{"sscr", [2]rune{0x1d4c8, 0x0}, false},
+	{"star", [2]rune{0x2606, 0x0}, false},
+	{"subE", [2]rune{0x2ac5, 0x0}, false},
+	{"sube", [2]rune{0x2286, 0x0}, false},
+	{"succ", [2]rune{0x227b, 0x0}, false},
+	{"sung", [2]rune{0x266a, 0x0}, false},
+	{"supE", [2]rune{0x2ac6, 0x0}, false},
+	{"supe", [2]rune{0x2287, 0x0}, false},
+	{"tbrk", [2]rune{0x23b4, 0x0}, false},
+	{"tdot", [2]rune{0x20db, 0x0}, false},
+	{"tint", [2]rune{0x222d, 0x0}, false},
+	{"toea", [2]rune{0x2928, 0x0}, false},
+	{"topf", [2]rune{0x1d565, 0x0}, false},
+	{"tosa", [2]rune{0x2929, 0x0}, false},
+	{"trie", [2]rune{0x225c, 0x0}, false},
+	{"tscr", [2]rune{0x1d4c9, 0x0}, false},
+	{"tscy", [2]rune{0x446, 0x0}, false},
+	{"uArr", [2]rune{0x21d1, 0x0}, false},
+	{"uHar", [2]rune{0x2963, 0x0}, false},
+	{"uarr", [2]rune{0x2191, 0x0}, false},
+	{"uopf", [2]rune{0x1d566, 0x0}, false},
+	{"upsi", [2]rune{0x3c5, 0x0}, false},
+	{"uscr", [2]rune{0x1d4ca, 0x0}, false},
+	{"utri", [2]rune{0x25b5, 0x0}, false},
+	{"vArr", [2]rune{0x21d5, 0x0}, false},
+	{"vBar", [2]rune{0x2ae8, 0x0}, false},
+	{"varr", [2]rune{0x2195, 0x0}, false},
+	{"vert", [2]rune{0x7c, 0x0}, false},
+	{"vopf", [2]rune{0x1d567, 0x0}, false},
+	{"vscr", [2]rune{0x1d4cb, 0x0}, false},
+	{"wopf", [2]rune{0x1d568, 0x0}, false},
+	{"wscr", [2]rune{0x1d4cc, 0x0}, false},
+	{"xcap", [2]rune{0x22c2, 0x0}, false},
+	{"xcup", [2]rune{0x22c3, 0x0}, false},
+	{"xmap", [2]rune{0x27fc, 0x0}, false},
+	{"xnis", [2]rune{0x22fb, 0x0}, false},
+	{"xopf", [2]rune{0x1d569, 0x0}, false},
+	{"xscr", [2]rune{0x1d4cd, 0x0}, false},
+	{"xvee", [2]rune{0x22c1, 0x0}, false},
+	{"yacy", [2]rune{0x44f, 0x0}, false},
+	{"yicy", [2]rune{0x457, 0x0}, false},
+	{"yopf", [2]rune{0x1d56a, 0x0}, false},
+	{"yscr", [2]rune{0x1d4ce, 0x0}, false},
+	{"yucy", [2]rune{0x44e, 0x0}, false},
+	{"zdot", [2]rune{0x17c, 0x0}, false},
+	{"zeta", [2]rune{0x3b6, 0x0}, false},
+	{"zhcy", [2]rune{0x436, 0x0}, false},
+	{"zopf", [2]rune{0x1d56b, 0x0}, false},
+	{"zscr", [2]rune{0x1d4cf, 0x0}, false},
+	{"zwnj", [2]rune{0x200c, 0x0}, false},
+	{"Alpha", [2]rune{0x391, 0x0}, false},
+	{"Amacr", [2]rune{0x100, 0x0}, false},
+	{"Aogon", [2]rune{0x104, 0x0}, false},
+	{"Breve", [2]rune{0x2d8, 0x0}, false},
+	{"Ccirc", [2]rune{0x108, 0x0}, false},
+	{"Colon", [2]rune{0x2237, 0x0}, false},
+	{"Cross", [2]rune{0x2a2f, 0x0}, false},
+	{"Dashv", [2]rune{0x2ae4, 0x0}, false},
+	{"Delta", [2]rune{0x394, 0x0}, false},
+	{"Emacr", [2]rune{0x112, 0x0}, false},
+	{"Eogon", [2]rune{0x118, 0x0}, false},
+	{"Equal", [2]rune{0x2a75, 0x0}, false},
+	{"Gamma", [2]rune{0x393, 0x0}, false},
+	{"Gcirc", [2]rune{0x11c, 0x0}, false},
+	{"Hacek", [2]rune{0x2c7, 0x0}, false},
+	{"Hcirc", [2]rune{0x124, 0x0}, false},
+	{"IJlig", [2]rune{0x132, 0x0}, false},
+	{"Imacr", [2]rune{0x12a, 0x0}, false},
+	{"Iogon", [2]rune{0x12e, 0x0}, false},
+	{"Iukcy", [2]rune{0x406, 0x0}, false},
+	{"Jcirc", [2]rune{0x134, 0x0}, false},
+	{"Jukcy", [2]rune{0x404, 0x0}, false},
+	{"Kappa", [2]rune{0x39a, 0x0}, false},
+	{"OElig", [2]rune{0x152, 0x0}, false},
+	{"Omacr", [2]rune{0x14c, 0x0}, false},
+	{"Omega", [2]rune{0x3a9, 0x0}, false},
+	{"Prime", [2]rune{0x2033, 0x0}, false},
+	{"RBarr", [2]rune{0x2910, 0x0}, false},
+	{"Scirc", [2]rune{0x15c, 0x0}, false},
+	{"Sigma", [2]rune{0x3a3, 0x0}, false},
+	{"TRADE", [2]rune{0x2122, 0x0}, false},
+	{"TSHcy", [2]rune{0x40b, 0x0}, false},
+	{"Theta", [2]rune{0x398, 0x0}, false},
+	{"Tilde", [2]rune{0x223c, 0x0}, false},
+	{"Ubrcy", [2]rune{0x40e, 0x0}, false},
+	{"Umacr", [2]rune{0x16a, 0x0}, false},
+	{"Union", [2]rune{0x22c3, 0x0}, false},
+	{"Uogon", [2]rune{0x172, 0x0}, false},
+	{"UpTee", [2]rune{0x22a5, 0x0}, false},
+	{"Uring", [2]rune{0x16e, 0x0}, false},
+	{"VDash", [2]rune{0x22ab, 0x0}, false},
+	{"Vdash", [2]rune{0x22a9, 0x0}, false},
+	{"Wcirc", [2]rune{0x174, 0x0}, false},
+	{"Wedge", [2]rune{0x22c0, 0x0}, false},
+	{"Ycirc", [2]rune{0x176, 0x0}, false},
+	{"aleph", [2]rune{0x2135, 0x0}, false},
+	{"alpha", [2]rune{0x3b1, 0x0}, false},
+	{"amacr", [2]rune{0x101, 0x0}, false},
+	{"amalg", [2]rune{0x2a3f, 0x0}, false},
+	{"angle", [2]rune{0x2220, 0x0}, false},
+	{"angrt", [2]rune{0x221f, 0x0}, false},
+	{"angst", [2]rune{0xc5, 0x0}, false},
+	{"aogon", [2]rune{0x105, 0x0}, false},
+	{"asymp", [2]rune{0x2248, 0x0}, false},
+	{"awint", [2]rune{0x2a11, 0x0}, false},
+	{"bcong", [2]rune{0x224c, 0x0}, false},
+	{"bdquo", [2]rune{0x201e, 0x0}, false},
+	{"bepsi", [2]rune{0x3f6, 0x0}, false},
+	{"blank", [2]rune{0x2423, 0x0}, false},
+	{"blk12", [2]rune{0x2592, 0x0}, false},
+	{"blk14", [2]rune{0x2591, 0x0}, false},
+	{"blk34", [2]rune{0x2593, 0x0}, false},
+	{"block", [2]rune{0x2588, 0x0}, false},
+	{"boxDL", [2]rune{0x2557, 0x0}, false},
+	{"boxDR", [2]rune{0x2554, 0x0}, false},
+	{"boxDl", [2]rune{0x2556, 0x0}, false},
+	{"boxDr", [2]rune{0x2553, 0x0}, false},
+	{"boxHD", [2]rune{0x2566, 0x0}, false},
+	{"boxHU", [2]rune{0x2569, 0x0}, false},
+	{"boxHd", [2]rune{0x2564, 0x0}, false},
+	{"boxHu", [2]rune{0x2567, 0x0}, false},
+	{"boxUL", [2]rune{0x255d, 0x0}, false},
+	{"boxUR", [2]rune{0x255a, 0x0}, false},
+	{"boxUl", [2]rune{0x255c, 0x0}, false},
+	{"boxUr", [2]rune{0x2559, 0x0}, false},
+	{"boxVH", [2]rune{0x256c, 0x0}, false},
+	{"boxVL", [2]rune{0x2563, 0x0}, false},
+	{"boxVR", [2]rune{0x2560, 0x0}, false},
+	{"boxVh", [2]rune{0x256b, 0x0}, false},
+	{"boxVl", [2]rune{0x2562, 0x0}, false},
+	{"boxVr", [2]rune{0x255f, 0x0}, false},
+	{"boxdL", [2]rune{0x2555, 0x0}, false},
+	{"boxdR", [2]rune{0x2552, 0x0}, false},
+	{"boxdl", [2]rune{0x2510, 0x0}, false},
+	{"boxdr", [2]rune{0x250c, 0x0}, false},
+	{"boxhD", [2]rune{0x2565, 0x0}, false},
+	{"boxhU", [2]rune{0x2568, 0x0}, false},
+	{"boxhd", [2]rune{0x252c, 0x0}, false},
+	{"boxhu", [2]rune{0x2534, 0x0}, false},
+	{"boxuL", [2]rune{0x255b, 0x0}, false},
+	{"boxuR", [2]rune{0x2558, 0x0}, false},
+	{"boxul", [2]rune{0x2518, 0x0}, false},
+	{"boxur", [2]rune{0x2514, 0x0}, false},
+	{"boxvH", [2]rune{0x256a, 0x0}, false},
+	{"boxvL", [2]rune{0x2561, 0x0}, false},
+	{"boxvR", [2]rune{0x255e, 0x0}, false},
+	{"boxvh", [2]rune{0x253c, 0x0}, false},
+	{"boxvl", [2]rune{0x2524, 0x0}, false},
+	{"boxvr", [2]rune{0x251c, 0x0}, false},
+	{"breve", [2]rune{0x2d8, 0x0}, false},
+	{"bsemi", [2]rune{0x204f, 0x0}, false},
+	{"bsime", [2]rune{0x22cd, 0x0}, false},
+	{"bsolb", [2]rune{0x29c5, 0x0}, false},
+	{"bumpE", [2]rune{0x2aae, 0x0}, false},
+	{"bumpe", [2]rune{0x224f, 0x0}, false},
+	{"caret", [2]rune{0x2041, 0x0}, false},
+	{"caron", [2]rune{0x2c7, 0x0}, false},
+	{"ccaps", [2]rune{0x2a4d, 0x0}, false},
+	{"ccirc", [2]rune{0x109, 0x0}, false},
+	{"ccups", [2]rune{0x2a4c, 0x0}, false},
+	{"check", [2]rune{0x2713, 0x0}, false},
+	{"clubs", [2]rune{0x2663, 0x0}, false},
+	{"colon", [2]rune{0x3a, 0x0}, false},
+	{"comma", [2]rune{0x2c, 0x0}, false},
+	{"crarr", [2]rune{0x21b5, 0x0}, false},
+	{"cross", [2]rune{0x2717, 0x0}, false},
+	{"csube", [2]rune{0x2ad1, 0x0}, false},
+	{"csupe", [2]rune{0x2ad2, 0x0}, false},
+	{"ctdot", [2]rune{0x22ef, 0x0}, false},
+	{"cuepr", [2]rune{0x22de, 0x0}, false},
+	{"cuesc", [2]rune{0x22df, 0x0}, false},
+	{"cupor", [2]rune{0x2a45, 0x0}, false},
+	{"cuvee", [2]rune{0x22ce, 0x0}, false},
+	{"cuwed", [2]rune{0x22cf, 0x0}, false},
+	{"cwint", [2]rune{0x2231, 0x0}, false},
+	{"dashv", [2]rune{0x22a3, 0x0}, false},
+	{"dblac", [2]rune{0x2dd, 0x0}, false},
+	{"ddarr", [2]rune{0x21ca, 0x0}, false},
+	{"delta", [2]rune{0x3b4, 0x0}, false},
+	{"dharl", [2]rune{0x21c3, 0x0}, false},
+	{"dharr", [2]rune{0x21c2, 0x0}, false},
+	{"diams", [2]rune{0x2666, 0x0}, false},
+	{"disin", [2]rune{0x22f2, 0x0}, false},
+	{"doteq", [2]rune{0x2250, 0x0}, false},
+	{"dtdot", [2]rune{0x22f1, 0x0}, false},
+	{"dtrif", [2]rune{0x25be, 0x0}, false},
+	{"duarr", [2]rune{0x21f5, 0x0}, false},
+	{"duhar", [2]rune{0x296f, 0x0}, false},
+	{"eDDot", [2]rune{0x2a77, 0x0}, false},
+	{"efDot", [2]rune{0x2252, 0x0}, false},
+	{"emacr", [2]rune{0x113, 0x0}, false},
+	{"empty", [2]rune{0x2205, 0x0}, false},
+	{"eogon", [2]rune{0x119, 0x0}, false},
+	{"eplus", [2]rune{0x2a71, 0x0}, false},
+	{"epsiv", [2]rune{0x3f5, 0x0}, false},
+	{"eqsim", [2]rune{0x2242, 0x0}, false},
+	{"equiv", [2]rune{0x2261, 0x0}, false},
+	{"erDot", [2]rune{0x2253, 0x0}, false},
+	{"erarr", [2]rune{0x2971, 0x0}, false},
+	{"esdot", [2]rune{0x2250, 0x0}, false},
+	{"exist", [2]rune{0x2203, 0x0}, false},
+	{"fflig", [2]rune{0xfb00, 0x0}, false},
+	{"filig", [2]rune{0xfb01, 0x0}, false},
+	{"fjlig", [2]rune{0x66, 0x6a}, false},
+	{"fllig", [2]rune{0xfb02, 0x0}, false},
+	{"fltns", [2]rune{0x25b1, 0x0}, false},
+	{"forkv", [2]rune{0x2ad9, 0x0}, false},
+	{"frasl", [2]rune{0x2044, 0x0}, false},
+	{"frown", [2]rune{0x2322, 0x0}, false},
+	{"gamma", [2]rune{0x3b3, 0x0}, false},
+	{"gcirc", [2]rune{0x11d, 0x0}, false},
+	{"gescc", [2]rune{0x2aa9, 0x0}, false},
+	{"gimel", [2]rune{0x2137, 0x0}, false},
+	{"gneqq", [2]rune{0x2269, 0x0}, false},
+	{"gnsim", [2]rune{0x22e7, 0x0}, false},
+	{"grave", [2]rune{0x60, 0x0}, false},
+	{"gsime", [2]rune{0x2a8e, 0x0}, false},
+	{"gsiml", [2]rune{0x2a90, 0x0}, false},
+	{"gtcir", [2]rune{0x2a7a, 0x0}, false},
+	{"gtdot", [2]rune{0x22d7, 0x0}, false},
+	{"harrw", [2]rune{0x21ad, 0x0}, false},
+	{"hcirc", [2]rune{0x125, 0x0}, false},
+	{"hoarr", [2]rune{0x21ff, 0x0}, false},
+	{"iiint", [2]rune{0x222d, 0x0}, false},
+	{"iiota", [2]rune{0x2129, 0x0}, false},
+	{"ijlig", [2]rune{0x133, 0x0}, false},
+	{"imacr", [2]rune{0x12b, 0x0}, false},
+	{"image", [2]rune{0x2111, 0x0}, false},
+	{"imath", [2]rune{0x131, 0x0}, false},
+	{"imped", [2]rune{0x1b5, 0x0}, false},
+	{"infin", [2]rune{0x221e, 0x0}, false},
+	{"iogon", [2]rune{0x12f, 0x0}, false},
+	{"iprod", [2]rune{0x2a3c, 0x0}, false},
+	{"isinE", [2]rune{0x22f9, 0x0}, false},
+	{"isins", [2]rune{0x22f4, 0x0}, false},
+	{"isinv", [2]rune{0x2208, 0x0}, false},
+	{"iukcy", [2]rune{0x456, 0x0}, false},
+	{"jcirc", [2]rune{0x135, 0x0}, false},
+	{"jmath", [2]rune{0x237, 0x0}, false},
+	{"jukcy", [2]rune{0x454, 0x0}, false},
+	{"kappa", [2]rune{0x3ba, 0x0}, false},
+	{"lAarr", [2]rune{0x21da, 0x0}, false},
+	{"lBarr", [2]rune{0x290e, 0x0}, false},
+	{"langd", [2]rune{0x2991, 0x0}, false},
+	{"larrb", [2]rune{0x21e4, 0x0}, false},
+	{"lates", [2]rune{0x2aad, 0xfe00}, false},
+	{"lbarr", [2]rune{0x290c, 0x0}, false},
+	{"lbbrk", [2]rune{0x2772, 0x0}, false},
+	{"lbrke", [2]rune{0x298b, 0x0}, false},
+	{"lceil", [2]rune{0x2308, 0x0}, false},
+	{"ldquo", [2]rune{0x201c, 0x0}, false},
+	{"lescc", [2]rune{0x2aa8, 0x0}, false},
+	{"lhard", [2]rune{0x21bd, 0x0}, false},
+	{"lharu", [2]rune{0x21bc, 0x0}, false},
+	{"lhblk", [2]rune{0x2584, 0x0}, false},
+	{"llarr", [2]rune{0x21c7, 0x0}, false},
+	{"lltri", [2]rune{0x25fa, 0x0}, false},
+	{"lneqq", [2]rune{0x2268, 0x0}, false},
+	{"lnsim", [2]rune{0x22e6, 0x0}, false},
+	{"loang", [2]rune{0x27ec, 0x0}, false},
+	{"loarr", [2]rune{0x21fd, 0x0}, false},
+	{"lobrk", [2]rune{0x27e6, 0x0}, false},
+	{"lopar", [2]rune{0x2985, 0x0}, false},
+	{"lrarr", [2]rune{0x21c6, 0x0}, false},
+	{"lrhar", [2]rune{0x21cb, 0x0}, false},
+	{"lrtri", [2]rune{0x22bf, 0x0}, false},
+	{"lsime", [2]rune{0x2a8d, 0x0}, false},
+	{"lsimg", [2]rune{0x2a8f, 0x0}, false},
+	{"lsquo", [2]rune{0x2018, 0x0}, false},
+	{"ltcir", [2]rune{0x2a79, 0x0}, false},
+	{"ltdot", [2]rune{0x22d6, 0x0}, false},
+	{"ltrie", [2]rune{0x22b4, 0x0}, false},
+	{"ltrif", [2]rune{0x25c2, 0x0}, false},
+	{"mDDot", [2]rune{0x223a, 0x0}, false},
+	{"mdash", [2]rune{0x2014, 0x0}, false},
+	{"minus", [2]rune{0x2212, 0x0}, false},
+	{"mumap", [2]rune{0x22b8, 0x0}, false},
+	{"nabla", [2]rune{0x2207, 0x0}, false},
+	{"napid", [2]rune{0x224b, 0x338}, false},
+	{"napos", [2]rune{0x149, 0x0}, false},
+	{"natur", [2]rune{0x266e, 0x0}, false},
+	{"nbump", [2]rune{0x224e, 0x338}, false},
+	{"ncong", [2]rune{0x2247, 0x0}, false},
+	{"ndash", [2]rune{0x2013, 0x0}, false},
+	{"neArr", [2]rune{0x21d7, 0x0}, false},
+	{"nearr", [2]rune{0x2197, 0x0}, false},
+	{"nedot", [2]rune{0x2250, 0x338}, false},
+	{"nesim", [2]rune{0x2242, 0x338}, false},
+	{"ngeqq", [2]rune{0x2267, 0x338}, false},
+	{"ngsim", [2]rune{0x2275, 0x0}, false},
+	{"nhArr", [2]rune{0x21ce, 0x0}, false},
+	{"nharr", [2]rune{0x21ae, 0x0}, false},
+	{"nhpar", [2]rune{0x2af2, 0x0}, false},
+	{"nlArr", [2]rune{0x21cd, 0x0}, false},
+	{"nlarr", [2]rune{0x219a, 0x0}, false},
+	{"nleqq", [2]rune{0x2266, 0x338}, false},
+	{"nless", [2]rune{0x226e, 0x0}, false},
+	{"nlsim", [2]rune{0x2274, 0x0}, false},
+	{"nltri", [2]rune{0x22ea, 0x0}, false},
+	{"notin", [2]rune{0x2209, 0x0}, false},
+	{"notni", [2]rune{0x220c, 0x0}, false},
+	{"npart", [2]rune{0x2202, 0x338}, false},
+	{"nprec", [2]rune{0x2280, 0x0}, false},
+	{"nrArr", [2]rune{0x21cf, 0x0}, false},
+	{"nrarr", [2]rune{0x219b, 0x0}, false},
+	{"nrtri", [2]rune{0x22eb, 0x0}, false},
+	{"nsime", [2]rune{0x2244, 0x0}, false},
+	{"nsmid", [2]rune{0x2224, 0x0}, false},
+	{"nspar", [2]rune{0x2226, 0x0}, false},
+	{"nsubE", [2]rune{0x2ac5, 0x338}, false},
+	{"nsube", [2]rune{0x2288, 0x0}, false},
+	{"nsucc", [2]rune{0x2281, 0x0}, false},
+	{"nsupE", [2]rune{0x2ac6, 0x338}, false},
+	{"nsupe", [2]rune{0x2289, 0x0}, false},
+	{"numsp", [2]rune{0x2007, 0x0}, false},
+	{"nvsim", [2]rune{0x223c, 0x20d2}, false},
+	{"nwArr", [2]rune{0x21d6, 0x0}, false},
+	{"nwarr", [2]rune{0x2196, 0x0}, false},
+	{"odash", [2]rune{0x229d, 0x0}, false},
+	{"oelig", [2]rune{0x153, 0x0}, false},
+	{"ofcir", [2]rune{0x29bf, 0x0}, false},
+	{"ohbar", [2]rune{0x29b5, 0x0}, false},
+	{"olarr", [2]rune{0x21ba, 0x0}, false},
+	{"olcir", [2]rune{0x29be, 0x0}, false},
+	{"oline", [2]rune{0x203e, 0x0}, false},
+	{"omacr", [2]rune{0x14d, 0x0}, false},
+	{"omega", [2]rune{0x3c9, 0x0}, false},
+	{"operp", [2]rune{0x29b9, 0x0}, false},
+	{"oplus", [2]rune{0x2295, 0x0}, false},
+	{"orarr", [2]rune{0x21bb, 0x0}, false},
+	{"order", [2]rune{0x2134, 0x0}, false},
+	{"ovbar", [2]rune{0x233d, 0x0}, false},
+	{"parsl", [2]rune{0x2afd, 0x0}, false},
+	{"phone", [2]rune{0x260e, 0x0}, false},
+	{"plusb", [2]rune{0x229e, 0x0}, false},
+	{"pluse", [2]rune{0x2a72, 0x0}, false},
+	{"prcue", [2]rune{0x227c, 0x0}, false},
+	{"prime", [2]rune{0x2032, 0x0}, false},
+	{"prnap", [2]rune{0x2ab9, 0x0}, false},
+	{"prsim", [2]rune{0x227e, 0x0}, false},
+	{"quest", [2]rune{0x3f, 0x0}, false},
+	{"rAarr", [2]rune{0x21db, 0x0}, false},
+	{"rBarr", [2]rune{0x290f, 0x0}, false},
+	{"radic", [2]rune{0x221a, 0x0}, false},
+	{"rangd", [2]rune{0x2992, 0x0}, false},
+	{"range", [2]rune{0x29a5, 0x0}, false},
+	{"rarrb", [2]rune{0x21e5, 0x0}, false},
+	{"rarrc", [2]rune{0x2933, 0x0}, false},
+	{"rarrw", [2]rune{0x219d, 0x0}, false},
+	{"ratio", [2]rune{0x2236, 0x0}, false},
+	{"rbarr", [2]rune{0x290d, 0x0}, false},
+	{"rbbrk", [2]rune{0x2773, 0x0}, false},
+	{"rbrke", [2]rune{0x298c, 0x0}, false},
+	{"rceil", [2]rune{0x2309, 0x0}, false},
+	{"rdquo", [2]rune{0x201d, 0x0}, false},
+	{"reals", [2]rune{0x211d, 0x0}, false},
+	{"rhard", [2]rune{0x21c1, 0x0}, false},
+	{"rharu", [2]rune{0x21c0, 0x0}, false},
+	{"rlarr", [2]rune{0x21c4, 0x0}, false},
+	{"rlhar", [2]rune{0x21cc, 0x0}, false},
+	{"rnmid", [2]rune{0x2aee, 0x0}, false},
+	{"roang", [2]rune{0x27ed, 0x0}, false},
+	{"roarr", [2]rune{0x21fe, 0x0}, false},
+	{"robrk", [2]rune{0x27e7, 0x0}, false},
+	{"ropar", [2]rune{0x2986, 0x0}, false},
+	{"rrarr", [2]rune{0x21c9, 0x0}, false},
+	{"rsquo", [2]rune{0x2019, 0x0}, false},
+	{"rtrie", [2]rune{0x22b5, 0x0}, false},
+	{"rtrif", [2]rune{0x25b8, 0x0}, false},
+	{"sbquo", [2]rune{0x201a, 0x0}, false},
+	{"sccue", [2]rune{0x227d, 0x0}, false},
+	{"scirc", [2]rune{0x15d, 0x0}, false},
+	{"scnap", [2]rune{0x2aba, 0x0}, false},
+	{"scsim", [2]rune{0x227f, 0x0}, false},
+	{"sdotb", [2]rune{0x22a1, 0x0}, false},
+	{"sdote", [2]rune{0x2a66, 0x0}, false},
+	{"seArr", [2]rune{0x21d8, 0x0}, false},
+	{"searr", [2]rune{0x2198, 0x0}, false},
+	{"setmn", [2]rune{0x2216, 0x0}, false},
+	{"sharp", [2]rune{0x266f, 0x0}, false},
+	{"sigma", [2]rune{0x3c3, 0x0}, false},
+	{"simeq", [2]rune{0x2243, 0x0}, false},
+	{"simgE", [2]rune{0x2aa0, 0x0}, false},
+	{"simlE", [2]rune{0x2a9f, 0x0}, false},
+	{"simne", [2]rune{0x2246, 0x0}, false},
+	{"slarr", [2]rune{0x2190, 0x0}, false},
+	{"smile", [2]rune{0x2323, 0x0}, false},
+	{"smtes", [2]rune{0x2aac, 0xfe00}, false},
+	{"sqcap", [2]rune{0x2293, 0x0}, false},
+	{"sqcup", [2]rune{0x2294, 0x0}, false},
+	{"sqsub", [2]rune{0x228f, 0x0}, false},
+	{"sqsup", [2]rune{0x2290, 0x0}, false},
+	{"srarr", [2]rune{0x2192, 0x0}, false},
+	{"starf", [2]rune{0x2605, 0x0}, false},
+	{"strns", [2]rune{0xaf, 0x0}, false},
+	{"subnE", [2]rune{0x2acb, 0x0}, false},
+	{"subne", [2]rune{0x228a, 0x0}, false},
+	{"supnE", [2]rune{0x2acc, 0x0}, false},
+	{"supne", [2]rune{0x228b, 0x0}, false},
+	{"swArr", [2]rune{0x21d9, 0x0}, false},
+	{"swarr", [2]rune{0x2199, 0x0}, false},
+	{"theta", [2]rune{0x3b8, 0x0}, false},
+	{"thkap", [2]rune{0x2248, 0x0}, false},
+	{"tilde", [2]rune{0x2dc, 0x0}, false},
+	{"trade", [2]rune{0x2122, 0x0}, false},
+	{"trisb", [2]rune{0x29cd, 0x0}, false},
+	{"tshcy", [2]rune{0x45b, 0x0}, false},
+	{"twixt", [2]rune{0x226c, 0x0}, false},
+	{"ubrcy", [2]rune{0x45e, 0x0}, false},
+	{"udarr", [2]rune{0x21c5, 0x0}, false},
+	{"udhar", [2]rune{0x296e, 0x0}, false},
+	{"uharl", [2]rune{0x21bf, 0x0}, false},
+	{"uharr", [2]rune{0x21be, 0x0}, false},
+	{"uhblk", [2]rune{0x2580, 0x0}, false},
+	{"ultri", [2]rune{0x25f8, 0x0}, false},
+	{"umacr", [2]rune{0x16b, 0x0}, false},
+	{"uogon", [2]rune{0x173, 0x0}, false},
+	{"uplus", [2]rune{0x228e, 0x0}, false},
+	{"upsih", [2]rune{0x3d2, 0x0}, false},
+	{"uring", [2]rune{0x16f, 0x0}, false},
+	{"urtri", [2]rune{0x25f9, 0x0}, false},
+	{"utdot", [2]rune{0x22f0, 0x0}, false},
+	{"utrif", [2]rune{0x25b4, 0x0}, false},
+	{"uuarr", [2]rune{0x21c8, 0x0}, false},
+	{"vBarv", [2]rune{0x2ae9, 0x0}, false},
+	{"vDash", [2]rune{0x22a8, 0x0}, false},
+	{"varpi", [2]rune{0x3d6, 0x0}, false},
+	{"vdash", [2]rune{0x22a2, 0x0}, false},
+	{"veeeq", [2]rune{0x225a, 0x0}, false},
+	{"vltri", [2]rune{0x22b2, 0x0}, false},
+	{"vnsub", [2]rune{0x2282, 0x20d2}, false},
+	{"vnsup", [2]rune{0x2283, 0x20d2}, false},
+	{"vprop", [2]rune{0x221d, 0x0}, false},
+	{"vrtri", [2]rune{0x22b3, 0x0}, false},
+	{"wcirc", [2]rune{0x175, 0x0}, false},
+	{"wedge", [2]rune{0x2227, 0x0}, false},
+	{"xcirc", [2]rune{0x25ef, 0x0}, false},
+	{"xdtri", [2]rune{0x25bd, 0x0}, false},
+	{"xhArr", [2]rune{0x27fa, 0x0}, false},
+	{"xharr", [2]rune{0x27f7, 0x0}, false},
+	{"xlArr", [2]rune{0x27f8, 0x0}, false},
+	{"xlarr", [2]rune{0x27f5, 0x0}, false},
+	{"xodot", [2]rune{0x2a00, 0x0}, false},
+	{"xrArr", [2]rune{0x27f9, 0x0}, false},
+	{"xrarr", [2]rune{0x27f6, 0x0}, false},
+	{"xutri", [2]rune{0x25b3, 0x0}, false},
+	{"ycirc", [2]rune{0x177, 0x0}, false},
+	{"Abreve", [2]rune{0x102, 0x0}, false},
+	{"Assign", [2]rune{0x2254, 0x0}, false},
+	{"Barwed", [2]rune{0x2306, 0x0}, false},
+	{"Bumpeq", [2]rune{0x224e, 0x0}, false},
+	{"Cacute", [2]rune{0x106, 0x0}, false},
+	{"Ccaron", [2]rune{0x10c, 0x0}, false},
+	{"Colone", [2]rune{0x2a74, 0x0}, false},
+	{"Conint", [2]rune{0x222f, 0x0}, false},
+	{"CupCap", [2]rune{0x224d, 0x0}, false},
+	{"Dagger", [2]rune{0x2021, 0x0}, false},
+	{"Dcaron", [2]rune{0x10e, 0x0}, false},
+	{"DotDot", [2]rune{0x20dc, 0x0}, false},
+	{"Dstrok", [2]rune{0x110, 0x0}, false},
+	{"Ecaron", [2]rune{0x11a, 0x0}, false},
+	{"Exists", [2]rune{0x2203, 0x0}, false},
+	{"ForAll", [2]rune{0x2200, 0x0}, false},
+	{"Gammad", [2]rune{0x3dc, 0x0}, false},
+	{"Gbreve", [2]rune{0x11e, 0x0}, false},
+	{"Gcedil", [2]rune{0x122, 0x0}, false},
+	{"HARDcy", [2]rune{0x42a, 0x0}, false},
+	{"Hstrok", [2]rune{0x126, 0x0}, false},
+	{"Itilde", [2]rune{0x128, 0x0}, false},
+	{"Jsercy", [2]rune{0x408, 0x0}, false},
+	{"Kcedil", [2]rune{0x136, 0x0}, false},
+	{"Lacute", [2]rune{0x139, 0x0}, false},
+	{"Lambda", [2]rune{0x39b, 0x0}, false},
+	{"Lcaron", [2]rune{0x13d, 0x0}, false},
+	{"Lcedil", [2]rune{0x13b, 0x0}, false},
+	{"Lmidot", [2]rune{0x13f, 0x0}, false},
+	{"Lstrok", [2]rune{0x141, 0x0}, false},
+	{"Nacute", [2]rune{0x143, 0x0}, false},
+	{"Ncaron", [2]rune{0x147, 0x0}, false},
+	{"Ncedil", [2]rune{0x145, 0x0}, false},
+	{"Odblac", [2]rune{0x150, 0x0}, false},
+	{"Otimes", [2]rune{0x2a37, 0x0}, false},
+	{"Racute", [2]rune{0x154, 0x0}, false},
+	{"Rarrtl", [2]rune{0x2916, 0x0}, false},
+	{"Rcaron", [2]rune{0x158, 0x0}, false},
+	{"Rcedil", [2]rune{0x156, 0x0}, false},
+	{"SHCHcy", [2]rune{0x429, 0x0}, false},
+	{"SOFTcy", [2]rune{0x42c, 0x0}, false},
+	{"Sacute", [2]rune{0x15a, 0x0}, false},
+	{"Scaron", [2]rune{0x160, 0x0}, false},
+	{"Scedil", [2]rune{0x15e, 0x0}, false},
+	{"Square", [2]rune{0x25a1, 0x0}, false},
+	{"Subset", [2]rune{0x22d0, 0x0}, false},
+	{"Supset", [2]rune{0x22d1, 0x0}, false},
+	{"Tcaron", [2]rune{0x164, 0x0}, false},
+	{"Tcedil", [2]rune{0x162, 0x0}, false},
+	{"Tstrok", [2]rune{0x166, 0x0}, false},
+	{"Ubreve", [2]rune{0x16c, 0x0}, false},
+	{"Udblac", [2]rune{0x170, 0x0}, false},
+	{"Utilde", [2]rune{0x168, 0x0}, false},
+	{"Vdashl", [2]rune{0x2ae6, 0x0}, false},
+	{"Verbar", [2]rune{0x2016, 0x0}, false},
+	{"Vvdash", [2]rune{0x22aa, 0x0}, false},
+	{"Zacute", [2]rune{0x179, 0x0}, false},
+	{"Zcaron", [2]rune{0x17d, 0x0}, false},
+	{"abreve", [2]rune{0x103, 0x0}, false},
+	{"andand", [2]rune{0x2a55, 0x0}, false},
+	{"angmsd", [2]rune{0x2221, 0x0}, false},
+	{"angsph", [2]rune{0x2222, 0x0}, false},
+	{"apacir", [2]rune{0x2a6f, 0x0}, false},
+	{"approx", [2]rune{0x2248, 0x0}, false},
+	{"barvee", [2]rune{0x22bd, 0x0}, false},
+	{"barwed", [2]rune{0x2305, 0x0}, false},
+	{"becaus", [2]rune{0x2235, 0x0}, false},
+	{"bernou", [2]rune{0x212c, 0x0}, false},
+	{"bigcap", [2]rune{0x22c2, 0x0}, false},
+	{"bigcup", [2]rune{0x22c3, 0x0}, false},
+	{"bigvee", [2]rune{0x22c1, 0x0}, false},
+	{"bkarow", [2]rune{0x290d, 0x0}, false},
+	{"bottom", [2]rune{0x22a5, 0x0}, false},
+	{"bowtie", [2]rune{0x22c8, 0x0}, false},
+	{"boxbox", [2]rune{0x29c9, 0x0}, false},
+	{"bprime", [2]rune{0x2035, 0x0}, false},
+	{"bullet", [2]rune{0x2022, 0x0}, false},
+	{"bumpeq", [2]rune{0x224f, 0x0}, false},
+	{"cacute", [2]rune{0x107, 0x0}, false},
+	{"capand", [2]rune{0x2a44, 0x0}, false},
+	{"capcap", [2]rune{0x2a4b, 0x0}, false},
+	{"capcup", [2]rune{0x2a47, 0x0}, false},
+	{"capdot", [2]rune{0x2a40, 0x0}, false},
+	{"ccaron", [2]rune{0x10d, 0x0}, false},
+	{"circeq", [2]rune{0x2257, 0x0}, false},
+	{"cirmid", [2]rune{0x2aef, 0x0}, false},
+	{"colone", [2]rune{0x2254, 0x0}, false},
+	{"commat", [2]rune{0x40, 0x0}, false},
+	{"compfn", [2]rune{0x2218, 0x0}, false},
+	{"conint", [2]rune{0x222e, 0x0}, false},
+	{"coprod", [2]rune{0x2210, 0x0}, false},
+	{"copysr", [2]rune{0x2117, 0x0}, false},
+	{"cularr", [2]rune{0x21b6, 0x0}, false},
+	{"cupcap", [2]rune{0x2a46, 0x0}, false},
+	{"cupcup", [2]rune{0x2a4a, 0x0}, false},
+	{"cupdot", [2]rune{0x228d, 0x0}, false},
+	{"curarr", [2]rune{0x21b7, 0x0}, false},
+	{"cylcty", [2]rune{0x232d, 0x0}, false},
+	{"dagger", [2]rune{0x2020, 0x0}, false},
+	{"daleth", [2]rune{0x2138, 0x0}, false},
+	{"dcaron", [2]rune{0x10f, 0x0}, false},
+	{"dfisht", [2]rune{0x297f, 0x0}, false},
+	{"divonx", [2]rune{0x22c7, 0x0}, false},
+	{"dlcorn", [2]rune{0x231e, 0x0}, false},
+	{"dlcrop", [2]rune{0x230d, 0x0}, false},
+	{"dollar", [2]rune{0x24, 0x0}, false},
+	{"drcorn", [2]rune{0x231f, 0x0}, false},
+	{"drcrop", [2]rune{0x230c, 0x0}, false},
+	{"dstrok", [2]rune{0x111, 0x0}, false},
+	{"easter", [2]rune{0x2a6e, 0x0}, false},
+	{"ecaron", [2]rune{0x11b, 0x0}, false},
+	{"ecolon", [2]rune{0x2255, 0x0}, false},
+	{"egsdot", [2]rune{0x2a98, 0x0}, false},
+	{"elsdot", [2]rune{0x2a97, 0x0}, false},
+	{"emptyv", [2]rune{0x2205, 0x0}, false},
+	{"emsp13", [2]rune{0x2004, 0x0}, false},
+	{"emsp14", [2]rune{0x2005, 0x0}, false},
+	{"eparsl", [2]rune{0x29e3, 0x0}, false},
+	{"eqcirc", [2]rune{0x2256, 0x0}, false},
+	{"equals", [2]rune{0x3d, 0x0}, false},
+	{"equest", [2]rune{0x225f, 0x0}, false},
+	{"female", [2]rune{0x2640, 0x0}, false},
+	{"ffilig", [2]rune{0xfb03, 0x0}, false},
+	{"ffllig", [2]rune{0xfb04, 0x0}, false},
+	{"forall", [2]rune{0x2200, 0x0}, false},
+	{"frac13", [2]rune{0x2153, 0x0}, false},
+	{"frac15", [2]rune{0x2155, 0x0}, false},
+	{"frac16", [2]rune{0x2159, 0x0}, false},
+	{"frac18", [2]rune{0x215b, 0x0}, false},
+	{"frac23", [2]rune{0x2154, 0x0}, false},
+	{"frac25", [2]rune{0x2156, 0x0}, false},
+	{"frac35", [2]rune{0x2157, 0x0}, false},
+	{"frac38", [2]rune{0x215c, 0x0}, false},
+	{"frac45", [2]rune{0x2158, 0x0}, false},
+	{"frac56", [2]rune{0x215a, 0x0}, false},
+	{"frac58", [2]rune{0x215d, 0x0}, false},
+	{"frac78", [2]rune{0x215e, 0x0}, false},
+	{"gacute", [2]rune{0x1f5, 0x0}, false},
+	{"gammad", [2]rune{0x3dd, 0x0}, false},
+	{"gbreve", [2]rune{0x11f, 0x0}, false},
+	{"gesdot", [2]rune{0x2a80, 0x0}, false},
+	{"gesles", [2]rune{0x2a94, 0x0}, false},
+	{"gtlPar", [2]rune{0x2995, 0x0}, false},
+	{"gtrarr", [2]rune{0x2978, 0x0}, false},
+	{"gtrdot", [2]rune{0x22d7, 0x0}, false},
+	{"gtrsim", [2]rune{0x2273, 0x0}, false},
+	{"hairsp", [2]rune{0x200a, 0x0}, false},
+	{"hamilt", [2]rune{0x210b, 0x0}, false},
+	{"hardcy", [2]rune{0x44a, 0x0}, false},
+	{"hearts", [2]rune{0x2665, 0x0}, false},
+	{"hellip", [2]rune{0x2026, 0x0}, false},
+	{"hercon", [2]rune{0x22b9, 0x0}, false},
+	{"homtht", [2]rune{0x223b, 0x0}, false},
+	{"horbar", [2]rune{0x2015, 0x0}, false},
+	{"hslash", [2]rune{0x210f, 0x0}, false},
+	{"hstrok", [2]rune{0x127, 0x0}, false},
+	{"hybull", [2]rune{0x2043, 0x0}, false},
+	{"hyphen", [2]rune{0x2010, 0x0}, false},
+	{"iiiint", [2]rune{0x2a0c, 0x0}, false},
+	{"iinfin", [2]rune{0x29dc, 0x0}, false},
+	{"incare", [2]rune{0x2105, 0x0}, false},
+	{"inodot", [2]rune{0x131, 0x0}, false},
+	{"intcal", [2]rune{0x22ba, 0x0}, false},
+	{"isinsv", [2]rune{0x22f3, 0x0}, false},
+	{"itilde", [2]rune{0x129, 0x0}, false},
+	{"jsercy", [2]rune{0x458, 0x0}, false},
+	{"kappav", [2]rune{0x3f0, 0x0}, false},
+	{"kcedil", [2]rune{0x137, 0x0}, false},
+	{"kgreen", [2]rune{0x138, 0x0}, false},
+	{"lAtail", [2]rune{0x291b, 0x0}, false},
+	{"lacute", [2]rune{0x13a, 0x0}, false},
+	{"lagran", [2]rune{0x2112, 0x0}, false},
+	{"lambda", [2]rune{0x3bb, 0x0}, false},
+	{"langle", [2]rune{0x27e8, 0x0}, false},
+	{"larrfs", [2]rune{0x291d, 0x0}, false},
+	{"larrhk", [2]rune{0x21a9, 0x0}, false},
+	{"larrlp", [2]rune{0x21ab, 0x0}, false},
+	{"larrpl", [2]rune{0x2939, 0x0}, false},
+	{"larrtl", [2]rune{0x21a2, 0x0}, false},
+	{"latail", [2]rune{0x2919, 0x0}, false},
+	{"lbrace", [2]rune{0x7b, 0x0}, false},
+	{"lbrack", [2]rune{0x5b, 0x0}, false},
+	{"lcaron", [2]rune{0x13e, 0x0}, false},
+	{"lcedil", [2]rune{0x13c, 0x0}, false},
+	{"ldquor", [2]rune{0x201e, 0x0}, false},
+	{"lesdot", [2]rune{0x2a7f, 0x0}, false},
+	{"lesges", [2]rune{0x2a93, 0x0}, false},
+	{"lfisht", [2]rune{0x297c, 0x0}, false},
+	{"lfloor", [2]rune{0x230a, 0x0}, false},
+	{"lharul", [2]rune{0x296a, 0x0}, false},
+	{"llhard", [2]rune{0x296b, 0x0}, false},
+	{"lmidot", [2]rune{0x140, 0x0}, false},
+	{"lmoust", [2]rune{0x23b0, 0x0}, false},
+	{"loplus", [2]rune{0x2a2d, 0x0}, false},
+	{"lowast", [2]rune{0x2217, 0x0}, false},
+	{"lowbar", [2]rune{0x5f, 0x0}, false},
+	{"lparlt", [2]rune{0x2993, 0x0}, false},
+	{"lrhard", [2]rune{0x296d, 0x0}, false},
+	{"lsaquo", [2]rune{0x2039, 0x0}, false},
+	{"lsquor", [2]rune{0x201a, 0x0}, false},
+	{"lstrok", [2]rune{0x142, 0x0}, false},
+	{"lthree", [2]rune{0x22cb, 0x0}, false},
+	{"ltimes", [2]rune{0x22c9, 0x0}, false},
+	{"ltlarr", [2]rune{0x2976, 0x0}, false},
+	{"ltrPar", [2]rune{0x2996, 0x0}, false},
+	{"mapsto", [2]rune{0x21a6, 0x0}, false},
+	{"marker", [2]rune{0x25ae, 0x0}, false},
+	{"mcomma", [2]rune{0x2a29, 0x0}, false},
+	{"midast", [2]rune{0x2a, 0x0}, false},
+	{"midcir", [2]rune{0x2af0, 0x0}, false},
+	{"minusb", [2]rune{0x229f, 0x0}, false},
+	{"minusd", [2]rune{0x2238, 0x0}, false},
+	{"mnplus", [2]rune{0x2213, 0x0}, false},
+	{"models", [2]rune{0x22a7, 0x0}, false},
+	{"mstpos", [2]rune{0x223e, 0x0}, false},
+	{"nVDash", [2]rune{0x22af, 0x0}, false},
+	{"nVdash", [2]rune{0x22ae, 0x0}, false},
+	{"nacute", [2]rune{0x144, 0x0}, false},
+	{"nbumpe", [2]rune{0x224f, 0x338}, false},
+	{"ncaron", [2]rune{0x148, 0x0}, false},
+	{"ncedil", [2]rune{0x146, 0x0}, false},
+	{"nearhk", [2]rune{0x2924, 0x0}, false},
+	{"nequiv", [2]rune{0x2262, 0x0}, false},
+	{"nesear", [2]rune{0x2928, 0x0}, false},
+	{"nexist", [2]rune{0x2204, 0x0}, false},
+	{"nltrie", [2]rune{0x22ec, 0x0}, false},
+	{"notinE", [2]rune{0x22f9, 0x338}, false},
+	{"nparsl", [2]rune{0x2afd, 0x20e5}, false},
+	{"nprcue", [2]rune{0x22e0, 0x0}, false},
+	{"nrarrc", [2]rune{0x2933, 0x338}, false},
+	{"nrarrw", [2]rune{0x219d, 0x338}, false},
+	{"nrtrie", [2]rune{0x22ed, 0x0}, false},
+	{"nsccue", [2]rune{0x22e1, 0x0}, false},
+	{"nsimeq", [2]rune{0x2244, 0x0}, false},
+	{"numero", [2]rune{0x2116, 0x0}, false},
+	{"nvDash", [2]rune{0x22ad, 0x0}, false},
+	{"nvHarr", [2]rune{0x2904, 0x0}, false},
+	{"nvdash", [2]rune{0x22ac, 0x0}, false},
+	{"nvlArr", [2]rune{0x2902, 0x0}, false},
+	{"nvrArr", [2]rune{0x2903, 0x0}, false},
+	{"nwarhk", [2]rune{0x2923, 0x0}, false},
+	{"nwnear", [2]rune{0x2927, 0x0}, false},
+	{"odblac", [2]rune{0x151, 0x0}, false},
+	{"odsold", [2]rune{0x29bc, 0x0}, false},
+	{"ominus", [2]rune{0x2296, 0x0}, false},
+	{"origof", [2]rune{0x22b6, 0x0}, false},
+	{"otimes", [2]rune{0x2297, 0x0}, false},
+	{"parsim", [2]rune{0x2af3, 0x0}, false},
+	{"percnt", [2]rune{0x25, 0x0}, false},
+	{"period", [2]rune{0x2e, 0x0}, false},
+	{"permil", [2]rune{0x2030, 0x0}, false},
+	{"phmmat", [2]rune{0x2133, 0x0}, false},
+	{"planck", [2]rune{0x210f, 0x0}, false},
+	{"plankv", [2]rune{0x210f, 0x0}, false},
+	{"plusdo", [2]rune{0x2214, 0x0}, false},
+	{"plusdu", [2]rune{0x2a25, 0x0}, false},
+	{"preceq", [2]rune{0x2aaf, 0x0}, false},
+	{"primes", [2]rune{0x2119, 0x0}, false},
+	{"prnsim", [2]rune{0x22e8, 0x0}, false},
+	{"propto", [2]rune{0x221d, 0x0}, false},
+	{"prurel", [2]rune{0x22b0, 0x0}, false},
+	{"puncsp", [2]rune{0x2008, 0x0}, false},
+	{"qprime", [2]rune{0x2057, 0x0}, false},
+	{"rAtail", [2]rune{0x291c, 0x0}, false},
+	{"racute", [2]rune{0x155, 0x0}, false},
+	{"rangle", [2]rune{0x27e9, 0x0}, false},
+	{"rarrap", [2]rune{0x2975, 0x0}, false},
+	{"rarrfs", [2]rune{0x291e, 0x0}, false},
+	{"rarrhk", [2]rune{0x21aa, 0x0}, false},
+	{"rarrlp", [2]rune{0x21ac, 0x0}, false},
+	{"rarrpl", [2]rune{0x2945, 0x0}, false},
+	{"rarrtl", [2]rune{0x21a3, 0x0}, false},
+	{"ratail", [2]rune{0x291a, 0x0}, false},
+	{"rbrace", [2]rune{0x7d, 0x0}, false},
+	{"rbrack", [2]rune{0x5d, 0x0}, false},
+	{"rcaron", [2]rune{0x159, 0x0}, false},
+	{"rcedil", [2]rune{0x157, 0x0}, false},
+	{"rdquor", [2]rune{0x201d, 0x0}, false},
+	{"rfisht", [2]rune{0x297d, 0x0}, false},
+	{"rfloor", [2]rune{0x230b, 0x0}, false},
+	{"rharul", [2]rune{0x296c, 0x0}, false},
+	{"rmoust", [2]rune{0x23b1, 0x0}, false},
+	{"roplus", [2]rune{0x2a2e, 0x0}, false},
+	{"rpargt", [2]rune{0x2994, 0x0}, false},
+	{"rsaquo", [2]rune{0x203a, 0x0}, false},
+	{"rsquor", [2]rune{0x2019, 0x0}, false},
+	{"rthree", [2]rune{0x22cc, 0x0}, false},
+	{"rtimes", [2]rune{0x22ca, 0x0}, false},
+	{"sacute", [2]rune{0x15b, 0x0}, false},
+	{"scaron", [2]rune{0x161, 0x0}, false},
+	{"scedil", [2]rune{0x15f, 0x0}, false},
+	{"scnsim", [2]rune{0x22e9, 0x0}, false},
+	{"searhk", [2]rune{0x2925, 0x0}, false},
+	{"seswar", [2]rune{0x2929, 0x0}, false},
+	{"sfrown", [2]rune{0x2322, 0x0}, false},
+	{"shchcy", [2]rune{0x449, 0x0}, false},
+	{"sigmaf", [2]rune{0x3c2, 0x0}, false},
+	{"sigmav", [2]rune{0x3c2, 0x0}, false},
+	{"simdot", [2]rune{0x2a6a, 0x0}, false},
+	{"smashp", [2]rune{0x2a33, 0x0}, false},
+	{"softcy", [2]rune{0x44c, 0x0}, false},
+	{"solbar", [2]rune{0x233f, 0x0}, false},
+	{"spades", [2]rune{0x2660, 0x0}, false},
+	{"sqcaps", [2]rune{0x2293, 0xfe00}, false},
+	{"sqcups", [2]rune{0x2294, 0xfe00}, false},
+	{"sqsube", [2]rune{0x2291, 0x0}, false},
+	{"sqsupe", [2]rune{0x2292, 0x0}, false},
+	{"square", [2]rune{0x25a1, 0x0}, false},
+	{"squarf", [2]rune{0x25aa, 0x0}, false},
+	{"ssetmn", [2]rune{0x2216, 0x0}, false},
+	{"ssmile", [2]rune{0x2323, 0x0}, false},
+	{"sstarf", [2]rune{0x22c6, 0x0}, false},
+	{"subdot", [2]rune{0x2abd, 0x0}, false},
+	{"subset", [2]rune{0x2282, 0x0}, false},
+	{"subsim", [2]rune{0x2ac7, 0x0}, false},
+	{"subsub", [2]rune{0x2ad5, 0x0}, false},
+	{"subsup", [2]rune{0x2ad3, 0x0}, false},
+	{"succeq", [2]rune{0x2ab0, 0x0}, false},
+	{"supdot", [2]rune{0x2abe, 0x0}, false},
+	{"supset", [2]rune{0x2283, 0x0}, false},
+	{"supsim", [2]rune{0x2ac8, 0x0}, false},
+	{"supsub", [2]rune{0x2ad4, 0x0}, false},
+	{"supsup", [2]rune{0x2ad6, 0x0}, false},
+	{"swarhk", [2]rune{0x2926, 0x0}, false},
+	{"swnwar", [2]rune{0x292a, 0x0}, false},
+	{"target", [2]rune{0x2316, 0x0}, false},
+	{"tcaron", [2]rune{0x165, 0x0}, false},
+	{"tcedil", [2]rune{0x163, 0x0}, false},
+	{"telrec", [2]rune{0x2315, 0x0}, false},
+	{"there4", [2]rune{0x2234, 0x0}, false},
+	{"thetav", [2]rune{0x3d1, 0x0}, false},
+	{"thinsp", [2]rune{0x2009, 0x0}, false},
+	{"thksim", [2]rune{0x223c, 0x0}, false},
+	{"timesb", [2]rune{0x22a0, 0x0}, false},
+	{"timesd", [2]rune{0x2a30, 0x0}, false},
+	{"topbot", [2]rune{0x2336, 0x0}, false},
+	{"topcir", [2]rune{0x2af1, 0x0}, false},
+	{"tprime", [2]rune{0x2034, 0x0}, false},
+	{"tridot", [2]rune{0x25ec, 0x0}, false},
+	{"tstrok", [2]rune{0x167, 0x0}, false},
+	{"ubreve", [2]rune{0x16d, 0x0}, false},
+	{"udblac", [2]rune{0x171, 0x0}, false},
+	{"ufisht", [2]rune{0x297e, 0x0}, false},
+	{"ulcorn", [2]rune{0x231c, 0x0}, false},
+	{"ulcrop", [2]rune{0x230f, 0x0}, false},
+	{"urcorn", [2]rune{0x231d, 0x0}, false},
+	{"urcrop", [2]rune{0x230e, 0x0}, false},
+	{"utilde", [2]rune{0x169, 0x0}, false},
+	{"vangrt", [2]rune{0x299c, 0x0}, false},
+	{"varphi", [2]rune{0x3d5, 0x0}, false},
+	{"varrho", [2]rune{0x3f1, 0x0}, false},
+	{"veebar", [2]rune{0x22bb, 0x0}, false},
+	{"vellip", [2]rune{0x22ee, 0x0}, false},
+	{"verbar", [2]rune{0x7c, 0x0}, false},
+	{"vsubnE", [2]rune{0x2acb, 0xfe00}, false},
+	{"vsubne", [2]rune{0x228a, 0xfe00}, false},
+	{"vsupnE", [2]rune{0x2acc, 0xfe00}, false},
+	{"vsupne", [2]rune{0x228b, 0xfe00}, false},
+	{"wedbar", [2]rune{0x2a5f, 0x0}, false},
+	{"wedgeq", [2]rune{0x2259, 0x0}, false},
+	{"weierp", [2]rune{0x2118, 0x0}, false},
+	{"wreath", [2]rune{0x2240, 0x0}, false},
+	{"xoplus", [2]rune{0x2a01, 0x0}, false},
+	{"xotime", [2]rune{0x2a02, 0x0}, false},
+	{"xsqcup", [2]rune{0x2a06, 0x0}, false},
+	{"xuplus", [2]rune{0x2a04, 0x0}, false},
+	{"xwedge", [2]rune{0x22c0, 0x0}, false},
+	{"zacute", [2]rune{0x17a, 0x0}, false},
+	{"zcaron", [2]rune{0x17e, 0x0}, false},
+	{"zeetrf", [2]rune{0x2128, 0x0}, false},
+	{"Because", [2]rune{0x2235, 0x0}, false},
+	{"Cayleys", [2]rune{0x212d, 0x0}, false},
+	{"Cconint", [2]rune{0x2230, 0x0}, false},
+	{"Cedilla", [2]rune{0xb8, 0x0}, false},
+	{"Diamond", [2]rune{0x22c4, 0x0}, false},
+	{"DownTee", [2]rune{0x22a4, 0x0}, false},
+	{"Element", [2]rune{0x2208, 0x0}, false},
+	{"Epsilon", [2]rune{0x395, 0x0}, false},
+	{"Implies", [2]rune{0x21d2, 0x0}, false},
+	{"LeftTee", [2]rune{0x22a3, 0x0}, false},
+	{"NewLine", [2]rune{0xa, 0x0}, false},
+	{"NoBreak", [2]rune{0x2060, 0x0}, false},
+	{"NotLess", [2]rune{0x226e, 0x0}, false},
+	{"Omicron", [2]rune{0x39f, 0x0}, false},
+	{"OverBar", [2]rune{0x203e, 0x0}, false},
+	{"Product", [2]rune{0x220f, 0x0}, false},
+	{"UpArrow", [2]rune{0x2191, 0x0}, false},
+	{"Uparrow", [2]rune{0x21d1, 0x0}, false},
+	{"Upsilon", [2]rune{0x3a5, 0x0}, false},
+	{"alefsym", [2]rune{0x2135, 0x0}, false},
+	{"angrtvb", [2]rune{0x22be, 0x0}, false},
+	{"angzarr", [2]rune{0x237c, 0x0}, false},
+	{"asympeq", [2]rune{0x224d, 0x0}, false},
+	{"backsim", [2]rune{0x223d, 0x0}, false},
+	{"because", [2]rune{0x2235, 0x0}, false},
+	{"bemptyv", [2]rune{0x29b0, 0x0}, false},
+	{"between", [2]rune{0x226c, 0x0}, false},
+	{"bigcirc", [2]rune{0x25ef, 0x0}, false},
+	{"bigodot", [2]rune{0x2a00, 0x0}, false},
+	{"bigstar", [2]rune{0x2605, 0x0}, false},
+	{"bnequiv", [2]rune{0x2261, 0x20e5}, false},
+	{"boxplus", [2]rune{0x229e, 0x0}, false},
+	{"ccupssm", [2]rune{0x2a50, 0x0}, false},
+	{"cemptyv", [2]rune{0x29b2, 0x0}, false},
+	{"cirscir", [2]rune{0x29c2, 0x0}, false},
+	{"coloneq", [2]rune{0x2254, 0x0}, false},
+	{"congdot", [2]rune{0x2a6d, 0x0}, false},
+	{"cudarrl", [2]rune{0x2938, 0x0}, false},
+	{"cudarrr", [2]rune{0x2935, 0x0}, false},
+	{"cularrp", [2]rune{0x293d, 0x0}, false},
+	{"curarrm", [2]rune{0x293c, 0x0}, false},
+	{"dbkarow", [2]rune{0x290f, 0x0}, false},
+	{"ddagger", [2]rune{0x2021, 0x0}, false},
+	{"ddotseq", [2]rune{0x2a77, 0x0}, false},
+	{"demptyv", [2]rune{0x29b1, 0x0}, false},
+	{"diamond", [2]rune{0x22c4, 0x0}, false},
+	{"digamma", [2]rune{0x3dd, 0x0}, false},
+	{"dotplus", [2]rune{0x2214, 0x0}, false},
+	{"dwangle", [2]rune{0x29a6, 0x0}, false},
+	{"epsilon", [2]rune{0x3b5, 0x0}, false},
+	{"eqcolon", [2]rune{0x2255, 0x0}, false},
+	{"equivDD", [2]rune{0x2a78, 0x0}, false},
+	{"gesdoto", [2]rune{0x2a82, 0x0}, false},
+	{"gtquest", [2]rune{0x2a7c, 0x0}, false},
+	{"gtrless", [2]rune{0x2277, 0x0}, false},
+	{"harrcir", [2]rune{0x2948, 0x0}, false},
+	{"intprod", [2]rune{0x2a3c, 0x0}, false},
+	{"isindot", [2]rune{0x22f5, 0x0}, false},
+	{"larrbfs", [2]rune{0x291f, 0x0}, false},
+	{"larrsim", [2]rune{0x2973, 0x0}, false},
+	{"lbrksld", [2]rune{0x298f, 0x0}, false},
+	{"lbrkslu", [2]rune{0x298d, 0x0}, false},
+	{"ldrdhar", [2]rune{0x2967, 0x0}, false},
+	{"lesdoto", [2]rune{0x2a81, 0x0}, false},
+	{"lessdot", [2]rune{0x22d6, 0x0}, false},
+	{"lessgtr", [2]rune{0x2276, 0x0}, false},
+	{"lesssim", [2]rune{0x2272, 0x0}, false},
+	{"lotimes", [2]rune{0x2a34, 0x0}, false},
+	{"lozenge", [2]rune{0x25ca, 0x0}, false},
+	{"ltquest", [2]rune{0x2a7b, 0x0}, false},
+	{"luruhar", [2]rune{0x2966, 0x0}, false},
+	{"maltese", [2]rune{0x2720, 0x0}, false},
+	{"minusdu", [2]rune{0x2a2a, 0x0}, false},
+	{"napprox", [2]rune{0x2249, 0x0}, false},
+	{"natural", [2]rune{0x266e, 0x0}, false},
+	{"nearrow", [2]rune{0x2197, 0x0}, false},
+	{"nexists", [2]rune{0x2204, 0x0}, false},
+	{"notinva", [2]rune{0x2209, 0x0}, false},
+	{"notinvb", [2]rune{0x22f7, 0x0}, false},
+	{"notinvc", [2]rune{0x22f6, 0x0}, false},
+	{"notniva", [2]rune{0x220c, 0x0}, false},
+	{"notnivb", [2]rune{0x22fe, 0x0}, false},
+	{"notnivc", [2]rune{0x22fd, 0x0}, false},
+	{"npolint", [2]rune{0x2a14, 0x0}, false},
+	{"npreceq", [2]rune{0x2aaf, 0x338}, false},
+	{"nsqsube", [2]rune{0x22e2, 0x0}, false},
+	{"nsqsupe", [2]rune{0x22e3, 0x0}, false},
+	{"nsubset", [2]rune{0x2282, 0x20d2}, false},
+	{"nsucceq", [2]rune{0x2ab0, 0x338}, false},
+	{"nsupset", [2]rune{0x2283, 0x20d2}, false},
+	{"nvinfin", [2]rune{0x29de, 0x0}, false},
+	{"nvltrie", [2]rune{0x22b4, 0x20d2}, false},
+	{"nvrtrie", [2]rune{0x22b5, 0x20d2}, false},
+	{"nwarrow", [2]rune{0x2196, 0x0}, false},
+	{"olcross", [2]rune{0x29bb, 0x0}, false},
+	{"omicron", [2]rune{0x3bf, 0x0}, false},
+	{"orderof", [2]rune{0x2134, 0x0}, false},
+	{"orslope", [2]rune{0x2a57, 0x0}, false},
+	{"pertenk", [2]rune{0x2031, 0x0}, false},
+	{"planckh", [2]rune{0x210e, 0x0}, false},
+	{"pluscir", [2]rune{0x2a22, 0x0}, false},
+	{"plussim", [2]rune{0x2a26, 0x0}, false},
+	{"plustwo", [2]rune{0x2a27, 0x0}, false},
+	{"precsim", [2]rune{0x227e, 0x0}, false},
+	{"quatint", [2]rune{0x2a16, 0x0}, false},
+	{"questeq", [2]rune{0x225f, 0x0}, false},
+	{"rarrbfs", [2]rune{0x2920, 0x0}, false},
+	{"rarrsim", [2]rune{0x2974, 0x0}, false},
+	{"rbrksld", [2]rune{0x298e, 0x0}, false},
+	{"rbrkslu", [2]rune{0x2990, 0x0}, false},
+	{"rdldhar", [2]rune{0x2969, 0x0}, false},
+	{"realine", [2]rune{0x211b, 0x0}, false},
+	{"rotimes", [2]rune{0x2a35, 0x0}, false},
+	{"ruluhar", [2]rune{0x2968, 0x0}, false},
+	{"searrow", [2]rune{0x2198, 0x0}, false},
+	{"simplus", [2]rune{0x2a24, 0x0}, false},
+	{"simrarr", [2]rune{0x2972, 0x0}, false},
+	{"subedot", [2]rune{0x2ac3, 0x0}, false},
+	{"submult", [2]rune{0x2ac1, 0x0}, false},
+	{"subplus", [2]rune{0x2abf, 0x0}, false},
+	{"subrarr", [2]rune{0x2979, 0x0}, false},
+	{"succsim", [2]rune{0x227f, 0x0}, false},
+	{"supdsub", [2]rune{0x2ad8, 0x0}, false},
+	{"supedot", [2]rune{0x2ac4, 0x0}, false},
+	{"suphsol", [2]rune{0x27c9, 0x0}, false},
+	{"suphsub", [2]rune{0x2ad7, 0x0}, false},
+	{"suplarr", [2]rune{0x297b, 0x0}, false},
+	{"supmult", [2]rune{0x2ac2, 0x0}, false},
+	{"supplus", [2]rune{0x2ac0, 0x0}, false},
+	{"swarrow", [2]rune{0x2199, 0x0}, false},
+	{"topfork", [2]rune{0x2ada, 0x0}, false},
+	{"triplus", [2]rune{0x2a39, 0x0}, false},
+	{"tritime", [2]rune{0x2a3b, 0x0}, false},
+	{"uparrow", [2]rune{0x2191, 0x0}, false},
+	{"upsilon", [2]rune{0x3c5, 0x0}, false},
+	{"uwangle", [2]rune{0x29a7, 0x0}, false},
+	{"vzigzag", [2]rune{0x299a, 0x0}, false},
+	{"zigrarr", [2]rune{0x21dd, 0x0}, false},
+	{"DDotrahd", [2]rune{0x2911, 0x0}, false},
+	{"DotEqual", [2]rune{0x2250, 0x0}, false},
+	{"Integral", [2]rune{0x222b, 0x0}, false},
+	{"LessLess", [2]rune{0x2aa1, 0x0}, false},
+	{"NotEqual", [2]rune{0x2260, 0x0}, false},
+	{"NotTilde", [2]rune{0x2241, 0x0}, false},
+	{"PartialD", [2]rune{0x2202, 0x0}, false},
+	{"Precedes", [2]rune{0x227a, 0x0}, false},
+	{"RightTee", [2]rune{0x22a2, 0x0}, false},
+	{"Succeeds", [2]rune{0x227b, 0x0}, false},
+	{"SuchThat", [2]rune{0x220b, 0x0}, false},
+	{"Superset", [2]rune{0x2283, 0x0}, false},
+	{"Uarrocir", [2]rune{0x2949, 0x0}, false},
+	{"UnderBar", [2]rune{0x5f, 0x0}, false},
+	{"andslope", [2]rune{0x2a58, 0x0}, false},
+	{"angmsdaa", [2]rune{0x29a8, 0x0}, false},
+	{"angmsdab", [2]rune{0x29a9, 0x0}, false},
+	{"angmsdac", [2]rune{0x29aa, 0x0}, false},
+	{"angmsdad", [2]rune{0x29ab, 0x0}, false},
+	{"angmsdae", [2]rune{0x29ac, 0x0}, false},
+	{"angmsdaf", [2]rune{0x29ad, 0x0}, false},
+	{"angmsdag", [2]rune{0x29ae, 0x0}, false},
+	{"angmsdah", [2]rune{0x29af, 0x0}, false},
+	{"angrtvbd", [2]rune{0x299d, 0x0}, false},
+	{"approxeq", [2]rune{0x224a, 0x0}, false},
+	{"awconint", [2]rune{0x2233, 0x0}, false},
+	{"backcong", [2]rune{0x224c, 0x0}, false},
+	{"barwedge", [2]rune{0x2305, 0x0}, false},
+	{"bbrktbrk", [2]rune{0x23b6, 0x0}, false},
+	{"bigoplus", [2]rune{0x2a01, 0x0}, false},
+	{"bigsqcup", [2]rune{0x2a06, 0x0}, false},
+	{"biguplus", [2]rune{0x2a04, 0x0}, false},
+	{"bigwedge", [2]rune{0x22c0, 0x0}, false},
+	{"boxminus", [2]rune{0x229f, 0x0}, false},
+	{"boxtimes", [2]rune{0x22a0, 0x0}, false},
+	{"bsolhsub", [2]rune{0x27c8, 0x0}, false},
+	{"capbrcup", [2]rune{0x2a49, 0x0}, false},
+	{"circledR", [2]rune{0xae, 0x0}, false},
+	{"circledS", [2]rune{0x24c8, 0x0}, false},
+	{"cirfnint", [2]rune{0x2a10, 0x0}, false},
+	{"clubsuit", [2]rune{0x2663, 0x0}, false},
+	{"cupbrcap", [2]rune{0x2a48, 0x0}, false},
+	{"curlyvee", [2]rune{0x22ce, 0x0}, false},
+	{"cwconint", [2]rune{0x2232, 0x0}, false},
+	{"doteqdot", [2]rune{0x2251, 0x0}, false},
+	{"dotminus", [2]rune{0x2238, 0x0}, false},
+	{"drbkarow", [2]rune{0x2910, 0x0}, false},
+	{"dzigrarr", [2]rune{0x27ff, 0x0}, false},
+	{"elinters", [2]rune{0x23e7, 0x0}, false},
+	{"emptyset", [2]rune{0x2205, 0x0}, false},
+	{"eqvparsl", [2]rune{0x29e5, 0x0}, false},
+	{"fpartint", [2]rune{0x2a0d, 0x0}, false},
+	{"geqslant", [2]rune{0x2a7e, 0x0}, false},
+	{"gesdotol", [2]rune{0x2a84, 0x0}, false},
+	{"gnapprox", [2]rune{0x2a8a, 0x0}, false},
+	{"hksearow", [2]rune{0x2925, 0x0}, false},
+	{"hkswarow", [2]rune{0x2926, 0x0}, false},
+	{"imagline", [2]rune{0x2110, 0x0}, false},
+	{"imagpart", [2]rune{0x2111, 0x0}, false},
+	{"infintie", [2]rune{0x29dd, 0x0}, false},
+	{"integers", [2]rune{0x2124, 0x0}, false},
+	{"intercal", [2]rune{0x22ba, 0x0}, false},
+	{"intlarhk", [2]rune{0x2a17, 0x0}, false},
+	{"laemptyv", [2]rune{0x29b4, 0x0}, false},
+	{"ldrushar", [2]rune{0x294b, 0x0}, false},
+	{"leqslant", [2]rune{0x2a7d, 0x0}, false},
+	{"lesdotor", [2]rune{0x2a83, 0x0}, false},
+	{"llcorner", [2]rune{0x231e, 0x0}, false},
+	{"lnapprox", [2]rune{0x2a89, 0x0}, false},
+	{"lrcorner", [2]rune{0x231f, 0x0}, false},
+	{"lurdshar", [2]rune{0x294a, 0x0}, false},
+	{"mapstoup", [2]rune{0x21a5, 0x0}, false},
+	{"multimap", [2]rune{0x22b8, 0x0}, false},
+	{"naturals", [2]rune{0x2115, 0x0}, false},
+	{"ncongdot", [2]rune{0x2a6d, 0x338}, false},
+	{"notindot", [2]rune{0x22f5, 0x338}, false},
+	{"otimesas", [2]rune{0x2a36, 0x0}, false},
+	{"parallel", [2]rune{0x2225, 0x0}, false},
+	{"plusacir", [2]rune{0x2a23, 0x0}, false},
+	{"pointint", [2]rune{0x2a15, 0x0}, false},
+	{"precneqq", [2]rune{0x2ab5, 0x0}, false},
+	{"precnsim", [2]rune{0x22e8, 0x0}, false},
+	{"profalar", [2]rune{0x232e, 0x0}, false},
+	{"profline", [2]rune{0x2312, 0x0}, false},
+	{"profsurf", [2]rune{0x2313, 0x0}, false},
+	{"raemptyv", [2]rune{0x29b3, 0x0}, false},
+	{"realpart", [2]rune{0x211c, 0x0}, false},
+	{"rppolint", [2]rune{0x2a12, 0x0}, false},
+	{"rtriltri", [2]rune{0x29ce, 0x0}, false},
+	{"scpolint", [2]rune{0x2a13, 0x0}, false},
+	{"setminus", [2]rune{0x2216, 0x0}, false},
+	{"shortmid", [2]rune{0x2223, 0x0}, false},
+	{"smeparsl", [2]rune{0x29e4, 0x0}, false},
+	{"sqsubset", [2]rune{0x228f, 0x0}, false},
+	{"sqsupset", [2]rune{0x2290, 0x0}, false},
+	{"subseteq", [2]rune{0x2286, 0x0}, false},
+	{"succneqq", [2]rune{0x2ab6, 0x0}, false},
+	{"succnsim", [2]rune{0x22e9, 0x0}, false},
+	{"supseteq", [2]rune{0x2287, 0x0}, false},
+	{"thetasym", [2]rune{0x3d1, 0x0}, false},
+	{"thicksim", [2]rune{0x223c, 0x0}, false},
+	{"timesbar", [2]rune{0x2a31, 0x0}, false},
+	{"triangle", [2]rune{0x25b5, 0x0}, false},
+	{"triminus", [2]rune{0x2a3a, 0x0}, false},
+	{"trpezium", [2]rune{0x23e2, 0x0}, false},
+	{"ulcorner", [2]rune{0x231c, 0x0}, false},
+	{"urcorner", [2]rune{0x231d, 0x0}, false},
+	{"varkappa", [2]rune{0x3f0, 0x0}, false},
+	{"varsigma", [2]rune{0x3c2, 0x0}, false},
+	{"vartheta", [2]rune{0x3d1, 0x0}, false},
+	{"Backslash", [2]rune{0x2216, 0x0}, false},
+	{"CenterDot", [2]rune{0xb7, 0x0}, false},
+	{"CircleDot", [2]rune{0x2299, 0x0}, false},
+	{"Congruent", [2]rune{0x2261, 0x0}, false},
+	{"Coproduct", [2]rune{0x2210, 0x0}, false},
+	{"DoubleDot", [2]rune{0xa8, 0x0}, false},
+	{"DownArrow", [2]rune{0x2193, 0x0}, false},
+	{"DownBreve", [2]rune{0x311, 0x0}, false},
+	{"Downarrow", [2]rune{0x21d3, 0x0}, false},
+	{"HumpEqual", [2]rune{0x224f, 0x0}, false},
+	{"LeftArrow", [2]rune{0x2190, 0x0}, false},
+	{"LeftFloor", [2]rune{0x230a, 0x0}, false},
+	{"Leftarrow", [2]rune{0x21d0, 0x0}, false},
+	{"LessTilde", [2]rune{0x2272, 0x0}, false},
+	{"Mellintrf", [2]rune{0x2133, 0x0}, false},
+	{"MinusPlus", [2]rune{0x2213, 0x0}, false},
+	{"NotCupCap", [2]rune{0x226d, 0x0}, false},
+	{"NotExists", [2]rune{0x2204, 0x0}, false},
+	{"NotSubset", [2]rune{0x2282, 0x20d2}, false},
+	{"OverBrace", [2]rune{0x23de, 0x0}, false},
+	{"PlusMinus", [2]rune{0xb1, 0x0}, false},
+	{"Therefore", [2]rune{0x2234, 0x0}, false},
+	{"ThinSpace", [2]rune{0x2009, 0x0}, false},
+	{"TripleDot", [2]rune{0x20db, 0x0}, false},
+	{"UnionPlus", [2]rune{0x228e, 0x0}, false},
+	{"backprime", [2]rune{0x2035, 0x0}, false},
+	{"backsimeq", [2]rune{0x22cd, 0x0}, false},
+	{"bigotimes", [2]rune{0x2a02, 0x0}, false},
+	{"centerdot", [2]rune{0xb7, 0x0}, false},
+	{"checkmark", [2]rune{0x2713, 0x0}, false},
+	{"complexes", [2]rune{0x2102, 0x0}, false},
+	{"dotsquare", [2]rune{0x22a1, 0x0}, false},
+	{"downarrow", [2]rune{0x2193, 0x0}, false},
+	{"gtrapprox", [2]rune{0x2a86, 0x0}, false},
+	{"gtreqless", [2]rune{0x22db, 0x0}, false},
+	{"gvertneqq", [2]rune{0x2269, 0xfe00}, false},
+	{"heartsuit", [2]rune{0x2665, 0x0}, false},
+	{"leftarrow", [2]rune{0x2190, 0x0}, false},
+	{"lesseqgtr", [2]rune{0x22da, 0x0}, false},
+	{"lvertneqq", [2]rune{0x2268, 0xfe00}, false},
+	{"ngeqslant", [2]rune{0x2a7e, 0x338}, false},
+	{"nleqslant", [2]rune{0x2a7d, 0x338}, false},
+	{"nparallel", [2]rune{0x2226, 0x0}, false},
+	{"nshortmid", [2]rune{0x2224, 0x0}, false},
+	{"nsubseteq", [2]rune{0x2288, 0x0}, false},
+	{"nsupseteq", [2]rune{0x2289, 0x0}, false},
+	{"pitchfork", [2]rune{0x22d4, 0x0}, false},
+	{"rationals", [2]rune{0x211a, 0x0}, false},
+	{"spadesuit", [2]rune{0x2660, 0x0}, false},
+	{"subseteqq", [2]rune{0x2ac5, 0x0}, false},
+	{"subsetneq", [2]rune{0x228a, 0x0}, false},
+	{"supseteqq", [2]rune{0x2ac6, 0x0}, false},
+	{"supsetneq", [2]rune{0x228b, 0x0}, false},
+	{"therefore", [2]rune{0x2234, 0x0}, false},
+	{"triangleq", [2]rune{0x225c, 0x0}, false},
+	{"varpropto", [2]rune{0x221d, 0x0}, false},
+	{"Bernoullis", [2]rune{0x212c, 0x0}, false},
+	{"CirclePlus", [2]rune{0x2295, 0x0}, false},
+	{"EqualTilde", [2]rune{0x2242, 0x0}, false},
+	{"Fouriertrf", [2]rune{0x2131, 0x0}, false},
+	{"ImaginaryI", [2]rune{0x2148, 0x0}, false},
+	{"Laplacetrf", [2]rune{0x2112, 0x0}, false},
+	{"LeftVector", [2]rune{0x21bc, 0x0}, false},
+	{"Lleftarrow", [2]rune{0x21da, 0x0}, false},
+	{"NotElement", [2]rune{0x2209, 0x0}, false},
+	{"NotGreater", [2]rune{0x226f, 0x0}, false},
+	{"Proportion", [2]rune{0x2237, 0x0}, false},
+	{"RightArrow", [2]rune{0x2192, 0x0}, false},
+	{"RightFloor", [2]rune{0x230b, 0x0}, false},
+	{"Rightarrow", [2]rune{0x21d2, 0x0}, false},
+	{"ThickSpace", [2]rune{0x205f, 0x200a}, false},
+	{"TildeEqual", [2]rune{0x2243, 0x0}, false},
+	{"TildeTilde", [2]rune{0x2248, 0x0}, false},
+	{"UnderBrace", [2]rune{0x23df, 0x0}, false},
+	{"UpArrowBar", [2]rune{0x2912, 0x0}, false},
+	{"UpTeeArrow", [2]rune{0x21a5, 0x0}, false},
+	{"circledast", [2]rune{0x229b, 0x0}, false},
+	{"complement", [2]rune{0x2201, 0x0}, false},
+	{"curlywedge", [2]rune{0x22cf, 0x0}, false},
+	{"eqslantgtr", [2]rune{0x2a96, 0x0}, false},
+	{"gtreqqless", [2]rune{0x2a8c, 0x0}, false},
+	{"lessapprox", [2]rune{0x2a85, 0x0}, false},
+	{"lesseqqgtr", [2]rune{0x2a8b, 0x0}, false},
+	{"lmoustache", [2]rune{0x23b0, 0x0}, false},
+	{"longmapsto", [2]rune{0x27fc, 0x0}, false},
+	{"mapstodown", [2]rune{0x21a7, 0x0}, false},
+	{"mapstoleft", [2]rune{0x21a4, 0x0}, false},
+	{"nLeftarrow", [2]rune{0x21cd, 0x0}, false},
+	{"nleftarrow", [2]rune{0x219a, 0x0}, false},
+	{"nsubseteqq", [2]rune{0x2ac5, 0x338}, false},
+	{"nsupseteqq", [2]rune{0x2ac6, 0x338}, false},
+	{"precapprox", [2]rune{0x2ab7, 0x0}, false},
+	{"rightarrow", [2]rune{0x2192, 0x0}, false},
+	{"rmoustache", [2]rune{0x23b1, 0x0}, false},
+	{"sqsubseteq", [2]rune{0x2291, 0x0}, false},
+	{"sqsupseteq", [2]rune{0x2292, 0x0}, false},
+	{"subsetneqq", [2]rune{0x2acb, 0x0}, false},
+	{"succapprox", [2]rune{0x2ab8, 0x0}, false},
+	{"supsetneqq", [2]rune{0x2acc, 0x0}, false},
+	{"upuparrows", [2]rune{0x21c8, 0x0}, false},
+	{"varepsilon", [2]rune{0x3f5, 0x0}, false},
+	{"varnothing", [2]rune{0x2205, 0x0}, false},
+	{"CircleMinus", [2]rune{0x2296, 0x0}, false},
+	{"CircleTimes", [2]rune{0x2297, 0x0}, false},
+	{"Equilibrium", [2]rune{0x21cc, 0x0}, false},
+	{"GreaterLess", [2]rune{0x2277, 0x0}, false},
+	{"LeftCeiling", [2]rune{0x2308, 0x0}, false},
+	{"LessGreater", [2]rune{0x2276, 0x0}, false},
+	{"MediumSpace", [2]rune{0x205f, 0x0}, false},
+	{"NotLessLess", [2]rune{0x226a, 0x338}, false},
+	{"NotPrecedes", [2]rune{0x2280, 0x0}, false},
+	{"NotSucceeds", [2]rune{0x2281, 0x0}, false},
+	{"NotSuperset", [2]rune{0x2283, 0x20d2}, false},
+	{"OverBracket", [2]rune{0x23b4, 0x0}, false},
+	{"RightVector", [2]rune{0x21c0, 0x0}, false},
+	{"Rrightarrow", [2]rune{0x21db, 0x0}, false},
+	{"RuleDelayed", [2]rune{0x29f4, 0x0}, false},
+	{"SmallCircle", [2]rune{0x2218, 0x0}, false},
+	{"SquareUnion", [2]rune{0x2294, 0x0}, false},
+	{"SubsetEqual", [2]rune{0x2286, 0x0}, false},
+	{"UpDownArrow", [2]rune{0x2195, 0x0}, false},
+	{"Updownarrow", [2]rune{0x21d5, 0x0}, false},
+	{"VerticalBar", [2]rune{0x2223, 0x0}, false},
+	{"backepsilon", [2]rune{0x3f6, 0x0}, false},
+	{"blacksquare", [2]rune{0x25aa, 0x0}, false},
+	{"circledcirc", [2]rune{0x229a, 0x0}, false},
+	{"circleddash", [2]rune{0x229d, 0x0}, false},
+	{"curlyeqprec", [2]rune{0x22de, 0x0}, false},
+	{"curlyeqsucc", [2]rune{0x22df, 0x0}, false},
+	{"diamondsuit", [2]rune{0x2666, 0x0}, false},
+	{"eqslantless", [2]rune{0x2a95, 0x0}, false},
+	{"expectation", [2]rune{0x2130, 0x0}, false},
+	{"nRightarrow", [2]rune{0x21cf, 0x0}, false},
+	{"nrightarrow", [2]rune{0x219b, 0x0}, false},
+	{"preccurlyeq", [2]rune{0x227c, 0x0}, false},
+	{"precnapprox", [2]rune{0x2ab9, 0x0}, false},
+	{"quaternions", [2]rune{0x210d, 0x0}, false},
+	{"straightphi", [2]rune{0x3d5, 0x0}, false},
+	{"succcurlyeq", [2]rune{0x227d, 0x0}, false},
+	{"succnapprox", [2]rune{0x2aba, 0x0}, false},
+	{"thickapprox", [2]rune{0x2248, 0x0}, false},
+	{"updownarrow", [2]rune{0x2195, 0x0}, false},
+	{"DownArrowBar", [2]rune{0x2913, 0x0}, false},
+	{"DownTeeArrow", [2]rune{0x21a7, 0x0}, false},
+	{"ExponentialE", [2]rune{0x2147, 0x0}, false},
+	{"GreaterEqual", [2]rune{0x2265, 0x0}, false},
+	{"GreaterTilde", [2]rune{0x2273, 0x0}, false},
+	{"HilbertSpace", [2]rune{0x210b, 0x0}, false},
+	{"HumpDownHump", [2]rune{0x224e, 0x0}, false},
+	{"Intersection", [2]rune{0x22c2, 0x0}, false},
+	{"LeftArrowBar", [2]rune{0x21e4, 0x0}, false},
+	{"LeftTeeArrow", [2]rune{0x21a4, 0x0}, false},
+	{"LeftTriangle", [2]rune{0x22b2, 0x0}, false},
+	{"LeftUpVector", [2]rune{0x21bf, 0x0}, false},
+	{"NotCongruent", [2]rune{0x2262, 0x0}, false},
+	{"NotHumpEqual", [2]rune{0x224f, 0x338}, false},
+	{"NotLessEqual", [2]rune{0x2270, 0x0}, false},
+	{"NotLessTilde", [2]rune{0x2274, 0x0}, false},
+	{"Proportional", [2]rune{0x221d, 0x0}, false},
+	{"RightCeiling", [2]rune{0x2309, 0x0}, false},
+	{"RoundImplies", [2]rune{0x2970, 0x0}, false},
+	{"ShortUpArrow", [2]rune{0x2191, 0x0}, false},
+	{"SquareSubset", [2]rune{0x228f, 0x0}, false},
+	{"UnderBracket", [2]rune{0x23b5, 0x0}, false},
+	{"VerticalLine", [2]rune{0x7c, 0x0}, false},
+	{"blacklozenge", [2]rune{0x29eb, 0x0}, false},
+	{"exponentiale", [2]rune{0x2147, 0x0}, false},
+	{"risingdotseq", [2]rune{0x2253, 0x0}, false},
+	{"triangledown", [2]rune{0x25bf, 0x0}, false},
+	{"triangleleft", [2]rune{0x25c3, 0x0}, false},
+	{"varsubsetneq", [2]rune{0x228a, 0xfe00}, false},
+	{"varsupsetneq", [2]rune{0x228b, 0xfe00}, false},
+	{"ApplyFunction", [2]rune{0x2061, 0x0}, false},
+	{"DifferentialD", [2]rune{0x2146, 0x0}, false},
+	{"DoubleLeftTee", [2]rune{0x2ae4, 0x0}, false},
+	{"DoubleUpArrow", [2]rune{0x21d1, 0x0}, false},
+	{"LeftTeeVector", [2]rune{0x295a, 0x0}, false},
+	{"LeftVectorBar", [2]rune{0x2952, 0x0}, false},
+	{"LessFullEqual", [2]rune{0x2266, 0x0}, false},
+	{"LongLeftArrow", [2]rune{0x27f5, 0x0}, false},
+	{"Longleftarrow", [2]rune{0x27f8, 0x0}, false},
+	{"NotEqualTilde", [2]rune{0x2242, 0x338}, false},
+	{"NotTildeEqual", [2]rune{0x2244, 0x0}, false},
+	{"NotTildeTilde", [2]rune{0x2249, 0x0}, false},
+	{"Poincareplane", [2]rune{0x210c, 0x0}, false},
+	{"PrecedesEqual", [2]rune{0x2aaf, 0x0}, false},
+	{"PrecedesTilde", [2]rune{0x227e, 0x0}, false},
+	{"RightArrowBar", [2]rune{0x21e5, 0x0}, false},
+	{"RightTeeArrow", [2]rune{0x21a6, 0x0}, false},
+	{"RightTriangle", [2]rune{0x22b3, 0x0}, false},
+	{"RightUpVector", [2]rune{0x21be, 0x0}, false},
+	{"SucceedsEqual", [2]rune{0x2ab0, 0x0}, false},
+	{"SucceedsTilde", [2]rune{0x227f, 0x0}, false},
+	{"SupersetEqual", [2]rune{0x2287, 0x0}, false},
+	{"UpEquilibrium", [2]rune{0x296e, 0x0}, false},
+	{"VerticalTilde", [2]rune{0x2240, 0x0}, false},
+	{"VeryThinSpace", [2]rune{0x200a, 0x0}, false},
+	{"bigtriangleup", [2]rune{0x25b3, 0x0}, false},
+	{"blacktriangle", [2]rune{0x25b4, 0x0}, false},
+	{"divideontimes", [2]rune{0x22c7, 0x0}, false},
+	{"fallingdotseq", [2]rune{0x2252, 0x0}, false},
+	{"hookleftarrow", [2]rune{0x21a9, 0x0}, false},
+	{"leftarrowtail", [2]rune{0x21a2, 0x0}, false},
+	{"leftharpoonup", [2]rune{0x21bc, 0x0}, false},
+	{"longleftarrow", [2]rune{0x27f5, 0x0}, false},
+	{"looparrowleft", [2]rune{0x21ab, 0x0}, false},
+	{"measuredangle", [2]rune{0x2221, 0x0}, false},
+	{"ntriangleleft", [2]rune{0x22ea, 0x0}, false},
+	{"shortparallel", [2]rune{0x2225, 0x0}, false},
+	{"smallsetminus", [2]rune{0x2216, 0x0}, false},
+	{"triangleright", [2]rune{0x25b9, 0x0}, false},
+	{"upharpoonleft", [2]rune{0x21bf, 0x0}, false},
+	{"varsubsetneqq", [2]rune{0x2acb, 0xfe00}, false},
+	{"varsupsetneqq", [2]rune{0x2acc, 0xfe00}, false},
+	{"DiacriticalDot", [2]rune{0x2d9, 0x0}, false},
+	{"DoubleRightTee", [2]rune{0x22a8, 0x0}, false},
+	{"DownLeftVector", [2]rune{0x21bd, 0x0}, false},
+	{"GreaterGreater", [2]rune{0x2aa2, 0x0}, false},
+	{"HorizontalLine", [2]rune{0x2500, 0x0}, false},
+	{"InvisibleComma", [2]rune{0x2063, 0x0}, false},
+	{"InvisibleTimes", [2]rune{0x2062, 0x0}, false},
+	{"LeftDownVector", [2]rune{0x21c3, 0x0}, false},
+	{"LeftRightArrow", [2]rune{0x2194, 0x0}, false},
+	{"Leftrightarrow", [2]rune{0x21d4, 0x0}, false},
+	{"LessSlantEqual", [2]rune{0x2a7d, 0x0}, false},
+	{"LongRightArrow", [2]rune{0x27f6, 0x0}, false},
+	{"Longrightarrow", [2]rune{0x27f9, 0x0}, false},
+	{"LowerLeftArrow", [2]rune{0x2199, 0x0}, false},
+	{"NestedLessLess", [2]rune{0x226a, 0x0}, false},
+	{"NotGreaterLess", [2]rune{0x2279, 0x0}, false},
+	{"NotLessGreater", [2]rune{0x2278, 0x0}, false},
+	{"NotSubsetEqual", [2]rune{0x2288, 0x0}, false},
+	{"NotVerticalBar", [2]rune{0x2224, 0x0}, false},
+	{"OpenCurlyQuote", [2]rune{0x2018, 0x0}, false},
+	{"ReverseElement", [2]rune{0x220b, 0x0}, false},
+	{"RightTeeVector", [2]rune{0x295b, 0x0}, false},
+	{"RightVectorBar", [2]rune{0x2953, 0x0}, false},
+	{"ShortDownArrow", [2]rune{0x2193, 0x0}, false},
+	{"ShortLeftArrow", [2]rune{0x2190, 0x0}, false},
+	{"SquareSuperset", [2]rune{0x2290, 0x0}, false},
+	{"TildeFullEqual", [2]rune{0x2245, 0x0}, false},
+	{"UpperLeftArrow", [2]rune{0x2196, 0x0}, false},
+	{"ZeroWidthSpace", [2]rune{0x200b, 0x0}, false},
+	{"curvearrowleft", [2]rune{0x21b6, 0x0}, false},
+	{"doublebarwedge", [2]rune{0x2306, 0x0}, false},
+	{"downdownarrows", [2]rune{0x21ca, 0x0}, false},
+	{"hookrightarrow", [2]rune{0x21aa, 0x0}, false},
+	{"leftleftarrows", [2]rune{0x21c7, 0x0}, false},
+	{"leftrightarrow", [2]rune{0x2194, 0x0}, false},
+	{"leftthreetimes", [2]rune{0x22cb, 0x0}, false},
+	{"longrightarrow", [2]rune{0x27f6, 0x0}, false},
+	{"looparrowright", [2]rune{0x21ac, 0x0}, false},
+	{"nshortparallel", [2]rune{0x2226, 0x0}, false},
+	{"ntriangleright", [2]rune{0x22eb, 0x0}, false},
+	{"rightarrowtail", [2]rune{0x21a3, 0x0}, false},
+	{"rightharpoonup", [2]rune{0x21c0, 0x0}, false},
+	{"trianglelefteq", [2]rune{0x22b4, 0x0}, false},
+	{"upharpoonright", [2]rune{0x21be, 0x0}, false},
+	{"CloseCurlyQuote", [2]rune{0x2019, 0x0}, false},
+	{"ContourIntegral", [2]rune{0x222e, 0x0}, false},
+	{"DoubleDownArrow", [2]rune{0x21d3, 0x0}, false},
+	{"DoubleLeftArrow", [2]rune{0x21d0, 0x0}, false},
+	{"DownRightVector", [2]rune{0x21c1, 0x0}, false},
+	{"LeftRightVector", [2]rune{0x294e, 0x0}, false},
+	{"LeftTriangleBar", [2]rune{0x29cf, 0x0}, false},
+	{"LeftUpTeeVector", [2]rune{0x2960, 0x0}, false},
+	{"LeftUpVectorBar", [2]rune{0x2958, 0x0}, false},
+	{"LowerRightArrow", [2]rune{0x2198, 0x0}, false},
+	{"NotGreaterEqual", [2]rune{0x2271, 0x0}, false},
+	{"NotGreaterTilde", [2]rune{0x2275, 0x0}, false},
+	{"NotHumpDownHump", [2]rune{0x224e, 0x338}, false},
+	{"NotLeftTriangle", [2]rune{0x22ea, 0x0}, false},
+	{"NotSquareSubset", [2]rune{0x228f, 0x338}, false},
+	{"OverParenthesis", [2]rune{0x23dc, 0x0}, false},
+	{"RightDownVector", [2]rune{0x21c2, 0x0}, false},
+	{"ShortRightArrow", [2]rune{0x2192, 0x0}, false},
+	{"UpperRightArrow", [2]rune{0x2197, 0x0}, false},
+	{"bigtriangledown", [2]rune{0x25bd, 0x0}, false},
+	{"circlearrowleft", [2]rune{0x21ba, 0x0}, false},
+	{"curvearrowright", [2]rune{0x21b7, 0x0}, false},
+	{"downharpoonleft", [2]rune{0x21c3, 0x0}, false},
+	{"leftharpoondown", [2]rune{0x21bd, 0x0}, false},
+	{"leftrightarrows", [2]rune{0x21c6, 0x0}, false},
+	{"nLeftrightarrow", [2]rune{0x21ce, 0x0}, false},
+	{"nleftrightarrow", [2]rune{0x21ae, 0x0}, false},
+	{"ntrianglelefteq", [2]rune{0x22ec, 0x0}, false},
+	{"rightleftarrows", [2]rune{0x21c4, 0x0}, false},
+	{"rightsquigarrow", [2]rune{0x219d, 0x0}, false},
+	{"rightthreetimes", [2]rune{0x22cc, 0x0}, false},
+	{"straightepsilon", [2]rune{0x3f5, 0x0}, false},
+	{"trianglerighteq", [2]rune{0x22b5, 0x0}, false},
+	{"vartriangleleft", [2]rune{0x22b2, 0x0}, false},
+	{"DiacriticalAcute", [2]rune{0xb4, 0x0}, false},
+	{"DiacriticalGrave", [2]rune{0x60, 0x0}, false},
+	{"DiacriticalTilde", [2]rune{0x2dc, 0x0}, false},
+	{"DoubleRightArrow", [2]rune{0x21d2, 0x0}, false},
+	{"DownArrowUpArrow", [2]rune{0x21f5, 0x0}, false},
+	{"EmptySmallSquare", [2]rune{0x25fb, 0x0}, false},
+	{"GreaterEqualLess", [2]rune{0x22db, 0x0}, false},
+	{"GreaterFullEqual", [2]rune{0x2267, 0x0}, false},
+	{"LeftAngleBracket", [2]rune{0x27e8, 0x0}, false},
+	{"LeftUpDownVector", [2]rune{0x2951, 0x0}, false},
+	{"LessEqualGreater", [2]rune{0x22da, 0x0}, false},
+	{"NonBreakingSpace", [2]rune{0xa0, 0x0}, false},
+	{"NotPrecedesEqual", [2]rune{0x2aaf, 0x338}, false},
+	{"NotRightTriangle", [2]rune{0x22eb, 0x0}, false},
+	{"NotSucceedsEqual", [2]rune{0x2ab0, 0x338}, false},
+	{"NotSucceedsTilde", [2]rune{0x227f, 0x338}, false},
+	{"NotSupersetEqual", [2]rune{0x2289, 0x0}, false},
+	{"RightTriangleBar", [2]rune{0x29d0, 0x0}, false},
+	{"RightUpTeeVector", [2]rune{0x295c, 0x0}, false},
+	{"RightUpVectorBar", [2]rune{0x2954, 0x0}, false},
+	{"UnderParenthesis", [2]rune{0x23dd, 0x0}, false},
+	{"UpArrowDownArrow", [2]rune{0x21c5, 0x0}, false},
+	{"circlearrowright", [2]rune{0x21bb, 0x0}, false},
+	{"downharpoonright", [2]rune{0x21c2, 0x0}, false},
+	{"ntrianglerighteq", [2]rune{0x22ed, 0x0}, false},
+	{"rightharpoondown", [2]rune{0x21c1, 0x0}, false},
+	{"rightrightarrows", [2]rune{0x21c9, 0x0}, false},
+	{"twoheadleftarrow", [2]rune{0x219e, 0x0}, false},
+	{"vartriangleright", [2]rune{0x22b3, 0x0}, false},
+	{"DoubleUpDownArrow", [2]rune{0x21d5, 0x0}, false},
+	{"DoubleVerticalBar", [2]rune{0x2225, 0x0}, false},
+	{"DownLeftTeeVector", [2]rune{0x295e, 0x0}, false},
+	{"DownLeftVectorBar", [2]rune{0x2956, 0x0}, false},
+	{"FilledSmallSquare", [2]rune{0x25fc, 0x0}, false},
+	{"GreaterSlantEqual", [2]rune{0x2a7e, 0x0}, false},
+	{"LeftDoubleBracket", [2]rune{0x27e6, 0x0}, false},
+	{"LeftDownTeeVector", [2]rune{0x2961, 0x0}, false},
+	{"LeftDownVectorBar", [2]rune{0x2959, 0x0}, false},
+	{"LeftTriangleEqual", [2]rune{0x22b4, 0x0}, false},
+	{"NegativeThinSpace", [2]rune{0x200b, 0x0}, false},
+	{"NotGreaterGreater", [2]rune{0x226b, 0x338}, false},
+	{"NotLessSlantEqual", [2]rune{0x2a7d, 0x338}, false},
+	{"NotNestedLessLess", [2]rune{0x2aa1, 0x338}, false},
+	{"NotReverseElement", [2]rune{0x220c, 0x0}, false},
+	{"NotSquareSuperset", [2]rune{0x2290, 0x338}, false},
+	{"NotTildeFullEqual", [2]rune{0x2247, 0x0}, false},
+	{"RightAngleBracket", [2]rune{0x27e9, 0x0}, false},
+	{"RightUpDownVector", [2]rune{0x294f, 0x0}, false},
+	{"SquareSubsetEqual", [2]rune{0x2291, 0x0}, false},
+	{"VerticalSeparator", [2]rune{0x2758, 0x0}, false},
+	{"blacktriangledown", [2]rune{0x25be, 0x0}, false},
+	{"blacktriangleleft", [2]rune{0x25c2, 0x0}, false},
+	{"leftrightharpoons", [2]rune{0x21cb, 0x0}, false},
+	{"rightleftharpoons", [2]rune{0x21cc, 0x0}, false},
+	{"twoheadrightarrow", [2]rune{0x21a0, 0x0}, false},
+	{"DownRightTeeVector", [2]rune{0x295f, 0x0}, false},
+	{"DownRightVectorBar", [2]rune{0x2957, 0x0}, false},
+	{"LongLeftRightArrow", [2]rune{0x27f7, 0x0}, false},
+	{"Longleftrightarrow", [2]rune{0x27fa, 0x0}, false},
+	{"NegativeThickSpace", [2]rune{0x200b, 0x0}, false},
+	{"NotLeftTriangleBar", [2]rune{0x29cf, 0x338}, false},
+	{"PrecedesSlantEqual", [2]rune{0x227c, 0x0}, false},
+	{"ReverseEquilibrium", [2]rune{0x21cb, 0x0}, false},
+	{"RightDoubleBracket", [2]rune{0x27e7, 0x0}, false},
+	{"RightDownTeeVector", [2]rune{0x295d, 0x0}, false},
+	{"RightDownVectorBar", [2]rune{0x2955, 0x0}, false},
+	{"RightTriangleEqual", [2]rune{0x22b5, 0x0}, false},
+	{"SquareIntersection", [2]rune{0x2293, 0x0}, false},
+	{"SucceedsSlantEqual", [2]rune{0x227d, 0x0}, false},
+	{"blacktriangleright", [2]rune{0x25b8, 0x0}, false},
+	{"longleftrightarrow", [2]rune{0x27f7, 0x0}, false},
+	{"DoubleLongLeftArrow", [2]rune{0x27f8, 0x0}, false},
+	{"DownLeftRightVector", [2]rune{0x2950, 0x0}, false},
+	{"LeftArrowRightArrow", [2]rune{0x21c6, 0x0}, false},
+	{"NegativeMediumSpace", [2]rune{0x200b, 0x0}, false},
+	{"NotGreaterFullEqual", [2]rune{0x2267, 0x338}, false},
+	{"NotRightTriangleBar", [2]rune{0x29d0, 0x338}, false},
+	{"RightArrowLeftArrow", [2]rune{0x21c4, 0x0}, false},
+	{"SquareSupersetEqual", [2]rune{0x2292, 0x0}, false},
+	{"leftrightsquigarrow", [2]rune{0x21ad, 0x0}, false},
+	{"CapitalDifferentialD", [2]rune{0x2145, 0x0}, false},
+	{"DoubleLeftRightArrow", [2]rune{0x21d4, 0x0}, false},
+	{"DoubleLongRightArrow", [2]rune{0x27f9, 0x0}, false},
+	{"EmptyVerySmallSquare", [2]rune{0x25ab, 0x0}, false},
+	{"NestedGreaterGreater", [2]rune{0x226b, 0x0}, false},
+	{"NotDoubleVerticalBar", [2]rune{0x2226, 0x0}, false},
+	{"NotGreaterSlantEqual", [2]rune{0x2a7e, 0x338}, false},
+	{"NotLeftTriangleEqual", [2]rune{0x22ec, 0x0}, false},
+	{"NotSquareSubsetEqual", [2]rune{0x22e2, 0x0}, false},
+	{"OpenCurlyDoubleQuote", [2]rune{0x201c, 0x0}, false},
+	{"ReverseUpEquilibrium", [2]rune{0x296f, 0x0}, false},
+	{"CloseCurlyDoubleQuote", [2]rune{0x201d, 0x0}, false},
+	{"DoubleContourIntegral", [2]rune{0x222f, 0x0}, false},
+	{"FilledVerySmallSquare", [2]rune{0x25aa, 0x0}, false},
+	{"NegativeVeryThinSpace", [2]rune{0x200b, 0x0}, false},
+	{"NotPrecedesSlantEqual", [2]rune{0x22e0, 0x0}, false},
+	{"NotRightTriangleEqual", [2]rune{0x22ed, 0x0}, false},
+	{"NotSucceedsSlantEqual", [2]rune{0x22e1, 0x0}, false},
+	{"DiacriticalDoubleAcute", [2]rune{0x2dd, 0x0}, false},
+	{"NotSquareSupersetEqual", [2]rune{0x22e3, 0x0}, false},
+	{"NotNestedGreaterGreater", [2]rune{0x2aa2, 0x338}, false},
+	{"ClockwiseContourIntegral", [2]rune{0x2232, 0x0}, false},
+	{"DoubleLongLeftRightArrow", [2]rune{0x27fa, 0x0}, false},
+	{"CounterClockwiseContourIntegral", [2]rune{0x2233, 0x0}, false},
 }
 
 // slots is a hash table of indexes into entities.
 var slots = [8192]uint16{
-	0, 977, 351, 1319, 0, 1169, 0, 350, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1574, 0, 0, 0, 773, 1189, 0, 0, 0, 0, 0, 1910, 2080, 0,
-	0, 858, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 373, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 368, 1791,
-	0, 0, 0, 0, 0, 895, 0, 0, 0, 914, 0, 0, 57, 0, 0, 1930, 0, 0, 0, 0, 0, 1400, 0, 0, 0, 0, 1530, 1034, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 737, 164, 247, 1192, 0, 0, 1011, 0, 0, 0, 0, 0, 0, 0, 1045, 0, 0, 0,
-	0, 0, 0, 0, 847, 0, 0, 0, 0, 163, 0, 0, 0, 0, 0, 0, 0, 109, 0, 0, 1653, 814, 0, 0, 0, 0, 0, 0, 0, 0, 0, 510,
-	903, 0, 1172, 0, 0, 0, 0, 0, 0, 0, 496, 0, 0, 0, 0, 0, 0, 0, 0, 1125, 0, 280, 0, 0, 0, 0, 0, 667, 0, 1229, 0, 0,
-	0, 0, 2056, 0, 0, 0, 0, 88, 1896, 0, 0, 901, 0, 0, 0, 0, 0, 0, 345, 1388, 0, 0, 0, 927, 233, 785, 0, 255, 0, 1044, 1046, 1566,
-	1261, 0, 0, 0, 0, 0, 0, 0, 231, 0, 577, 0, 0, 0, 0, 1786, 0, 0, 0, 0, 838, 0, 0, 0, 0, 0, 0, 1199, 0, 135, 0, 1204,
-	0, 83, 0, 0, 0, 971, 0, 0, 0, 0, 1124, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 24, 0, 0, 0, 0, 0, 0, 0,
-	660, 0, 0, 0, 0, 0, 1543, 1072, 746, 0, 0, 0, 1128, 1478, 0, 0, 0, 0, 0, 0, 0, 470, 1877, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 1947, 0, 1173, 2069, 0, 0, 0, 0, 1060, 84, 0, 417, 0, 1533, 0, 0, 1756, 0, 0, 0, 1475, 0, 414, 1126, 0, 0, 0, 0, 0, 426,
-	0, 0, 787, 0, 182, 5, 0, 0, 0, 1343, 1427, 1121, 765, 1654, 1974, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 769, 0, 0, 0, 1652, 0, 1338, 896, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 755, 2017, 0, 204, 0, 0, 0, 0, 0, 0,
-	0, 0, 1822, 1984, 1002, 0, 837, 0, 0, 0, 0, 0, 0, 0, 1890, 0, 122, 17, 0, 0, 0, 0, 0, 0, 0, 647, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 631, 0, 0, 0, 891, 9, 676, 0, 1083, 1149, 74, 1064, 286, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 758, 0,
-	0, 0, 1410, 0, 0, 1792, 1907, 0, 0, 0, 0, 786, 0, 0, 0, 0, 0, 0, 0, 0, 0, 131, 339, 0, 0, 699, 0, 217, 0, 0, 0, 0,
-	0, 0, 0, 2061, 2081, 71, 1108, 2096, 2116, 0, 0, 0, 0, 943, 0, 0, 0, 585, 0, 0, 0, 0, 1280, 0, 1864, 2105, 949, 0, 0, 0, 1485, 0,
-	0, 330, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 138, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1438, 0, 0, 0, 0, 1415, 0,
-	0, 0, 0, 0, 663, 0, 0, 0, 73, 0, 0, 0, 1201, 0, 0, 1846, 0, 0, 654, 1757, 0, 0, 0, 0, 0, 0, 0, 1594, 692, 0, 0, 1271,
-	1790, 1636, 0, 1865, 1088, 768, 0, 0, 0, 1576, 0, 0, 0, 0, 0, 0, 0, 0, 1113, 550, 0, 0, 0, 1031, 0, 1863, 1752, 0, 0, 0, 219, 0,
-	0, 0, 318, 0, 0, 1626, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 659, 0, 0, 1643, 0, 327, 1227, 0, 0, 0, 0, 0, 0, 1067, 0,
-	0, 0, 11, 0, 0, 0, 0, 0, 15, 1403, 16, 754, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1430, 1524,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 91, 0, 0, 0, 0, 0, 0, 0, 1292, 0, 0, 0, 0, 0, 0, 0, 61, 942, 0, 0, 0,
-	728, 0, 0, 0, 1785, 0, 0, 0, 0, 0, 360, 0, 0, 605, 0, 0, 0, 0, 0, 1909, 2079, 0, 0, 0, 0, 0, 0, 0, 869, 1163, 0, 0,
-	0, 0, 0, 0, 0, 0, 506, 0, 0, 60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2005, 391, 1418, 0, 0, 0, 0, 0, 1051, 822, 1671,
-	0, 388, 0, 0, 1016, 969, 0, 0, 0, 0, 0, 0, 159, 0, 0, 0, 0, 0, 1953, 0, 1811, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 1032, 0, 0, 664, 1054, 1270, 1871, 0, 0, 0, 0, 64, 1733, 1015, 0, 0, 0, 178, 1378, 767, 1198, 610, 0, 0, 0, 0, 0, 0, 1086, 532, 0,
-	0, 0, 1876, 0, 1731, 0, 0, 0, 0, 0, 0, 0, 0, 0, 601, 0, 0, 0, 0, 0, 112, 0, 1223, 0, 0, 553, 3, 0, 0, 965, 0, 0,
-	0, 0, 544, 0, 0, 180, 0, 0, 0, 0, 1605, 0, 539, 0, 0, 0, 762, 991, 0, 1104, 0, 0, 578, 1412, 244, 305, 2055, 0, 1620, 0, 0, 832,
-	0, 0, 0, 1448, 0, 0, 436, 0, 0, 0, 0, 0, 0, 0, 0, 783, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 277, 0, 648,
-	0, 0, 1428, 1914, 0, 0, 0, 0, 835, 915, 0, 0, 0, 0, 292, 0, 0, 900, 0, 367, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 921, 0, 0, 0, 0, 1190, 0, 0, 0, 2068, 0, 0, 489, 1677, 0, 0, 0, 1278, 0, 0, 0, 0, 0, 0, 1628, 1918, 877, 1965, 819, 0, 1832,
-	0, 1294, 0, 0, 0, 451, 2064, 2122, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2006, 0, 0, 0, 1233, 0, 0, 0, 0, 1592, 1829, 0, 0, 0,
-	859, 0, 973, 0, 0, 67, 0, 1380, 1738, 0, 0, 0, 1595, 0, 1751, 0, 435, 0, 0, 1454, 1659, 0, 0, 0, 0, 0, 0, 430, 491, 0, 0, 0,
-	0, 0, 0, 1612, 0, 0, 0, 195, 1515, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1417, 0, 0, 0, 0, 0, 0, 1009, 0, 1335, 0, 0, 1537,
-	947, 0, 0, 0, 0, 0, 0, 0, 0, 0, 401, 0, 216, 0, 0, 0, 984, 0, 1821, 0, 0, 0, 0, 1255, 684, 0, 0, 0, 0, 0, 0, 120,
-	0, 0, 1839, 1541, 0, 0, 0, 0, 0, 480, 807, 0, 1310, 0, 0, 0, 0, 0, 1862, 0, 1142, 0, 0, 0, 0, 0, 0, 0, 696, 0, 0, 241,
-	0, 92, 0, 0, 0, 0, 1801, 693, 0, 0, 0, 0, 0, 0, 0, 0, 1749, 117, 331, 380, 644, 1843, 1992, 2077, 2078, 0, 0, 0, 1583, 0, 0, 0,
-	0, 0, 0, 0, 753, 0, 0, 1573, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 139, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 1445, 0, 0, 0, 0, 0, 520, 0, 0, 0, 2002, 2066, 2110, 2121, 0, 0, 0, 0, 0, 0, 0, 1041, 0, 0, 0,
-	0, 1637, 0, 1575, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 806, 0, 0, 38, 0, 0, 0, 0, 155, 1746, 0, 0, 0, 519,
-	0, 0, 0, 428, 1272, 0, 0, 0, 0, 0, 0, 96, 0, 0, 320, 595, 1253, 1354, 0, 0, 627, 0, 0, 0, 0, 763, 1657, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 640, 472, 0, 0, 0, 315, 0, 0, 0, 0, 0, 0, 458, 1860, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 1945, 2025, 0, 1007, 0, 0, 0, 0, 0, 0, 0, 0, 0, 50, 0, 0, 0, 0, 1456, 530, 1670, 0, 0, 0, 0, 1742, 0, 0,
-	0, 0, 0, 0, 0, 745, 0, 0, 0, 0, 0, 569, 0, 21, 0, 0, 0, 0, 0, 446, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 484, 89, 0, 0, 0, 0, 0, 0, 0, 0, 0, 251, 0, 0, 0, 0, 1924, 0, 0, 830, 0, 0, 2089, 0, 0, 0, 0, 0,
-	1355, 0, 0, 0, 0, 1577, 0, 0, 1399, 0, 1212, 0, 0, 0, 101, 0, 0, 982, 1768, 0, 471, 0, 0, 0, 0, 1764, 0, 0, 0, 0, 266, 0,
-	0, 0, 0, 0, 0, 0, 993, 979, 0, 0, 0, 0, 0, 1852, 1894, 621, 1925, 2071, 1175, 0, 0, 0, 876, 882, 0, 410, 0, 918, 0, 0, 1554, 0,
-	0, 0, 93, 407, 0, 0, 0, 0, 1057, 1952, 1993, 0, 1499, 0, 0, 175, 0, 0, 0, 0, 0, 0, 0, 0, 992, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 1556, 0, 0, 0, 0, 0, 344, 0, 0, 0, 0, 0, 0, 191, 75, 0, 0, 0, 674, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 310, 0, 0, 116, 1308, 0, 1905, 1882, 1994, 761, 1207, 1900, 1942, 2051, 2060, 0, 0, 0, 1069, 0, 0, 0, 0, 939, 0, 0, 0,
-	0, 0, 0, 0, 617, 0, 0, 0, 0, 0, 0, 108, 0, 0, 624, 592, 0, 0, 0, 0, 0, 1708, 0, 537, 0, 0, 0, 273, 0, 1803, 1893, 0,
-	1003, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 682, 1158, 0, 0, 0, 1936, 0, 0, 1718, 1781, 880, 0, 0, 0, 1457,
-	324, 926, 1441, 0, 0, 583, 1535, 1548, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1684, 0, 775, 0, 0, 0, 0, 0, 668, 0, 0, 1093, 0, 0, 0,
-	0, 0, 225, 1668, 0, 0, 0, 0, 0, 1897, 925, 0, 1725, 0, 0, 0, 0, 0, 0, 818, 0, 0, 0, 803, 0, 0, 0, 0, 0, 759, 0, 0,
-	0, 774, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1052, 1623, 0, 0, 0, 0, 0, 0, 0, 0, 1581, 0, 0, 0, 1902, 1736, 1872,
-	2026, 0, 0, 0, 1162, 0, 0, 0, 123, 0, 0, 0, 1464, 1951, 2058, 2059, 0, 106, 0, 454, 1048, 0, 0, 0, 0, 0, 0, 0, 483, 0, 447, 0,
-	0, 0, 0, 0, 0, 0, 0, 1005, 0, 213, 0, 0, 582, 0, 0, 626, 0, 0, 0, 0, 0, 262, 0, 0, 1115, 0, 0, 1717, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1512, 0, 0, 0, 500, 0, 0, 0, 1977, 0, 0, 0, 0, 0, 0, 0,
-	805, 0, 0, 0, 1883, 1996, 0, 0, 0, 0, 0, 0, 1504, 1634, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1153, 0, 0, 253, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 1949, 1950, 0, 0, 0, 0, 0, 0, 0, 669, 0, 167, 0, 466, 356, 0, 0, 0, 0, 0, 0, 0, 0, 744, 0,
-	0, 764, 1638, 533, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1830, 0, 0, 0, 0, 0, 0, 0, 0, 0, 718, 0, 0, 0, 0, 0, 1248, 0,
-	0, 382, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1967, 378, 0, 232, 557, 760, 906, 0, 0, 0, 0, 1891, 0, 0, 1658, 0, 0, 0, 0, 0, 1397,
-	0, 0, 99, 0, 772, 1585, 1611, 0, 804, 0, 1874, 0, 1247, 734, 0, 0, 0, 0, 0, 0, 207, 1150, 0, 0, 0, 0, 0, 511, 0, 172, 1705, 153,
-	1463, 0, 1326, 0, 0, 0, 1837, 0, 0, 2033, 0, 0, 0, 0, 0, 0, 1692, 0, 817, 0, 1257, 0, 0, 0, 1614, 1244, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 27, 0, 0, 0, 1398, 1732, 0, 0, 0, 0, 526, 580, 0, 0, 346, 700, 1557, 0, 0, 0, 0, 516, 0, 0, 0, 0, 0, 1077, 0,
-	0, 0, 0, 228, 302, 0, 0, 1240, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1740, 1880, 2095, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1995,
-	1439, 0, 1849, 0, 0, 0, 1466, 0, 0, 0, 0, 0, 0, 28, 0, 0, 0, 0, 1798, 0, 0, 1895, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	165, 1958, 954, 0, 0, 0, 0, 0, 2057, 0, 0, 0, 0, 0, 0, 1772, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1405, 0, 0,
-	0, 0, 0, 0, 0, 0, 1023, 1901, 1943, 0, 0, 0, 0, 733, 0, 0, 0, 0, 0, 0, 1065, 0, 0, 0, 0, 0, 0, 0, 1544, 0, 0, 1748,
-	1961, 0, 0, 0, 820, 1799, 741, 261, 643, 1076, 0, 0, 65, 0, 1552, 1344, 1421, 1674, 885, 1266, 0, 0, 0, 0, 0, 916, 0, 423, 1274, 0, 1390, 0,
-	0, 0, 0, 0, 1426, 0, 418, 1131, 0, 0, 732, 1109, 0, 376, 0, 0, 0, 0, 186, 291, 828, 0, 0, 1796, 1888, 0, 1024, 0, 0, 0, 0, 0,
-	950, 0, 0, 1267, 31, 0, 0, 0, 0, 0, 0, 0, 0, 0, 102, 0, 0, 0, 839, 1036, 2107, 0, 0, 205, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 705, 1602, 637, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1296, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	1673, 657, 0, 199, 0, 0, 1561, 680, 910, 0, 0, 0, 0, 0, 0, 0, 0, 589, 662, 1675, 0, 0, 0, 0, 0, 1206, 0, 1159, 0, 0, 304, 56,
-	0, 0, 1597, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1119, 0, 0, 0, 0, 0, 0, 1709, 0, 0, 0, 1963, 2111, 0, 0, 861, 437, 0,
-	0, 1183, 1989, 352, 1973, 2009, 0, 0, 1551, 0, 0, 0, 0, 714, 1211, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 829, 0, 0, 0, 0, 0, 0,
-	1263, 0, 1241, 0, 0, 0, 1094, 0, 0, 0, 0, 0, 0, 462, 801, 0, 0, 0, 0, 268, 0, 0, 0, 0, 0, 0, 1059, 0, 0, 0, 0, 0,
-	0, 0, 1039, 0, 0, 0, 0, 0, 146, 0, 909, 0, 0, 0, 0, 168, 0, 0, 0, 0, 0, 0, 97, 0, 0, 0, 0, 0, 0, 39, 125, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 999, 1476, 0, 0, 1325, 0, 0, 0, 0, 222, 0, 0, 0, 1667, 0, 0, 0, 0, 0, 0, 0, 285, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 1521, 0, 1513, 0, 1295, 0, 90, 0, 0, 1645, 0, 1392, 0, 0, 0, 0, 1496, 0, 0, 0, 0, 0, 0, 0, 0, 1610, 0,
-	1460, 1559, 1639, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1276, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 1851, 0, 0, 0, 1425, 0, 0, 18, 0, 0, 0, 0, 1358, 0, 2031, 717, 1118, 0, 0, 0, 843, 460, 1527, 0, 306,
-	0, 0, 0, 0, 0, 0, 482, 0, 0, 0, 0, 0, 0, 1968, 1976, 0, 1651, 0, 0, 0, 1346, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 68, 0, 399, 0, 0, 0, 0, 1008, 0, 0, 0, 0, 0, 395, 1676, 2008, 740, 87, 716, 1269, 1429, 2044, 0, 229, 166, 0, 0, 0, 0, 337,
-	1177, 0, 0, 0, 0, 1479, 0, 0, 0, 0, 0, 0, 0, 1621, 0, 144, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1569, 0,
-	183, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 187, 1352, 0, 2000, 0, 0, 919, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	1251, 348, 0, 0, 686, 0, 0, 298, 1116, 0, 0, 0, 0, 0, 0, 0, 565, 0, 0, 0, 1596, 0, 0, 0, 0, 0, 132, 547, 0, 0, 0, 1205,
-	0, 0, 0, 1409, 1138, 0, 256, 0, 0, 0, 0, 0, 1367, 0, 962, 0, 0, 1324, 0, 1766, 0, 0, 0, 0, 0, 0, 0, 0, 633, 0, 0, 0,
-	0, 0, 0, 0, 0, 1665, 2040, 0, 0, 0, 600, 294, 1853, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 607, 0, 0, 0, 0, 0, 0, 0, 0, 0, 963, 1633, 0, 0, 0, 54, 1444, 0, 1716, 0, 0, 0, 1672, 0, 0, 865, 0,
-	1151, 0, 0, 0, 0, 0, 0, 0, 655, 0, 1971, 0, 0, 0, 0, 1331, 0, 0, 0, 1680, 0, 0, 681, 0, 0, 0, 432, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 284, 0, 0, 0, 1474, 0, 670, 0, 1549, 0, 0, 1688, 0, 0, 0, 0, 0, 0, 0, 0, 0, 441, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 438, 0, 0, 0, 933, 0, 0, 0, 0, 0, 0, 0, 200, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 1042, 0, 0, 0, 1228, 0, 0, 1861, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1101, 0, 0, 0, 0, 0, 111, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1315, 0, 0, 0, 522, 0, 0, 0, 0, 0, 0, 0, 1209, 0, 0, 0, 0,
-	44, 0, 0, 1070, 0, 0, 0, 0, 0, 0, 707, 1243, 0, 0, 1587, 0, 0, 0, 1373, 0, 701, 0, 0, 4, 0, 0, 0, 0, 940, 0, 0, 0,
-	340, 387, 0, 0, 1120, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1695, 1483, 0, 0, 1145, 848, 0, 0, 0, 0, 1238, 0, 1202, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 361, 1383, 1804, 0, 0, 45, 0, 369, 1720, 2049, 0, 1619, 0, 0, 0, 0, 0, 0, 364, 0, 0, 540, 912, 2114, 0, 0, 0,
-	30, 1074, 0, 0, 0, 0, 0, 0, 0, 742, 0, 0, 0, 0, 1260, 1376, 1470, 0, 0, 0, 0, 0, 288, 1758, 936, 1806, 0, 0, 0, 0, 1509, 0,
-	0, 953, 0, 823, 911, 0, 473, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 524,
-	0, 1382, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1215, 0, 0, 0, 0, 0, 0, 0, 1075, 0, 0, 497, 721, 893, 0, 0, 0, 0, 0,
-	0, 1640, 121, 485, 834, 0, 0, 1495, 0, 1506, 1256, 0, 1122, 0, 0, 0, 34, 698, 48, 0, 0, 1706, 0, 503, 0, 1182, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 611, 1468, 0, 0, 1165, 1776, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 248, 0, 567, 0, 0, 0, 0, 1644, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 512, 311, 0, 0, 0, 1171, 0, 0, 0, 0, 0, 0, 0, 636, 322, 826, 76, 0, 0, 0, 0, 0,
-	0, 1838, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 545, 987, 0, 0, 0, 0, 193, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 308, 508, 1395, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 715, 0, 1518, 0, 0, 0, 0, 0, 0, 0, 0, 0, 930, 1287, 0, 0,
-	751, 0, 0, 0, 0, 0, 250, 415, 0, 0, 0, 0, 0, 0, 0, 0, 0, 412, 0, 1885, 0, 0, 0, 0, 0, 0, 0, 0, 0, 179, 0, 0,
-	0, 0, 1553, 0, 0, 0, 0, 1564, 1807, 0, 0, 738, 0, 0, 0, 0, 0, 908, 0, 1980, 0, 0, 0, 236, 0, 1424, 1937, 49, 1983, 2015, 2046, 0,
-	1534, 0, 196, 0, 0, 0, 1197, 0, 0, 2042, 0, 0, 1465, 0, 0, 0, 1588, 0, 0, 1435, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 983, 0, 0, 0, 1681, 0, 0, 0, 632, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 623, 0, 0,
-	0, 0, 0, 1884, 0, 0, 0, 0, 0, 278, 0, 0, 0, 0, 0, 0, 1734, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1333, 0,
-	0, 0, 0, 0, 0, 0, 0, 1021, 0, 0, 0, 0, 0, 0, 332, 867, 0, 0, 0, 449, 1655, 0, 0, 0, 1411, 1669, 0, 0, 0, 873, 0, 323,
-	0, 0, 0, 0, 0, 0, 542, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1728, 0, 1685, 0,
-	1178, 0, 1835, 0, 0, 0, 0, 0, 1130, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1401, 0, 0, 0, 0, 0, 0, 0, 0, 0, 884, 646, 1123, 0,
-	1087, 1580, 0, 0, 0, 0, 1599, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1174, 0, 0, 509, 1710, 1013, 0, 0, 0, 0, 879, 0, 0, 556,
-	0, 0, 1562, 0, 1704, 0, 0, 0, 1578, 0, 0, 0, 0, 1316, 0, 0, 0, 0, 0, 0, 0, 0, 313, 218, 150, 238, 0, 307, 0, 907, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 998, 0, 0, 0, 0, 0, 0, 0, 267, 0, 1379, 0, 0, 1982, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1081, 1703,
-	0, 0, 0, 1795, 1959, 1998, 1999, 2062, 2097, 2108, 0, 0, 0, 0, 0, 0, 0, 0, 620, 0, 0, 0, 559, 0, 0, 0, 0, 0, 69, 0, 0, 0,
-	0, 0, 0, 0, 642, 32, 1730, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1458, 0, 0, 0, 0, 0, 0, 0, 479, 0, 1080, 0, 383, 1314, 0,
-	0, 0, 0, 358, 79, 0, 0, 124, 498, 1407, 0, 0, 0, 0, 0, 0, 0, 0, 0, 997, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 1487, 0, 0, 0, 0, 0, 0, 0, 1323, 0, 1068, 960, 389, 0, 0, 0, 208, 0, 0, 0, 1370, 0, 0, 384, 0, 0, 1646, 343, 2021,
-	2050, 2123, 0, 0, 0, 0, 156, 0, 0, 0, 0, 521, 0, 0, 0, 0, 0, 1520, 0, 0, 0, 1711, 0, 0, 0, 0, 0, 0, 0, 1571, 0, 0,
-	0, 1641, 1160, 0, 0, 886, 0, 639, 0, 527, 0, 0, 0, 0, 0, 40, 0, 0, 0, 0, 0, 870, 1729, 0, 0, 1609, 0, 0, 0, 1110, 0, 0,
-	0, 0, 561, 0, 0, 0, 0, 1038, 0, 0, 0, 0, 0, 0, 1356, 892, 0, 0, 0, 0, 0, 661, 0, 0, 0, 0, 0, 541, 0, 0, 0, 1277,
-	1538, 0, 0, 0, 0, 0, 534, 0, 0, 0, 0, 1360, 0, 0, 0, 0, 0, 239, 0, 0, 1707, 0, 0, 0, 1941, 1987, 0, 0, 0, 0, 0, 0,
-	0, 0, 1661, 0, 1935, 272, 1981, 0, 0, 0, 976, 0, 0, 0, 0, 0, 0, 0, 1473, 0, 0, 619, 0, 275, 0, 0, 0, 1946, 2001, 2053, 2054, 43,
-	2082, 2094, 2109, 1377, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1188, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1234, 1488, 0, 0, 0,
-	871, 0, 0, 1590, 0, 1132, 1516, 0, 0, 0, 1501, 0, 0, 0, 0, 0, 0, 1889, 252, 0, 679, 743, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 421, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2014, 0, 0, 0, 1857, 0, 1369, 1012, 0, 0,
-	0, 0, 0, 0, 0, 0, 1318, 0, 1726, 59, 431, 0, 0, 0, 1650, 0, 0, 0, 890, 1879, 425, 0, 0, 0, 856, 0, 0, 0, 0, 0, 0, 1254,
-	192, 14, 1507, 0, 0, 1920, 980, 2041, 0, 0, 0, 0, 0, 0, 0, 0, 1617, 1091, 1624, 1833, 1911, 0, 366, 0, 1491, 269, 1815, 2030, 0, 0, 0, 100,
-	0, 0, 0, 1545, 0, 214, 1721, 0, 1203, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1437, 0, 0, 0, 0, 0, 897, 0, 0, 495,
-	946, 474, 941, 2010, 2045, 0, 1097, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 299, 694, 0, 0, 0, 0, 0, 0, 0, 0, 0, 151,
-	685, 0, 0, 0, 0, 0, 0, 0, 951, 0, 115, 325, 0, 0, 529, 0, 0, 0, 0, 0, 0, 536, 0, 0, 0, 0, 475, 0, 0, 0, 0, 0,
-	0, 1404, 0, 0, 0, 0, 0, 0, 0, 0, 210, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 840, 0, 863, 0, 0, 0, 0, 821, 1191, 0, 0, 0, 0, 0, 0, 0, 1066, 1311, 0, 0, 77, 972, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 588, 1139, 0, 0, 0, 0, 0, 0, 0, 0, 463, 1683, 0, 0, 1844, 1386, 1966, 0, 0, 0, 935, 0,
-	0, 0, 0, 0, 0, 938, 0, 312, 0, 0, 0, 129, 0, 0, 1647, 0, 0, 0, 0, 0, 0, 985, 0, 0, 0, 1133, 0, 0, 1741, 0, 923, 1313,
-	598, 0, 0, 461, 0, 0, 0, 0, 0, 0, 0, 1363, 0, 1157, 0, 0, 0, 0, 1694, 0, 1715, 1146, 1779, 0, 0, 1419, 0, 0, 0, 723, 1486, 0,
-	1384, 0, 0, 0, 0, 338, 2043, 704, 0, 638, 0, 1284, 1493, 1026, 0, 0, 0, 0, 1622, 0, 0, 0, 1230, 1332, 0, 0, 0, 0, 1663, 0, 0, 234,
-	0, 0, 0, 0, 20, 0, 1903, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1555, 531, 0, 0, 0, 0, 1855, 0, 157, 618, 0, 1750, 0,
-	0, 1114, 0, 0, 0, 0, 0, 1168, 0, 0, 0, 0, 0, 0, 0, 1440, 0, 114, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 920, 1416, 0, 0,
-	0, 0, 0, 1195, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 515, 0, 0, 1933, 1221, 2011, 2003, 0, 118, 1393, 0, 0, 0, 0, 0,
-	0, 1642, 1886, 211, 1129, 0, 434, 0, 0, 862, 0, 1262, 0, 0, 851, 0, 0, 0, 408, 0, 1299, 0, 0, 0, 0, 0, 0, 0, 402, 0, 0, 0,
-	0, 1030, 0, 0, 1461, 0, 0, 0, 173, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1467, 0, 1906, 0, 1381, 784, 445, 0, 0, 0,
-	0, 1519, 51, 0, 0, 0, 1690, 0, 0, 0, 0, 566, 0, 189, 0, 857, 1816, 2013, 652, 0, 0, 0, 0, 0, 0, 0, 552, 0, 0, 0, 0, 0,
-	0, 852, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 12, 0, 245, 0, 0, 0, 0, 1049, 596, 0,
-	0, 0, 0, 0, 958, 0, 0, 0, 575, 604, 0, 0, 855, 1283, 1490, 0, 1782, 1143, 622, 1828, 270, 0, 0, 0, 0, 0, 0, 878, 608, 1339, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1719, 0, 0, 0, 0, 0, 145, 0, 0, 0, 0, 0, 0, 0, 0, 316, 363, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 1497, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2102, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 1249, 0, 0, 0, 1258, 0, 1608, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 1047, 0, 0, 0, 849, 615, 1035, 0, 1033, 0, 853, 1850, 1954, 0, 0, 1179, 0, 0, 1666, 1892, 1969, 2070, 2100, 0, 0, 0, 0, 0, 0,
-	0, 0, 7, 82, 1098, 0, 0, 0, 0, 0, 1306, 0, 448, 0, 528, 1366, 0, 0, 0, 0, 0, 0, 0, 442, 1632, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 206, 459, 0, 0, 0, 0, 0, 1414, 0, 0, 0, 1567, 824, 0, 0, 0, 0, 0, 0, 0, 613, 0, 0, 1063, 0, 0, 289, 0, 0, 0,
-	301, 283, 1627, 1915, 128, 1916, 1053, 1301, 223, 1148, 2083, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 396, 0, 0, 0,
-	1550, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1347, 0, 0, 0, 0, 0, 1147, 0, 816, 0, 1582, 0, 1964, 2084, 0, 1375, 2125, 0, 0, 0, 0, 0,
-	0, 0, 712, 0, 0, 719, 0, 0, 0, 0, 0, 1794, 1868, 514, 353, 394, 570, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 945, 0, 0, 0, 1927, 2007, 0, 0, 0, 0, 0, 0, 0, 0, 0, 379, 0, 0, 1213, 1774, 1819,
-	0, 0, 0, 0, 0, 372, 0, 1693, 0, 0, 0, 1482, 0, 0, 0, 1938, 0, 0, 0, 1842, 2038, 899, 0, 1869, 0, 0, 0, 2085, 0, 1252, 0, 0,
-	0, 0, 0, 1298, 1443, 0, 0, 0, 1089, 0, 0, 0, 0, 0, 0, 0, 1948, 55, 0, 0, 0, 0, 169, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 492, 0, 1010, 1702, 0, 0, 0, 0, 0, 0, 0, 137, 0, 0, 0, 0, 883, 0, 0, 0, 0, 1170, 0, 420, 0, 140, 22, 0, 781, 0,
-	1970, 0, 95, 0, 0, 0, 518, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 507, 683, 0, 0, 0, 0, 98, 1714, 1825, 1856, 1630, 293, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 904, 549, 1754, 0, 0, 0, 0, 1402, 0, 0, 0, 594, 0, 0,
-	1525, 0, 259, 0, 0, 0, 0, 0, 1878, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 133, 0, 0, 0, 0, 0, 0, 0, 0, 0, 240,
-	0, 0, 0, 424, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1687, 1017, 0, 0, 429, 0, 0, 1956, 0, 0, 1529, 1928, 2072, 2073, 2091, 0, 0, 1073,
-	0, 0, 0, 0, 0, 0, 780, 0, 0, 0, 0, 0, 0, 0, 0, 1166, 0, 1570, 0, 0, 0, 0, 0, 1058, 0, 0, 341, 0, 0, 0, 0, 0,
-	0, 0, 0, 1394, 0, 584, 0, 0, 0, 1232, 970, 0, 1616, 0, 0, 1259, 0, 0, 0, 776, 419, 0, 0, 0, 0, 0, 966, 1353, 0, 0, 868, 416,
-	0, 0, 494, 1723, 0, 0, 0, 0, 0, 0, 0, 184, 0, 0, 0, 0, 0, 782, 0, 0, 0, 0, 0, 0, 0, 0, 1601, 0, 0, 0, 0, 0,
-	1216, 0, 0, 246, 0, 0, 0, 0, 1477, 0, 52, 0, 1773, 1246, 0, 386, 201, 673, 1979, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1302,
-	297, 1805, 0, 0, 0, 0, 0, 0, 0, 1697, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1625, 1912, 1913, 2067, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	665, 0, 0, 0, 0, 0, 0, 1701, 0, 0, 0, 645, 0, 0, 1264, 0, 0, 0, 0, 0, 1154, 0, 0, 295, 176, 0, 0, 279, 0, 0, 922, 2027,
-	0, 894, 0, 0, 0, 0, 0, 1997, 1239, 0, 1536, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1713, 1824, 0, 0, 0, 0, 349, 795, 1290, 0,
-	671, 0, 0, 1327, 0, 0, 1568, 0, 0, 0, 254, 0, 0, 0, 1929, 0, 296, 0, 0, 0, 0, 0, 347, 1931, 0, 160, 326, 1361, 625, 0, 0, 1079,
-	0, 0, 0, 0, 1282, 1558, 0, 0, 0, 0, 0, 0, 0, 0, 825, 0, 0, 0, 0, 0, 0, 0, 0, 1866, 0, 711, 0, 0, 0, 0, 0, 0,
-	752, 335, 0, 478, 1584, 0, 0, 0, 0, 0, 0, 616, 777, 1739, 0, 0, 0, 0, 0, 0, 1539, 0, 0, 1289, 0, 0, 0, 0, 0, 0, 0, 599,
-	0, 0, 0, 0, 0, 0, 1827, 0, 0, 0, 1408, 2065, 0, 0, 0, 0, 568, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 750, 1988, 2113,
-	0, 0, 0, 0, 794, 220, 25, 0, 0, 0, 0, 0, 0, 538, 0, 1062, 0, 1303, 1359, 0, 0, 0, 1451, 1724, 0, 0, 0, 490, 0, 0, 0, 0,
-	0, 0, 1279, 0, 0, 0, 136, 0, 0, 1218, 0, 609, 0, 1433, 0, 748, 0, 0, 0, 0, 0, 0, 0, 0, 1823, 0, 0, 815, 0, 0, 0, 0,
-	0, 0, 0, 0, 587, 1939, 1391, 1631, 1923, 0, 0, 0, 400, 0, 551, 1214, 0, 0, 0, 0, 0, 881, 0, 0, 0, 0, 0, 0, 0, 986, 0, 793,
-	0, 0, 0, 0, 0, 0, 0, 730, 0, 0, 0, 0, 0, 0, 0, 1236, 1800, 362, 0, 0, 0, 0, 0, 1056, 1944, 2022, 2023, 2024, 2120, 0, 0, 1187,
-	889, 0, 0, 0, 0, 0, 0, 0, 0, 1351, 0, 612, 0, 0, 0, 678, 0, 0, 0, 0, 1471, 0, 0, 0, 0, 603, 0, 0, 581, 397, 0, 0,
-	0, 1134, 2063, 0, 0, 0, 0, 955, 390, 1522, 0, 0, 994, 0, 0, 0, 0, 0, 0, 161, 1018, 827, 1469, 0, 0, 0, 0, 874, 0, 0, 104, 0,
-	1297, 0, 0, 0, 0, 0, 0, 0, 141, 563, 0, 0, 770, 0, 2032, 0, 0, 0, 0, 902, 0, 0, 641, 0, 0, 181, 0, 1342, 0, 0, 0, 0,
-	0, 6, 0, 995, 0, 0, 1540, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 779, 934, 1450, 0, 1840, 1532, 2034, 2117, 0, 1481, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 548, 0, 0, 0, 0, 0, 0, 0, 0, 0, 543, 1565, 0, 0, 710, 0, 0, 1682, 0, 0, 0, 0, 249,
-	0, 134, 1960, 0, 0, 0, 0, 85, 0, 0, 0, 0, 0, 0, 0, 328, 2018, 0, 0, 2048, 0, 0, 0, 0, 0, 635, 1618, 0, 0, 917, 0, 0,
-	0, 1029, 0, 0, 282, 0, 1446, 1743, 0, 1357, 688, 1847, 0, 0, 0, 0, 0, 0, 0, 0, 110, 0, 0, 0, 143, 0, 0, 0, 1184, 0, 0, 0,
-	0, 0, 1662, 0, 0, 0, 0, 0, 0, 0, 0, 1459, 1955, 0, 887, 0, 0, 590, 996, 0, 0, 0, 0, 0, 0, 0, 0, 126, 778, 0, 0, 0,
-	0, 0, 33, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1337, 0, 0, 1591, 0, 0, 0, 564, 1127, 0, 0, 0, 0, 957, 0, 0, 0, 1528, 0,
-	0, 0, 0, 0, 0, 0, 1727, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 487, 103, 1055, 439, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 119, 433, 726, 0, 0, 0, 0, 845, 0, 0, 0, 0, 0, 197, 1526, 0, 0, 0, 0, 2093, 2104, 2124, 0, 0, 0, 0, 1919, 2039, 2088, 0, 1312,
-	0, 0, 0, 0, 0, 0, 0, 1286, 0, 898, 47, 0, 513, 1099, 0, 0, 0, 404, 1505, 0, 0, 0, 1809, 0, 0, 0, 1858, 0, 0, 1340, 0, 691,
-	0, 0, 0, 1760, 0, 0, 0, 722, 0, 0, 0, 0, 0, 0, 0, 499, 0, 0, 0, 0, 370, 0, 0, 747, 802, 0, 0, 23, 1092, 1508, 230, 1859,
-	0, 0, 107, 375, 702, 0, 0, 0, 0, 1105, 0, 0, 0, 80, 695, 0, 0, 0, 990, 0, 1607, 1765, 0, 0, 0, 333, 0, 66, 0, 0, 0, 0,
-	0, 1462, 0, 0, 0, 0, 0, 1648, 1759, 0, 0, 0, 0, 975, 0, 0, 844, 0, 792, 0, 0, 0, 0, 0, 0, 0, 0, 0, 766, 1531, 1775, 359,
-	1820, 0, 0, 0, 0, 365, 0, 0, 0, 0, 1572, 0, 0, 0, 0, 0, 0, 0, 334, 523, 0, 0, 1845, 0, 0, 0, 0, 1156, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 1434, 0, 0, 0, 1, 0, 0, 1137, 0, 0, 0, 0, 1696, 0, 0, 0, 0, 0, 1144, 0, 0, 0, 0, 555, 0, 0,
-	0, 158, 237, 1480, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2052, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1934, 2092, 0, 0, 0,
-	0, 1321, 1368, 1511, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 486, 0, 0, 0, 0, 0, 0, 0, 0, 791, 0, 467, 634, 0, 0,
-	0, 0, 0, 1484, 0, 1117, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 86, 0, 1777, 0, 0, 0, 0, 0, 0, 0, 477, 0, 0,
-	0, 0, 0, 0, 46, 0, 0, 1870, 0, 0, 932, 0, 905, 243, 0, 0, 0, 0, 0, 0, 0, 572, 0, 0, 0, 0, 1285, 1436, 2004, 2086, 2087, 0,
-	0, 866, 0, 0, 0, 0, 1043, 242, 0, 0, 0, 1181, 0, 0, 0, 62, 455, 0, 0, 1307, 0, 790, 0, 0, 931, 0, 1542, 0, 1385, 0, 1040, 0,
-	0, 0, 1887, 0, 1186, 1664, 0, 0, 0, 0, 959, 0, 0, 0, 0, 1423, 0, 1222, 725, 0, 0, 0, 0, 0, 0, 1603, 0, 0, 406, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 675, 731, 0, 0, 0, 0, 0, 1372, 0, 0, 0, 1237, 1102, 0, 0, 1867, 2019, 650,
-	413, 1000, 0, 1560, 1700, 0, 0, 300, 0, 0, 409, 0, 0, 0, 724, 1586, 1037, 0, 0, 0, 0, 0, 177, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 1873, 1841, 2036, 2037, 1220, 1364, 2119, 0, 0, 0, 0, 0, 0, 0, 0, 290, 0, 0, 0, 78, 0, 0, 597, 374, 194, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1250, 0, 0, 0, 0, 0, 0, 0, 1472, 0, 0, 0, 0, 0, 0, 0, 1793, 0, 0, 0, 0, 0,
-	0, 152, 0, 948, 0, 0, 0, 0, 0, 0, 0, 629, 0, 0, 1503, 0, 392, 0, 0, 0, 0, 0, 614, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 276, 41, 0, 0, 0, 0, 0, 1210, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 689, 0, 0, 799, 0, 0, 0, 0,
-	42, 1831, 0, 0, 0, 26, 1787, 127, 0, 0, 0, 0, 0, 1224, 0, 0, 0, 0, 1745, 1019, 1090, 0, 0, 336, 0, 0, 0, 0, 0, 0, 0, 0,
-	651, 0, 0, 0, 0, 0, 1818, 0, 0, 0, 0, 0, 0, 0, 0, 63, 1349, 0, 0, 0, 0, 1600, 517, 0, 0, 0, 0, 0, 0, 602, 0, 0,
-	0, 0, 0, 952, 1371, 0, 0, 0, 0, 0, 0, 1387, 0, 0, 0, 0, 1293, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1100, 1449, 81, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 456, 0, 0, 0, 0, 0, 0, 0, 0, 0, 355, 0, 0, 0, 0, 0, 0, 0,
-	0, 656, 444, 148, 453, 798, 0, 1691, 1420, 0, 0, 0, 0, 0, 0, 0, 215, 846, 0, 0, 0, 0, 1291, 0, 0, 0, 0, 0, 0, 0, 0, 554,
-	0, 0, 0, 0, 924, 0, 0, 0, 309, 0, 0, 0, 0, 0, 0, 0, 988, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1226, 0,
-	0, 0, 1985, 2047, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1589, 800, 546, 1180, 0, 0, 0, 0, 0, 1396, 0, 468, 342, 1881, 0, 0, 0, 1770, 0,
-	0, 0, 0, 0, 1753, 0, 0, 0, 0, 0, 0, 0, 0, 1185, 0, 0, 0, 0, 0, 13, 0, 0, 0, 321, 1769, 0, 0, 0, 357, 0, 0, 0,
-	0, 0, 0, 974, 377, 0, 1656, 0, 0, 0, 0, 53, 0, 0, 0, 0, 1304, 0, 989, 628, 0, 0, 0, 0, 0, 1112, 0, 0, 0, 0, 1350, 0,
-	0, 0, 0, 0, 0, 0, 58, 1854, 385, 1084, 0, 0, 0, 0, 0, 0, 0, 0, 0, 381, 0, 560, 0, 928, 1523, 0, 493, 0, 1926, 0, 188, 1194,
-	0, 0, 0, 1660, 1836, 0, 0, 0, 0, 0, 0, 0, 1698, 0, 0, 1547, 1288, 1606, 0, 0, 736, 1604, 0, 0, 0, 813, 0, 1155, 1217, 672, 875, 0,
-	1975, 0, 0, 0, 174, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 265, 0, 967, 944, 0, 1453, 142, 860, 1442, 0, 0,
-	0, 162, 0, 1686, 653, 0, 0, 0, 0, 0, 0, 929, 0, 0, 0, 0, 0, 1712, 0, 0, 535, 0, 0, 0, 0, 0, 0, 0, 0, 1517, 0, 525,
-	1735, 749, 1744, 1875, 1990, 1107, 2028, 0, 0, 0, 235, 0, 287, 0, 0, 0, 1978, 2012, 2074, 2101, 1245, 1502, 0, 505, 0, 0, 586, 0, 0, 0, 0, 0,
-	1814, 0, 0, 0, 0, 0, 481, 0, 0, 0, 0, 0, 0, 0, 1500, 2076, 271, 0, 0, 0, 0, 649, 0, 0, 0, 1810, 0, 0, 0, 0, 0, 968,
-	0, 1242, 812, 0, 0, 0, 0, 0, 0, 0, 0, 842, 1208, 0, 0, 0, 0, 70, 0, 0, 0, 0, 0, 1004, 37, 708, 1755, 0, 0, 1320, 0, 0,
-	0, 0, 0, 274, 0, 0, 0, 0, 0, 1747, 0, 1546, 0, 1050, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1593, 0, 0, 0, 0,
-	0, 937, 0, 0, 0, 1413, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1082, 0, 0, 488, 0, 0, 0, 0, 0, 0, 1802, 0, 811, 0, 0, 1817,
-	0, 697, 427, 0, 0, 1022, 872, 0, 0, 1328, 0, 0, 1322, 422, 1103, 0, 0, 464, 0, 260, 0, 2, 0, 0, 0, 190, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 1514, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 212, 1176,
-	0, 0, 0, 709, 0, 1020, 1341, 0, 0, 0, 0, 0, 171, 0, 1722, 1784, 1898, 476, 841, 1899, 1078, 1940, 1986, 2020, 209, 0, 0, 198, 0, 0, 0, 0,
-	0, 0, 1494, 1455, 0, 0, 1136, 1762, 0, 0, 0, 0, 1014, 1783, 687, 1281, 0, 0, 0, 836, 2106, 0, 0, 0, 0, 677, 1225, 0, 0, 0, 1330, 29,
-	1345, 1957, 2115, 0, 0, 317, 371, 0, 0, 0, 0, 978, 0, 0, 0, 0, 658, 797, 94, 0, 0, 0, 0, 1273, 0, 0, 0, 0, 0, 0, 1096, 0,
-	0, 0, 0, 1492, 0, 0, 0, 0, 0, 1028, 354, 1598, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 154, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 1789, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1329, 1027, 1140, 1334, 0, 0, 1161, 0, 0, 0, 0, 0, 1908, 0,
-	961, 0, 0, 574, 1135, 0, 0, 571, 0, 0, 0, 0, 0, 0, 0, 149, 0, 504, 281, 1763, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1362,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 1025, 0, 0, 1780, 1826, 0, 0, 405, 0, 0, 0, 0, 0, 2112, 0, 1348, 796, 0, 0, 0, 1778, 0, 0,
-	0, 1235, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 956, 0, 0, 0, 0, 0, 224, 258, 1904, 1991, 2103, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 1432, 0, 1771, 0, 0, 0, 0, 0, 2035, 2098, 2118, 0, 0, 0, 0, 0, 227, 0, 0, 0, 0, 0, 0, 0,
-	1679, 666, 0, 0, 771, 0, 0, 1761, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1972, 720, 0, 0, 0, 579, 727, 0, 0,
-	36, 0, 0, 0, 1563, 0, 913, 0, 0, 0, 113, 0, 0, 0, 1788, 0, 703, 0, 0, 0, 1317, 735, 1336, 0, 0, 0, 0, 0, 1200, 0, 0, 0,
-	0, 0, 0, 0, 1265, 457, 0, 0, 0, 0, 850, 0, 0, 0, 0, 0, 0, 1808, 0, 0, 0, 329, 0, 0, 0, 630, 1305, 1767, 1932, 0, 0, 558,
-	1834, 0, 0, 0, 0, 0, 0, 0, 0, 1689, 0, 403, 0, 0, 0, 0, 0, 226, 0, 0, 1061, 398, 0, 1006, 0, 452, 0, 0, 1095, 264, 0, 0,
-	0, 170, 1678, 0, 0, 0, 0, 0, 0, 0, 1447, 0, 789, 0, 0, 810, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 690, 0, 0,
-	0, 0, 2029, 0, 0, 0, 888, 185, 0, 1193, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1962, 1613, 0, 0, 0, 0, 0, 1275, 606, 0, 0, 0,
-	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1812, 257, 1164, 0, 0, 0, 0, 0, 1071, 1797, 1917, 2099, 576, 0, 0, 0, 0, 1219, 0, 0, 0,
-	0, 562, 0, 0, 0, 0, 0, 0, 0, 1615, 0, 981, 2016, 263, 2075, 319, 1699, 0, 0, 854, 0, 0, 0, 0, 0, 0, 1309, 0, 0, 0, 0, 0,
-	465, 831, 0, 1629, 1921, 1922, 2090, 0, 0, 0, 0, 0, 1510, 0, 0, 0, 0, 0, 303, 0, 788, 0, 0, 35, 809, 0, 0, 0, 964, 0, 105, 0,
-	0, 0, 0, 0, 0, 0, 147, 1498, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 450, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-	0, 1141, 0, 0, 1579, 0, 0, 0, 314, 130, 0, 1196, 10, 0, 0, 757, 1106, 0, 0, 0, 0, 0, 0, 0, 0, 729, 0, 0, 0, 0, 0, 0,
-	833, 593, 0, 0, 0, 0, 0, 1374, 0, 0, 0, 0, 0, 0, 0, 0, 1431, 1649, 808, 0, 0, 0, 0, 0, 0, 0, 0, 1085, 0, 756, 0, 0,
-	0, 0, 0, 0, 0, 443, 0, 0, 0, 393, 0, 0, 0, 0, 0, 0, 440, 0, 0, 0, 739, 0, 0, 0, 0, 1231, 0, 202, 0, 19, 1365, 0,
-	0, 0, 0, 0, 0, 1406, 1737, 0, 72, 0, 502, 0, 0, 0, 0, 591, 0, 0, 501, 0, 0, 0, 0, 0, 0, 0, 0, 1111, 0, 0, 0, 411,
-	1489, 221, 1635, 0, 0, 1422, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1813, 0, 0, 0, 0, 203, 0, 0, 469, 1001, 0, 1848, 1389, 1300, 0, 0, 0,
-	1268, 0, 1452, 0, 0, 0, 0, 0, 0, 1167, 0, 0, 573, 0, 0, 1152, 0, 713, 0, 0, 0, 0, 0, 0, 0, 0, 0, 706, 0, 0, 0, 864,
+	0, 0, 0, 0, 0, 0, 0, 782, 0, 0, 0, 0, 2115, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 783, 0, 1175, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 1741, 0, 784, 0, 0, 0, 1744, 1908, 0, 0, 1765, 0, 0, 0, 531, 0, 0, 0, 0, 785, 1127, 0, 0, 0, 0, 0, 0,
+	350, 0, 1742, 0, 1771, 0, 0, 0, 201, 420, 0, 1517, 1711, 0, 0, 0, 2080, 0, 1447, 0, 0, 674, 0, 1146, 0, 0, 1551, 0, 0, 0, 0, 0,
+	0, 0, 1767, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 239, 0, 0, 1155, 0, 0, 1772, 0, 155, 1018, 0, 0, 0, 1126, 0, 0, 0,
+	0, 983, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2125, 0, 446, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 202, 384,
+	0, 570, 0, 0, 240, 581, 0, 0, 0, 0, 0, 860, 0, 0, 0, 0, 0, 0, 1557, 2087, 418, 0, 0, 0, 0, 1963, 1796, 0, 0, 0, 0, 0,
+	0, 0, 0, 1820, 0, 0, 0, 0, 0, 2005, 0, 0, 241, 156, 0, 421, 0, 1310, 1682, 0, 1120, 0, 0, 0, 0, 203, 0, 0, 0, 0, 525, 0,
+	0, 0, 0, 989, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1747, 0, 0, 0, 645, 738, 0, 0, 0, 38, 532, 0, 0, 0, 0, 0, 0,
+	0, 1385, 0, 0, 0, 0, 0, 1386, 831, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1534, 0, 0, 0, 0,
+	0, 0, 0, 0, 1262, 0, 0, 0, 0, 0, 0, 600, 0, 0, 0, 0, 0, 560, 0, 0, 1966, 0, 0, 0, 0, 0, 0, 0, 0, 0, 715, 0,
+	0, 1690, 0, 0, 0, 0, 0, 1746, 0, 0, 0, 0, 0, 0, 0, 0, 0, 437, 0, 0, 1527, 351, 734, 0, 0, 557, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 1917, 0, 1050, 0, 0, 894, 0, 455, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1065, 0, 456,
+	1763, 1684, 0, 0, 0, 0, 0, 0, 0, 1649, 0, 0, 0, 558, 1970, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 280, 2069, 1250, 1305, 281,
+	1749, 1942, 786, 0, 0, 0, 0, 0, 787, 0, 0, 0, 0, 0, 561, 0, 0, 624, 1778, 0, 0, 0, 0, 157, 0, 714, 0, 0, 0, 790, 0, 0,
+	0, 601, 788, 791, 0, 1613, 0, 792, 789, 0, 0, 457, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1445, 793, 1446, 0,
+	0, 794, 282, 0, 0, 0, 0, 795, 0, 1220, 0, 1016, 0, 0, 1078, 0, 0, 6, 0, 0, 0, 0, 0, 0, 2120, 0, 0, 537, 1197, 0, 0, 0,
+	0, 0, 0, 0, 1301, 880, 0, 0, 0, 0, 0, 0, 0, 0, 283, 0, 0, 0, 0, 0, 0, 1266, 0, 0, 284, 0, 285, 0, 0, 0, 0, 1024,
+	625, 0, 2055, 1809, 0, 0, 0, 204, 0, 0, 287, 0, 1872, 0, 0, 0, 2100, 686, 742, 1891, 0, 0, 0, 0, 286, 0, 0, 0, 0, 0, 242, 0,
+	181, 0, 1157, 0, 1994, 1516, 0, 955, 0, 0, 0, 0, 0, 0, 1715, 0, 0, 0, 0, 0, 0, 0, 898, 0, 0, 0, 0, 0, 0, 0, 0, 741,
+	0, 1859, 1957, 1830, 5, 0, 0, 0, 0, 0, 768, 0, 0, 0, 0, 15, 1790, 0, 903, 0, 0, 1422, 0, 0, 0, 0, 0, 389, 0, 0, 0, 850,
+	0, 0, 0, 37, 899, 0, 0, 900, 0, 0, 0, 0, 87, 910, 0, 0, 423, 0, 536, 0, 0, 0, 182, 1329, 0, 0, 0, 0, 0, 0, 0, 1931,
+	0, 0, 0, 0, 0, 0, 0, 1988, 0, 0, 0, 533, 1277, 0, 0, 0, 101, 1673, 0, 0, 1834, 1748, 0, 0, 0, 0, 535, 832, 1073, 1324, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 588, 0, 0, 665, 0, 0, 1180, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1375,
+	0, 0, 0, 0, 380, 0, 0, 0, 0, 0, 589, 0, 590, 0, 0, 646, 0, 0, 0, 0, 0, 0, 0, 0, 943, 1080, 1562, 1563, 1564, 2085, 0, 0,
+	1802, 0, 0, 288, 0, 0, 0, 0, 0, 88, 0, 0, 0, 0, 0, 0, 582, 0, 1686, 0, 0, 0, 0, 0, 1216, 626, 0, 0, 0, 0, 0, 0,
+	0, 0, 846, 289, 840, 0, 1856, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1714, 0, 0, 1819, 0, 0, 1586, 1495, 0, 0, 1756, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 1968, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2036, 0, 1511, 0, 0, 0, 0, 290, 627, 1019, 1068, 1448, 1689, 1716, 0, 0,
+	1123, 0, 0, 628, 987, 0, 0, 0, 0, 0, 0, 0, 0, 1822, 0, 0, 0, 0, 0, 796, 974, 1995, 2091, 0, 0, 797, 0, 0, 0, 1251, 0, 0,
+	0, 1973, 372, 0, 2018, 0, 0, 727, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 829, 798, 975, 0, 0, 412, 0, 799, 0, 0, 0, 377, 1493, 0,
+	0, 0, 0, 0, 0, 0, 1761, 291, 0, 0, 0, 352, 447, 1081, 0, 0, 976, 0, 0, 0, 0, 848, 1059, 7, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 292, 496, 944, 1674, 0, 0, 0, 0, 0, 22, 1363, 0, 1627, 0, 0, 0, 0, 0, 0, 0, 0, 614, 31, 0, 0, 243, 1003, 0, 0, 0, 0,
+	85, 0, 992, 0, 0, 0, 0, 800, 0, 0, 0, 712, 0, 0, 0, 0, 0, 0, 2002, 619, 0, 0, 0, 0, 801, 1403, 0, 0, 0, 0, 0, 0,
+	0, 353, 0, 1459, 0, 0, 52, 802, 0, 205, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1362, 0, 1345, 0, 0, 803, 0, 0, 0, 393, 1350, 1688, 0,
+	0, 1030, 0, 0, 450, 1611, 1919, 0, 0, 0, 0, 921, 0, 46, 0, 0, 244, 2092, 0, 0, 0, 0, 1833, 0, 158, 0, 0, 0, 0, 0, 0, 0,
+	1154, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1058, 0, 0, 1083, 2090, 0, 0, 0, 1570, 0, 0, 206,
+	0, 735, 0, 0, 0, 1267, 0, 0, 0, 0, 0, 0, 0, 0, 1806, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1628, 1480, 2038, 0, 0, 0, 0, 0,
+	245, 0, 0, 2044, 0, 0, 0, 1738, 0, 0, 0, 0, 0, 777, 159, 0, 0, 246, 708, 0, 1731, 0, 0, 1847, 0, 0, 0, 0, 1542, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1762, 0, 0, 0, 0, 0, 1543, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1463, 0, 0,
+	0, 0, 0, 1660, 0, 0, 0, 0, 0, 1226, 1794, 0, 0, 0, 1814, 1497, 0, 0, 0, 0, 102, 0, 0, 0, 0, 0, 0, 0, 2010, 0, 0, 0,
+	14, 0, 0, 0, 0, 48, 0, 0, 0, 0, 1461, 0, 0, 0, 0, 0, 759, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1485, 0, 0, 0, 0, 54,
+	0, 0, 1188, 71, 0, 0, 1372, 1909, 825, 1092, 0, 0, 0, 0, 1997, 0, 0, 0, 1376, 1410, 0, 0, 2113, 0, 0, 1924, 0, 0, 0, 0, 1371, 0,
+	0, 0, 0, 0, 0, 977, 2060, 0, 0, 0, 949, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1218, 0, 0, 0, 2104, 0, 1478, 1156, 1181, 1845,
+	0, 1303, 0, 0, 0, 978, 0, 0, 0, 247, 0, 907, 0, 856, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1144, 0, 0, 0, 0, 293, 862, 379, 1760,
+	1832, 991, 1904, 0, 0, 0, 1934, 0, 0, 0, 1221, 0, 0, 0, 0, 0, 0, 1104, 1781, 415, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 886,
+	0, 0, 804, 0, 0, 0, 0, 0, 454, 805, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2112, 0, 0, 0, 0, 0, 510, 808, 0,
+	0, 809, 806, 294, 0, 0, 0, 810, 807, 1456, 1075, 0, 0, 0, 0, 0, 0, 0, 629, 0, 0, 0, 0, 611, 0, 0, 0, 106, 0, 811, 0, 1892,
+	0, 812, 0, 0, 0, 0, 1782, 813, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1999, 615, 739, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 298, 1675, 0, 0, 1322, 0, 1323, 489, 0, 0, 1755, 295, 0, 299, 0, 0, 0, 0,
+	1713, 183, 0, 0, 1256, 1661, 478, 1598, 999, 0, 0, 689, 1000, 571, 405, 1099, 1899, 0, 0, 0, 1411, 0, 0, 0, 0, 0, 1223, 0, 572, 969, 0, 0,
+	207, 2124, 0, 0, 0, 0, 1807, 0, 0, 0, 0, 208, 0, 0, 209, 1499, 1929, 0, 0, 847, 296, 1344, 0, 0, 0, 0, 0, 0, 89, 0, 0, 0,
+	0, 0, 0, 0, 934, 0, 1404, 0, 297, 0, 0, 0, 0, 0, 0, 0, 0, 0, 511, 666, 0, 0, 0, 184, 1373, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 972, 1529, 1888, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 402, 0, 0, 1026, 747, 650,
+	1683, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 300, 438, 0, 0, 0, 0, 0, 406, 301, 0, 0, 2076, 0, 0, 0, 643, 0, 0,
+	0, 0, 0, 0, 458, 0, 1846, 0, 0, 0, 0, 0, 0, 0, 1306, 751, 0, 0, 0, 0, 1978, 2123, 0, 1585, 0, 562, 0, 0, 0, 0, 0, 0,
+	0, 0, 1093, 96, 0, 0, 0, 0, 0, 0, 0, 0, 1368, 0, 695, 1212, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1801, 0, 0, 0,
+	0, 1312, 0, 0, 0, 0, 0, 1405, 0, 0, 0, 0, 33, 0, 0, 0, 0, 1597, 1623, 0, 0, 1680, 0, 0, 1614, 0, 0, 839, 0, 0, 0, 0,
+	0, 0, 0, 0, 1027, 0, 0, 0, 0, 0, 0, 0, 0, 1721, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1864, 591, 1539, 0, 0, 0, 0,
+	1300, 1889, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2029, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	897, 0, 0, 0, 0, 0, 98, 0, 0, 0, 0, 0, 0, 0, 995, 0, 1620, 1991, 0, 0, 0, 23, 0, 0, 0, 0, 0, 0, 19, 1656, 1235, 0,
+	1091, 0, 0, 0, 1172, 0, 0, 0, 0, 1521, 0, 0, 354, 0, 0, 0, 1151, 0, 0, 0, 0, 9, 210, 0, 0, 0, 1616, 63, 0, 0, 0, 0,
+	0, 0, 0, 820, 0, 0, 0, 0, 211, 0, 1210, 1916, 376, 1967, 0, 0, 0, 0, 0, 0, 0, 0, 355, 0, 0, 0, 0, 248, 0, 0, 1876, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1211, 2007, 0, 0, 0, 0, 0, 0, 160, 0, 0, 0, 2049, 0, 0, 1950, 0, 0, 0, 690, 0, 0,
+	0, 1088, 356, 0, 0, 1457, 1655, 0, 0, 0, 212, 0, 0, 0, 0, 0, 0, 0, 0, 1150, 0, 1759, 0, 0, 1789, 2041, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 1779, 933, 0, 0, 651, 0, 0, 0, 0, 0, 0, 0, 563, 0, 249, 0, 0, 0, 0, 0, 602, 0, 1295, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 1518, 0, 0, 0, 0, 0, 1036, 0, 0, 0, 0, 0, 0, 250, 0, 0, 0, 923, 0, 0, 0, 0, 0, 0, 538, 1346, 1436, 0,
+	213, 721, 1186, 1590, 711, 1084, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 951, 1591, 0, 0, 861, 0, 1780, 1389, 1335, 0, 0, 0, 0, 1199,
+	1307, 365, 0, 0, 0, 0, 0, 0, 0, 0, 1792, 0, 0, 0, 0, 161, 1162, 0, 0, 1766, 0, 0, 408, 676, 0, 0, 0, 0, 0, 0, 0, 35,
+	0, 0, 1189, 0, 0, 0, 0, 0, 0, 0, 0, 441, 0, 0, 0, 0, 940, 0, 0, 0, 0, 1702, 0, 0, 0, 0, 0, 0, 0, 0, 954, 0,
+	107, 472, 0, 0, 162, 1165, 0, 0, 0, 0, 0, 0, 1646, 0, 2053, 0, 0, 1880, 0, 947, 0, 576, 0, 0, 0, 386, 0, 0, 0, 1852, 1548, 515,
+	0, 0, 0, 0, 1788, 251, 603, 0, 0, 0, 702, 0, 252, 0, 0, 1133, 0, 0, 1313, 821, 0, 564, 604, 0, 0, 0, 0, 0, 1217, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1665, 1397, 0, 0, 0, 0, 0, 0, 0, 1976, 0, 0, 0, 0, 0, 0, 0, 0, 530, 931, 0, 932, 0, 253, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 891, 16, 0, 0, 1421, 0, 0, 0, 0, 0, 904, 1596, 0, 0, 0, 0, 0, 1470, 0, 0,
+	108, 948, 0, 0, 0, 0, 1118, 0, 755, 0, 0, 0, 0, 109, 0, 0, 0, 1474, 760, 0, 0, 0, 0, 0, 2061, 0, 0, 1163, 0, 302, 1378, 1743,
+	0, 0, 0, 0, 0, 1143, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 473, 0, 1926, 1708, 0, 1328, 0, 0, 0, 0, 0,
+	0, 605, 1354, 1571, 110, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 606, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 892, 0, 390, 1064, 0,
+	1545, 0, 0, 0, 303, 1698, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1098, 2088, 1353, 425, 0, 1664, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 2001, 0, 0, 0, 0, 0, 21, 0, 459, 0, 0, 0, 0, 0, 0, 0, 254, 1011, 1012, 0, 0, 0, 0, 57, 0, 0, 539, 0, 0, 0,
+	111, 896, 0, 0, 0, 0, 0, 0, 49, 112, 1013, 0, 305, 1998, 0, 1468, 0, 677, 0, 0, 0, 0, 0, 0, 0, 0, 304, 0, 1379, 0, 0, 0,
+	0, 0, 185, 0, 0, 0, 0, 0, 113, 0, 0, 0, 306, 684, 1752, 988, 1469, 1153, 0, 0, 0, 0, 0, 0, 0, 0, 0, 307, 0, 0, 0, 0,
+	0, 0, 0, 0, 683, 0, 0, 114, 1023, 1227, 1228, 0, 0, 0, 474, 0, 0, 0, 1380, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1271, 0, 0,
+	0, 0, 2098, 115, 0, 667, 78, 744, 1722, 678, 1479, 0, 0, 0, 0, 0, 367, 0, 0, 540, 0, 0, 0, 0, 186, 116, 308, 309, 0, 0, 163, 0,
+	0, 0, 117, 0, 0, 668, 0, 0, 0, 0, 0, 0, 0, 1526, 872, 0, 644, 0, 0, 0, 1634, 0, 0, 0, 0, 0, 1821, 0, 0, 0, 0, 1415,
+	0, 1234, 669, 1330, 0, 0, 0, 310, 503, 0, 1558, 0, 0, 0, 0, 0, 0, 0, 0, 118, 460, 0, 0, 0, 1948, 0, 1314, 0, 0, 0, 0, 0,
+	0, 0, 47, 0, 0, 0, 0, 311, 0, 0, 1325, 0, 0, 0, 0, 0, 119, 1918, 1167, 1381, 0, 2114, 312, 0, 0, 463, 0, 0, 2064, 0, 1668, 0,
+	0, 0, 0, 0, 1635, 1636, 1637, 1638, 1639, 1640, 1641, 1642, 2117, 0, 0, 0, 0, 0, 2046, 0, 758, 0, 1182, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 946, 0, 0, 0, 0, 0, 1898, 0, 0, 0, 0, 0, 0, 0, 2084, 0, 0, 0, 2021, 0, 0, 0, 0, 0, 0, 0, 1028, 0,
+	0, 935, 0, 0, 0, 0, 0, 0, 0, 0, 2122, 0, 0, 0, 0, 0, 0, 635, 0, 75, 0, 0, 0, 0, 0, 1857, 1842, 0, 0, 0, 0, 0,
+	0, 1408, 0, 0, 0, 0, 1067, 1914, 855, 0, 0, 1382, 1933, 0, 0, 1602, 313, 893, 1409, 1811, 0, 0, 0, 865, 0, 0, 0, 1986, 0, 0, 0, 0,
+	1768, 0, 2116, 1626, 0, 0, 0, 1928, 0, 1956, 0, 0, 0, 0, 0, 0, 2017, 120, 1695, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 1055, 0, 0, 1804, 0, 0, 0, 0, 0, 1333, 0, 0, 0, 0, 1056, 0, 0, 0, 1769, 0, 1877, 1873, 0, 397, 0, 0, 0, 0, 314, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 771, 1489, 0, 0, 2065, 431, 1882, 0, 0, 1317, 0, 0, 2099, 0, 917, 0, 1577, 0, 0, 255, 1519, 1825, 0,
+	0, 0, 0, 1520, 718, 0, 0, 1383, 918, 1915, 1512, 1945, 0, 0, 257, 1960, 0, 494, 0, 0, 0, 0, 1606, 0, 544, 0, 1875, 0, 374, 0, 0, 0,
+	0, 0, 0, 357, 0, 0, 315, 0, 0, 0, 0, 214, 501, 687, 1032, 1033, 1082, 1125, 0, 0, 0, 0, 1990, 0, 723, 1810, 0, 670, 857, 0, 0, 0,
+	0, 187, 387, 93, 94, 95, 1149, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 256, 0, 0, 0, 0, 671, 0, 0, 164, 0, 0, 0, 0, 0,
+	0, 2102, 0, 0, 0, 0, 1538, 1294, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 672, 0, 1451, 1525, 1601, 0, 0, 0, 746,
+	0, 215, 0, 959, 0, 0, 0, 0, 0, 0, 1390, 165, 0, 0, 0, 0, 0, 0, 0, 0, 871, 0, 652, 1671, 982, 0, 0, 0, 0, 0, 0, 0,
+	1959, 0, 0, 0, 0, 0, 0, 0, 1508, 0, 0, 0, 1850, 0, 0, 0, 166, 1569, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 121, 0, 0, 122, 1607, 0, 636, 0, 0, 0, 0, 0, 0, 123, 1786, 0, 0, 0, 0, 0, 908, 1867, 1236, 0, 0, 0, 0, 0, 0, 0,
+	381, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2035, 0, 0, 0, 416, 859, 0, 0, 0, 697, 0, 0, 1992, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1462, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 516,
+	124, 1503, 0, 1576, 0, 0, 0, 1038, 0, 0, 0, 1278, 0, 0, 0, 0, 0, 0, 0, 0, 631, 0, 0, 0, 0, 522, 0, 0, 0, 1259, 0, 0,
+	125, 578, 126, 1853, 0, 0, 0, 127, 0, 0, 0, 1855, 0, 0, 0, 637, 0, 0, 0, 0, 1053, 2093, 0, 0, 0, 0, 0, 0, 0, 0, 128, 168,
+	0, 0, 517, 0, 0, 0, 0, 634, 0, 0, 0, 0, 0, 0, 1481, 1996, 0, 0, 0, 0, 1205, 0, 0, 0, 0, 0, 0, 0, 0, 0, 129, 0,
+	18, 130, 0, 0, 762, 131, 0, 0, 0, 0, 0, 0, 0, 62, 1524, 0, 0, 1439, 2011, 0, 0, 659, 0, 0, 0, 0, 0, 0, 0, 1905, 0, 0,
+	1676, 0, 0, 0, 1599, 1777, 2103, 0, 0, 1958, 0, 0, 0, 0, 0, 1113, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 132, 0, 0, 1225, 0, 1273,
+	133, 612, 0, 0, 0, 134, 316, 0, 0, 167, 0, 135, 737, 0, 0, 0, 0, 692, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 188, 0, 0, 0,
+	0, 0, 0, 0, 0, 375, 0, 1292, 0, 0, 0, 0, 0, 1293, 2050, 0, 0, 1103, 1974, 0, 0, 0, 0, 0, 1435, 136, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 970, 0, 0, 1693, 1473, 0, 1691, 1775, 0, 0, 0, 1074, 0, 0, 0, 0, 0, 0, 11, 137, 138, 317, 1347, 1672, 1274,
+	139, 0, 0, 189, 0, 0, 0, 0, 70, 0, 0, 0, 0, 0, 0, 0, 1465, 0, 0, 0, 0, 0, 0, 0, 767, 0, 622, 0, 318, 0, 0, 0,
+	0, 0, 0, 140, 1268, 80, 0, 0, 141, 2111, 0, 0, 81, 0, 0, 0, 0, 0, 0, 0, 319, 0, 1272, 142, 0, 0, 0, 143, 0, 1128, 1573, 0,
+	0, 0, 0, 0, 145, 0, 0, 144, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1685, 0, 0, 190, 1964, 0, 1854, 0, 0, 0,
+	0, 0, 2009, 146, 837, 1513, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 763, 0, 0, 0, 0, 0, 0, 0, 0, 147, 0, 0, 889, 148, 875, 968,
+	0, 0, 149, 0, 0, 0, 0, 1697, 0, 1124, 0, 0, 0, 0, 0, 0, 0, 0, 1849, 0, 0, 0, 0, 0, 0, 2043, 0, 0, 385, 2030, 0, 0,
+	0, 0, 0, 0, 0, 28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1195, 419, 0, 1532, 0, 0, 0, 320, 0, 0, 0, 0, 0, 0, 0, 1178,
+	1707, 0, 0, 91, 39, 1475, 150, 1644, 0, 0, 0, 660, 573, 0, 1615, 58, 151, 0, 0, 0, 0, 0, 0, 0, 0, 962, 0, 51, 526, 0, 0, 0,
+	0, 0, 0, 0, 0, 919, 0, 0, 0, 0, 0, 1302, 0, 574, 82, 1429, 647, 1491, 1275, 0, 404, 0, 0, 0, 0, 0, 0, 1862, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 770, 1319, 0, 0, 0, 0, 0, 0, 1651, 0, 1629, 0, 0, 0, 0, 1836, 2033, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 2014, 3, 1176, 0, 0, 1406, 0, 1696, 0, 0, 0, 0, 0, 451, 0, 0, 0, 0, 0, 0, 1142, 0, 0, 849, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 504, 942, 698, 0, 0, 0, 2023, 0, 1134, 0, 0, 0, 34, 815, 2109, 0, 0, 0, 258, 0, 0, 152, 0, 153, 13, 0, 0, 0,
+	0, 321, 0, 1734, 0, 0, 0, 0, 0, 0, 0, 0, 1515, 512, 0, 99, 0, 154, 0, 322, 0, 0, 79, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 616, 0, 0, 0, 0, 0, 1339, 0, 0, 483, 527, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 259, 0, 0,
+	1054, 0, 0, 368, 0, 484, 1281, 0, 0, 0, 0, 0, 0, 1201, 0, 0, 0, 0, 0, 0, 0, 1094, 0, 0, 409, 964, 1320, 0, 0, 1678, 0, 0,
+	1206, 0, 774, 0, 358, 775, 868, 0, 0, 0, 0, 0, 216, 442, 260, 0, 0, 0, 0, 261, 929, 262, 0, 844, 0, 0, 1279, 0, 0, 845, 0, 827,
+	0, 0, 485, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1797, 653, 0, 1407, 1567, 1600, 263, 0, 50, 217, 592, 834, 0, 0, 169, 495, 492, 0, 0,
+	0, 0, 776, 0, 0, 0, 0, 264, 0, 0, 0, 0, 706, 0, 2073, 0, 0, 0, 493, 0, 0, 491, 985, 2106, 1977, 0, 0, 370, 0, 1129, 1232, 0,
+	0, 1377, 218, 1733, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1670, 0, 0, 607, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1930, 0, 0,
+	0, 0, 0, 835, 1046, 1170, 1230, 2026, 0, 1701, 0, 0, 1887, 0, 965, 0, 0, 170, 0, 0, 0, 1047, 1694, 1729, 1357, 1993, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 1559, 1560, 1179, 1561, 0, 1865, 0, 1044, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 823, 916, 0, 0, 0, 0,
+	265, 0, 1776, 0, 0, 0, 1270, 0, 0, 1903, 0, 1014, 2052, 1595, 0, 0, 0, 0, 648, 0, 0, 0, 913, 0, 0, 0, 0, 0, 266, 1395, 1219, 2024,
+	1530, 1208, 1740, 1164, 0, 267, 583, 584, 0, 1355, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 268, 927,
+	2012, 0, 0, 0, 0, 0, 0, 0, 0, 83, 2119, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1089, 0, 1654, 1860, 0, 269, 0,
+	0, 0, 0, 979, 0, 1062, 2089, 0, 852, 0, 0, 0, 0, 0, 0, 0, 1048, 0, 0, 0, 0, 0, 1985, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 1063, 1132, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1169, 1812, 0, 0, 0, 0, 0,
+	0, 323, 0, 0, 0, 0, 0, 957, 0, 0, 0, 0, 0, 0, 1374, 0, 0, 0, 0, 0, 0, 2070, 0, 0, 0, 0, 0, 0, 973, 0, 0, 883,
+	1438, 0, 0, 0, 0, 1191, 895, 0, 0, 0, 0, 0, 996, 0, 654, 1049, 0, 0, 0, 0, 0, 0, 0, 2066, 4, 0, 0, 0, 1827, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 324, 0, 854, 0, 0, 0, 906, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1583, 0, 373,
+	1751, 0, 0, 0, 0, 505, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1546, 0, 0, 475, 413, 0, 688, 0, 0, 0, 0, 0, 0, 0, 0, 12,
+	1783, 0, 0, 1568, 0, 0, 0, 1109, 0, 448, 0, 911, 0, 0, 0, 0, 1484, 0, 1147, 1537, 0, 0, 476, 1757, 0, 0, 1070, 0, 325, 0, 497, 0,
+	426, 0, 0, 1340, 191, 498, 0, 0, 1502, 0, 0, 0, 0, 0, 0, 0, 0, 1364, 0, 617, 773, 0, 0, 0, 1282, 0, 0, 0, 0, 0, 761, 0,
+	0, 1140, 0, 0, 1069, 0, 0, 0, 713, 0, 0, 104, 0, 0, 0, 0, 0, 326, 171, 593, 0, 901, 1229, 0, 0, 0, 1724, 0, 0, 1937, 0, 939,
+	0, 0, 1593, 0, 1739, 1653, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1437, 0, 0, 0, 0, 0, 0, 0, 0, 192, 0, 1881, 327, 0, 0,
+	0, 0, 1183, 0, 838, 0, 0, 0, 0, 0, 0, 0, 682, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 822, 0, 0, 1795, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 864, 0, 0, 0, 0,
+	0, 0, 0, 1035, 699, 0, 1482, 2054, 0, 0, 0, 0, 0, 0, 551, 1085, 0, 0, 0, 1913, 0, 0, 0, 585, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1679, 1745, 0, 528, 0, 0, 1087, 43, 0, 0, 0, 0, 0, 0, 0, 67, 0, 398, 1034, 0, 0, 0,
+	1650, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 433, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1352, 0, 2075,
+	0, 0, 1528, 0, 0, 0, 0, 0, 0, 0, 0, 1207, 0, 0, 0, 0, 0, 1007, 0, 0, 1365, 0, 0, 0, 0, 1816, 547, 1863, 0, 0, 0, 1844,
+	2056, 0, 0, 1177, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 693, 0, 0, 0, 0, 559, 552, 0, 0, 0, 0, 0, 0, 0, 826, 0, 1002,
+	0, 1647, 0, 328, 0, 0, 1989, 0, 0, 0, 0, 0, 0, 550, 0, 0, 879, 0, 0, 400, 863, 0, 0, 0, 0, 0, 0, 749, 0, 0, 0, 0,
+	0, 0, 0, 329, 0, 0, 553, 0, 0, 0, 1787, 0, 499, 1458, 1824, 359, 0, 0, 0, 193, 0, 0, 0, 0, 0, 0, 1773, 0, 0, 0, 0, 0,
+	0, 618, 0, 0, 0, 0, 330, 0, 0, 0, 0, 0, 0, 0, 1975, 1042, 1893, 0, 0, 0, 1953, 828, 0, 0, 750, 1337, 0, 0, 0, 0, 0, 0,
+	0, 0, 105, 0, 0, 0, 1460, 0, 0, 2015, 0, 0, 0, 0, 0, 1122, 0, 0, 0, 620, 0, 0, 0, 0, 452, 0, 0, 675, 1858, 2096, 0, 1384,
+	0, 1141, 0, 0, 722, 360, 1785, 1808, 1051, 0, 0, 0, 0, 0, 2058, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1550, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1039, 963, 0, 1040, 1592, 2082, 0, 0, 270, 429, 0, 0, 748, 1213, 0, 0, 172, 1897, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 1949, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1431, 881, 1603, 0, 0, 0, 0, 0, 882, 0, 1728, 0,
+	0, 0, 0, 219, 1969, 0, 0, 0, 0, 0, 1531, 1828, 0, 0, 0, 0, 0, 914, 0, 0, 0, 594, 0, 0, 0, 0, 0, 2051, 0, 0, 945, 858,
+	1840, 0, 1393, 0, 0, 0, 445, 0, 0, 1800, 0, 0, 752, 0, 0, 0, 0, 0, 173, 0, 2034, 0, 0, 0, 1735, 0, 986, 17, 479, 0, 0, 0,
+	0, 2004, 0, 1549, 1927, 0, 0, 874, 1886, 0, 1121, 1507, 1725, 0, 0, 0, 0, 0, 1932, 0, 0, 0, 0, 0, 1705, 0, 0, 0, 0, 0, 0, 0,
+	1874, 1190, 1423, 958, 0, 0, 0, 1284, 1972, 1432, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 981, 0, 0, 0, 0, 0, 2097, 0,
+	0, 0, 0, 0, 0, 0, 40, 0, 0, 0, 0, 20, 0, 0, 1414, 1008, 0, 0, 0, 0, 0, 0, 0, 403, 0, 649, 0, 0, 0, 436, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 439, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1200, 0, 1139, 679, 0, 0, 0, 703, 0,
+	0, 461, 0, 0, 0, 0, 0, 0, 0, 2072, 0, 0, 0, 0, 0, 0, 1805, 0, 0, 2028, 817, 2062, 565, 1358, 0, 0, 1318, 0, 0, 0, 0, 103,
+	0, 0, 0, 0, 0, 0, 0, 0, 1214, 0, 0, 696, 0, 0, 0, 1712, 0, 0, 1402, 0, 0, 0, 0, 1316, 0, 0, 0, 0, 0, 0, 0, 0,
+	394, 1987, 0, 0, 0, 0, 0, 1736, 1813, 0, 0, 0, 1522, 1871, 0, 0, 0, 2068, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 638, 1296,
+	0, 902, 1115, 922, 1413, 0, 0, 0, 1095, 0, 0, 1396, 0, 0, 1483, 633, 729, 0, 0, 0, 1203, 0, 1096, 0, 0, 0, 0, 0, 0, 2121, 0, 0,
+	0, 1663, 0, 0, 0, 0, 0, 0, 0, 0, 1894, 0, 0, 0, 1630, 0, 0, 0, 0, 0, 0, 0, 0, 1868, 0, 0, 0, 0, 1774, 0, 0, 0,
+	2008, 2020, 0, 0, 0, 0, 506, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 661, 0, 0, 0, 1730, 0, 0, 0, 0, 1659, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 912, 0, 0, 756, 1610, 1031, 566, 953, 0, 0, 1297, 0, 0, 1582, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 331, 388, 0,
+	1444, 0, 0, 0, 0, 194, 0, 0, 0, 0, 0, 0, 0, 0, 1311, 1587, 1111, 0, 0, 422, 0, 2000, 0, 0, 0, 0, 0, 0, 0, 2077, 0, 0,
+	0, 1466, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1433, 1514, 0, 0, 0, 0, 0, 0, 0, 0, 884, 534, 1657, 1658,
+	1434, 740, 1467, 1941, 0, 0, 1910, 0, 0, 0, 0, 0, 0, 1283, 0, 0, 0, 0, 662, 1416, 0, 0, 0, 1394, 1981, 0, 0, 195, 0, 0, 0, 730,
+	0, 1145, 1356, 1925, 2118, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1174, 0, 0, 0, 444, 0,
+	0, 0, 0, 0, 1321, 0, 0, 0, 0, 0, 0, 424, 0, 0, 1110, 0, 0, 0, 0, 0, 1492, 0, 1793, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 877, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1392, 0,
+	0, 1361, 0, 0, 0, 0, 0, 1454, 0, 890, 0, 0, 0, 0, 0, 818, 1912, 0, 1943, 0, 0, 0, 0, 0, 567, 0, 1920, 0, 0, 0, 630, 0,
+	0, 0, 0, 0, 0, 0, 0, 1204, 0, 0, 0, 0, 0, 0, 757, 819, 464, 0, 990, 0, 0, 0, 0, 465, 0, 0, 0, 0, 0, 608, 0, 0,
+	0, 0, 1286, 0, 0, 0, 0, 0, 1555, 0, 0, 0, 0, 0, 1498, 0, 639, 1906, 1605, 0, 0, 0, 0, 1477, 1509, 0, 0, 0, 0, 0, 0, 0,
+	1152, 0, 1425, 0, 0, 0, 0, 0, 0, 0, 1168, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1287, 0, 0, 1633, 0, 1249, 0, 1895,
+	0, 0, 0, 0, 41, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1441, 434, 1884, 915, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 361, 0, 1584, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2042, 2032,
+	0, 0, 10, 1938, 1727, 0, 1185, 0, 0, 0, 0, 0, 1946, 0, 0, 0, 0, 0, 0, 545, 0, 0, 0, 1426, 0, 0, 0, 0, 0, 0, 1066, 271,
+	700, 1131, 0, 0, 502, 1253, 1839, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 870, 941, 0, 0, 0, 0, 1288, 0, 0, 0, 0, 0, 0,
+	1192, 1947, 0, 0, 0, 0, 362, 500, 1831, 0, 0, 0, 0, 0, 0, 888, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 391, 0, 1488, 0, 0, 0,
+	0, 0, 1878, 0, 0, 0, 0, 0, 0, 272, 0, 1717, 1494, 1106, 0, 427, 0, 0, 2063, 0, 1815, 273, 0, 0, 0, 0, 0, 0, 0, 174, 0, 0,
+	0, 0, 0, 0, 0, 0, 1523, 0, 0, 1955, 0, 0, 100, 0, 0, 0, 0, 0, 0, 0, 726, 0, 0, 0, 0, 541, 0, 928, 0, 0, 0, 0,
+	0, 0, 0, 0, 220, 0, 0, 0, 0, 1594, 0, 0, 0, 0, 680, 0, 0, 466, 411, 1289, 1726, 681, 0, 0, 833, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 1922, 0, 0, 0, 0, 0, 0, 663, 0, 0, 0, 0, 175, 0, 1939, 0, 0, 0, 2086, 0, 0, 0, 490, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 1784, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1510, 0, 0, 0, 0, 0,
+	0, 0, 519, 0, 0, 0, 705, 1148, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1004, 0, 44, 1224, 1911, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 76, 0, 0, 1290, 0, 1979, 0, 0, 0, 0, 1079, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 1072, 0, 0, 0, 0, 1619, 0, 0, 0, 0, 0, 0, 0, 542, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1965, 971, 0, 0, 0,
+	0, 378, 0, 0, 0, 0, 1, 1138, 568, 2045, 743, 0, 0, 0, 0, 274, 0, 0, 0, 0, 0, 1669, 414, 0, 0, 769, 1161, 0, 0, 0, 1618, 0,
+	1427, 0, 0, 0, 869, 754, 1326, 640, 0, 0, 1962, 453, 0, 1338, 1428, 0, 0, 0, 0, 0, 0, 1535, 0, 0, 0, 0, 1720, 0, 1643, 0, 0, 0,
+	507, 1401, 0, 0, 0, 0, 0, 0, 0, 1556, 0, 0, 0, 0, 0, 0, 851, 1215, 1299, 1885, 0, 623, 0, 0, 0, 0, 0, 0, 0, 0, 1536, 0,
+	830, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 938, 0, 0, 0, 0, 0, 0, 0, 0, 0, 513, 1021, 0, 1699,
+	0, 0, 0, 225, 0, 1625, 0, 0, 332, 0, 0, 0, 0, 0, 1022, 0, 2079, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1609, 0,
+	0, 0, 226, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 59, 1237, 60, 1238, 1239, 90, 1240, 0, 227, 1490, 0, 0, 0, 0, 0, 0, 0,
+	0, 836, 0, 0, 0, 0, 0, 0, 0, 1662, 0, 0, 0, 0, 0, 1241, 0, 1242, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 333, 0,
+	56, 0, 0, 0, 0, 0, 196, 0, 0, 0, 0, 0, 732, 363, 1037, 61, 1243, 0, 1709, 764, 1244, 1982, 736, 0, 0, 1097, 0, 0, 0, 0, 0, 0,
+	0, 0, 1005, 0, 0, 0, 0, 0, 0, 1754, 0, 0, 0, 228, 1261, 1245, 0, 0, 0, 0, 0, 0, 0, 0, 0, 334, 480, 0, 0, 0, 1130, 0,
+	0, 1554, 2105, 0, 0, 0, 0, 1108, 0, 0, 0, 0, 0, 0, 0, 1246, 0, 1160, 1247, 0, 1843, 1866, 0, 481, 0, 482, 0, 0, 197, 1419, 1420, 0,
+	0, 0, 0, 0, 0, 0, 0, 673, 1090, 0, 0, 0, 1193, 0, 0, 0, 0, 0, 1269, 0, 1486, 0, 69, 1332, 1581, 0, 0, 1501, 1009, 1010, 1984, 0,
+	0, 0, 0, 0, 745, 0, 0, 0, 0, 0, 0, 0, 586, 0, 1710, 1248, 0, 198, 0, 0, 0, 0, 0, 0, 0, 0, 1349, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1935, 0, 0, 0, 0, 0, 0, 335, 0, 0, 0, 924, 1280, 0, 0, 0, 0, 0, 704, 1954,
+	733, 0, 0, 1043, 1417, 1692, 0, 0, 0, 0, 0, 655, 0, 1552, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 765, 0, 641, 0,
+	0, 0, 0, 0, 0, 1578, 1723, 0, 1476, 0, 1764, 0, 0, 0, 0, 0, 1166, 0, 0, 0, 0, 0, 0, 0, 0, 2107, 0, 766, 0, 382, 0, 569,
+	0, 0, 609, 1202, 42, 1608, 0, 0, 0, 731, 0, 0, 1622, 0, 0, 0, 0, 0, 417, 0, 1252, 0, 1464, 229, 0, 0, 230, 449, 577, 0, 0, 0,
+	1971, 0, 0, 0, 642, 0, 24, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 231, 1870, 0, 0, 0, 0, 518, 0, 925, 0,
+	0, 73, 0, 0, 0, 84, 1506, 0, 0, 0, 0, 0, 0, 0, 0, 980, 0, 632, 0, 0, 0, 401, 232, 0, 0, 0, 1540, 0, 508, 0, 0, 0,
+	0, 0, 0, 0, 0, 1045, 371, 0, 0, 0, 0, 1184, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 1541, 0, 554, 0, 0, 336, 0, 0, 0, 0, 0, 1263, 0, 0, 1117, 0, 0, 0, 0, 549, 0, 0, 0, 0, 0, 1803, 0, 0, 0, 0,
+	275, 0, 2110, 0, 0, 0, 0, 956, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1838, 383, 428, 0, 876, 0, 0, 0, 0, 610, 176, 0, 0, 0, 1901,
+	0, 0, 233, 0, 0, 0, 0, 0, 0, 0, 0, 1449, 0, 0, 26, 221, 709, 1505, 2074, 0, 0, 1020, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 199, 0, 0, 0, 1604, 1370, 579, 0, 0, 1041, 0, 0, 0, 0, 1100, 0, 276, 1443, 0, 0, 997, 0, 0, 0, 0, 1455,
+	0, 0, 2003, 2013, 364, 1574, 529, 960, 580, 724, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1750, 2094, 0, 407, 1391, 0, 0, 0, 0, 0,
+	0, 477, 0, 366, 1645, 222, 0, 867, 0, 0, 0, 0, 0, 0, 440, 1704, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	1718, 0, 0, 467, 0, 0, 0, 961, 0, 29, 2022, 0, 0, 0, 0, 32, 0, 0, 0, 0, 177, 0, 25, 0, 575, 0, 0, 0, 1255, 0, 0, 0,
+	0, 1823, 0, 1921, 0, 0, 0, 1631, 0, 0, 0, 0, 0, 701, 0, 0, 2019, 0, 587, 0, 0, 77, 1418, 1533, 0, 0, 0, 0, 66, 0, 1677, 1102,
+	0, 0, 0, 0, 0, 0, 0, 2031, 0, 0, 0, 0, 1233, 1119, 0, 0, 0, 0, 0, 0, 0, 0, 523, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 1719, 0, 0, 0, 2016, 0, 0, 0, 1309, 0, 0, 0, 0, 0, 0, 0, 613, 1135, 0, 725, 0, 520, 0,
+	0, 0, 0, 0, 814, 0, 0, 0, 1052, 0, 0, 1621, 0, 0, 967, 0, 0, 0, 0, 0, 1817, 0, 0, 1612, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 1057, 772, 0, 1366, 0, 0, 0, 0, 0, 1367, 0, 0, 0, 0, 1666, 0, 1209, 1388, 1818, 0, 0, 521, 843, 0, 0, 0, 0, 2047, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 524, 0, 0, 555, 1060, 1791, 0, 0, 0, 0, 468, 0, 0,
+	1575, 0, 1737, 1112, 0, 0, 0, 1285, 0, 0, 0, 469, 1753, 0, 0, 0, 0, 0, 0, 0, 0, 337, 0, 97, 1061, 0, 887, 0, 0, 470, 1315, 0,
+	0, 1837, 0, 1196, 0, 0, 0, 0, 0, 0, 0, 471, 1951, 2108, 0, 0, 0, 0, 0, 0, 0, 338, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 1472, 339, 2101, 0, 0, 0, 0, 1452, 0, 0, 0, 0, 0, 0, 0, 1194, 1700, 0, 0, 1430, 0, 1471, 0, 0,
+	0, 509, 1624, 0, 0, 65, 0, 0, 0, 0, 853, 0, 1851, 1923, 0, 0, 841, 0, 0, 0, 0, 0, 0, 0, 234, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 2059, 0, 27, 0, 0, 1398, 0, 0, 0, 1565, 0, 0, 0, 30, 0, 0, 0, 0, 53, 0, 0, 0, 0, 0, 340,
+	0, 0, 0, 0, 0, 0, 0, 0, 1334, 0, 0, 0, 0, 909, 0, 1276, 0, 0, 0, 1835, 0, 0, 1359, 1504, 0, 0, 0, 0, 0, 0, 0, 0,
+	369, 1171, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 235, 1544, 0, 0, 0, 0, 0, 410, 0, 0, 0, 0, 1566, 86, 0, 0, 0, 0,
+	0, 0, 0, 0, 92, 716, 0, 0, 0, 0, 443, 0, 0, 0, 0, 0, 0, 0, 0, 45, 1758, 0, 0, 341, 824, 0, 0, 0, 0, 200, 0, 486,
+	1159, 920, 0, 0, 0, 0, 1198, 595, 0, 0, 0, 0, 1547, 0, 0, 0, 0, 1001, 1900, 0, 596, 984, 0, 0, 0, 0, 0, 1453, 0, 1308, 0, 0,
+	64, 0, 0, 0, 0, 1331, 1883, 0, 0, 707, 0, 0, 0, 0, 0, 2095, 0, 0, 0, 0, 1940, 0, 0, 0, 0, 0, 0, 0, 1017, 0, 0, 0,
+	0, 0, 0, 0, 0, 621, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 1029, 0, 1902, 0, 0, 0, 950, 905, 0, 0, 0, 2039, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 342, 1327, 0, 0, 0, 0,
+	0, 966, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 998, 664, 2006, 0, 1681, 0, 0, 0, 0, 0, 717, 1136, 0, 0, 0, 0, 0, 1961,
+	0, 0, 0, 0, 0, 0, 1869, 0, 0, 0, 0, 36, 0, 0, 0, 1101, 343, 1173, 1257, 0, 0, 0, 0, 2027, 1442, 236, 0, 0, 0, 0, 994, 2081,
+	1588, 0, 0, 0, 2, 0, 0, 0, 1579, 597, 0, 0, 0, 0, 0, 0, 0, 1400, 0, 0, 1652, 0, 0, 0, 926, 0, 0, 0, 395, 0, 0, 1258,
+	0, 0, 0, 0, 0, 0, 0, 237, 1589, 0, 866, 0, 0, 556, 1936, 0, 816, 430, 0, 0, 1369, 0, 0, 344, 0, 0, 0, 1553, 0, 0, 728, 0,
+	0, 842, 0, 0, 0, 0, 1341, 0, 0, 1632, 0, 0, 432, 0, 0, 0, 0, 0, 1006, 0, 0, 0, 0, 0, 0, 0, 1342, 543, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 685, 0, 0, 0, 1399, 546, 0, 0, 0, 0, 0, 0, 0, 0, 2025, 0,
+	1412, 277, 0, 0, 0, 0, 0, 0, 0, 0, 0, 691, 0, 0, 279, 0, 0, 1015, 0, 396, 0, 0, 0, 0, 0, 1732, 0, 0, 1861, 0, 0, 0,
+	345, 0, 0, 0, 1841, 0, 0, 0, 0, 0, 1086, 346, 0, 0, 347, 0, 223, 0, 0, 0, 0, 0, 0, 1351, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 930, 0, 0, 0, 0, 0, 0, 0, 0, 656, 0, 657, 0, 0, 0, 0, 658, 2078, 278, 0, 0, 1264, 0, 0, 0, 0, 178,
+	1496, 2040, 0, 1114, 0, 0, 936, 937, 0, 993, 0, 1580, 1025, 0, 0, 0, 0, 1706, 392, 2083, 0, 1440, 0, 0, 0, 0, 0, 0, 0, 0, 885, 0,
+	0, 1260, 0, 0, 0, 0, 224, 0, 0, 1879, 0, 0, 0, 0, 0, 0, 2057, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 72, 0, 0, 0, 0, 0, 0, 0, 0, 1105, 1703, 0, 0, 0, 0, 0, 1952, 179, 0, 0, 710, 0, 0, 0, 0, 0, 0, 0,
+	0, 1348, 0, 1667, 0, 0, 0, 0, 1076, 1980, 0, 0, 0, 0, 1077, 0, 0, 0, 1107, 0, 0, 0, 0, 0, 0, 0, 0, 1298, 55, 487, 878, 0,
+	2067, 0, 1254, 0, 0, 0, 0, 0, 0, 1424, 2048, 488, 0, 0, 0, 0, 0, 74, 462, 598, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	599, 1648, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1360, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1826, 873, 0, 0, 0, 0, 720,
+	0, 0, 0, 0, 0, 1291, 0, 0, 0, 1336, 0, 0, 0, 0, 1944, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 753, 1500, 0, 0, 1187, 0, 0,
+	0, 0, 0, 0, 0, 0, 1983, 0, 0, 1890, 1907, 0, 0, 0, 1222, 0, 1798, 1617, 0, 0, 1158, 2037, 0, 0, 0, 514, 0, 0, 0, 0, 0, 0,
+	1829, 1387, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1799, 0, 0, 0, 0, 1848, 778, 0, 0, 0, 0, 399, 779, 0, 0, 0, 0, 0, 0,
+	0, 0, 0, 0, 0, 0, 0, 0, 348, 0, 0, 0, 0, 435, 0, 0, 0, 0, 0, 780, 0, 0, 0, 0, 0, 781, 0, 0, 0, 0, 1450, 1231,
+	952, 1896, 0, 0, 0, 0, 0, 0, 1304, 0, 0, 68, 0, 0, 0, 180, 0, 0, 238, 0, 0, 1687, 0, 548, 0, 0, 719, 0, 0, 0, 1343, 0,
+	0, 1116, 0, 0, 0, 0, 0, 1137, 1265, 1770, 349, 0, 694, 0, 0, 2071, 0, 0, 1487, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1572, 1071,
 }
 
 // digits holds the base-36 value of each ASCII letter and digit, and 255 for the rest.
