@@ -109,14 +109,20 @@ func noise(seed uint64, n int) string {
 	return string(s)
 }
 
+// The type of a problem bounds its size, and each that go-diff solves allocates.
+// So allocations count the work.
 func TestWorkIsLinear(t *testing.T) {
+	allocations := func(seed uint64, n int) float64 {
+		a, b := noise(seed, n), noise(seed+1, n)
+		return testing.AllocsPerRun(1, func() { Words(a, b) })
+	}
+	var oneWindow float64
+	for seed := range uint64(20) {
+		oneWindow += allocations(seed, window) / 20
+	}
 	for _, n := range []int{5_000, 50_000} {
-		ids := map[string]int32{}
-		m := matcher{a: cut(noise(1, n), wordLen, ids), b: cut(noise(2, n+1), wordLen, ids), tallies: make([]tally, 2)}
-		m.yield = func(change) bool { return true }
-		m.match(span{0, n}, span{0, n + 1}, maxRounds)
-		if m.cells == 0 || m.cells > 8*window*n {
-			t.Errorf("%d tokens cost %d cells", n, m.cells)
+		if windows := allocations(1, n) / oneWindow; windows < 1 || windows > float64(4*n/window) {
+			t.Errorf("%d tokens cost as much as %.0f windows", n, windows)
 		}
 	}
 }

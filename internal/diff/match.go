@@ -83,7 +83,6 @@ type matcher struct {
 	yield        func(change) bool
 	stopped      bool // by yield
 	solved       map[problem][]diffmatchpatch.Diff
-	cells        int // the sum of the sizes of go-diff's problems
 }
 
 // A problem is two windows, with tokens numbered from 1 by their first place in
@@ -291,7 +290,6 @@ func (m *matcher) diffWindow(a, b span) []diffmatchpatch.Diff {
 	if diffs, ok := m.solved[p]; ok {
 		return diffs
 	}
-	m.cells += len(inA) * len(inB)
 	// The zero value has no deadline, so machine load cannot change the result.
 	var dmp diffmatchpatch.DiffMatchPatch
 	diffs := dmp.DiffMain(string(p.a[:p.lenA]), string(p.b[:p.lenB]), false)
