@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bufio"
 	"io"
 	"log/slog"
 	"net/http"
@@ -39,40 +38,70 @@ func (s *Server) logExchange(x *exchange, a *answer) {
 	_ = s.log.Handler().Handle(ctx, record) // A log that fails must not fail requests.
 }
 
-// logDelay is the longest that a line is held back.
-const logDelay = 50 * time.Millisecond
+const (
+	// maxPendingLog bounds the bytes that wait for the log's reader.
+	maxPendingLog = 4 << 20
+	// logPause lets lines gather, as a write for each costs a third as much as cleaning a comment.
+	logPause = 10 * time.Millisecond
+	// logGrace is how long the log's reader can hold up the exit.
+	logGrace = time.Second
+)
 
-// A logBuffer joins lines, because a write for each would cost as much as cleaning a comment.
-type logBuffer struct {
-	mu  sync.Mutex
-	to  io.Writer
-	buf *bufio.Writer
+// A logQueue takes lines without ever waiting for the log's reader. Those that
+// find it full are dropped, and counted in the log once it is read again.
+type logQueue struct {
+	mu      sync.Mutex
+	pending []byte
+	dropped int
+	ready   chan struct{}
 }
 
-func newLogBuffer(w io.Writer) *logBuffer {
-	return &logBuffer{to: w, buf: bufio.NewWriterSize(w, 32<<10)}
-}
+func newLogQueue() *logQueue { return &logQueue{ready: make(chan struct{}, 1)} }
 
-func (b *logBuffer) Write(line []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if len(line) > b.buf.Available() {
-		b.flushLocked() // so that no line is split
+func (q *logQueue) Write(line []byte) (int, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.pending) == 0 {
+		select {
+		case q.ready <- struct{}{}:
+		default:
+		}
 	}
-	if b.buf.Buffered() == 0 {
-		time.AfterFunc(logDelay, b.flush)
+	if len(q.pending) < maxPendingLog {
+		q.pending = append(q.pending, line...)
+	} else {
+		q.dropped++
 	}
-	return b.buf.Write(line)
+	return len(line), nil
 }
 
-func (b *logBuffer) flush() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.flushLocked()
-}
-
-func (b *logBuffer) flushLocked() {
-	if b.buf.Flush() != nil {
-		b.buf.Reset(b.to) // A full disk loses these lines, not all later ones.
+// copyTo starts to write the lines to w. stop writes the last, if w takes them in time.
+func (q *logQueue) copyTo(w io.Writer) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		var batch []byte
+		for last := false; !last; time.Sleep(logPause) {
+			select {
+			case <-q.ready:
+			case <-stopping:
+				last = true
+			}
+			q.mu.Lock()
+			dropped := q.dropped
+			batch, q.pending, q.dropped = q.pending, batch[:0], 0
+			q.mu.Unlock()
+			_, _ = w.Write(batch) // A full disk loses these lines, not all later ones.
+			if dropped > 0 {
+				slog.New(slog.NewJSONHandler(w, nil)).Error("log lines dropped", "count", dropped)
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		select {
+		case <-stopped:
+		case <-time.After(logGrace):
+		}
 	}
 }

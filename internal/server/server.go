@@ -64,7 +64,8 @@ type Server struct {
 	timeout   time.Duration
 	stopGrace time.Duration
 	log       *slog.Logger
-	logBuffer *logBuffer
+	logQueue  *logQueue
+	logOutput io.Writer
 	// ballast is never touched, so it counts as heap and takes no memory.
 	ballast []byte
 }
@@ -90,9 +91,10 @@ func New(c Config) (*Server, error) {
 		memory:    memory,
 		timeout:   cmp.Or(c.Timeout, DefaultTimeout),
 		stopGrace: stopGrace,
-		logBuffer: newLogBuffer(cmp.Or(c.Log, io.Discard)),
+		logQueue:  newLogQueue(),
+		logOutput: cmp.Or(c.Log, io.Discard),
 	}
-	s.log = slog.New(slog.NewJSONHandler(s.logBuffer, &slog.HandlerOptions{Level: c.LogLevel}))
+	s.log = slog.New(slog.NewJSONHandler(s.logQueue, &slog.HandlerOptions{Level: c.LogLevel}))
 	s.routes = s.newRoutes()
 	return s, nil
 }
@@ -112,7 +114,8 @@ func (s *Server) TuneRuntime() {
 
 // Serve answers on l until ctx ends. It then finishes the requests in hand and returns nil.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
-	defer s.logBuffer.flush()
+	stopLog := s.logQueue.copyTo(s.logOutput)
+	defer stopLog()
 	srv := &http.Server{
 		Handler:           http.HandlerFunc(s.handle),
 		ReadHeaderTimeout: min(headerTimeout, s.timeout),
@@ -124,7 +127,6 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelError),
 	}
 	s.log.Info("listening", "url", "http://"+l.Addr().String()+"/", "policies", s.catalog.names)
-	s.logBuffer.flush()
 	failed := make(chan error, 1)
 	go func() { failed <- srv.Serve(l) }()
 	select {

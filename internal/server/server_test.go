@@ -221,6 +221,34 @@ func TestLogHoldsNothingOfTheClients(t *testing.T) {
 	}
 }
 
+func TestUnreadLogHoldsUpNothing(t *testing.T) {
+	unread, log := io.Pipe()
+	defer unread.Close()
+	s := start(t, Config{Log: log})
+	w := s.dial(t, "")
+	for range 1000 {
+		w.say(t, head("POST /v1/clean", 4)+"<b>a")
+		w.hear(t).want(t, "<b>a</b>")
+	}
+	if err := s.stop(); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDroppedLogLinesAreCounted(t *testing.T) {
+	const line, fit = `{"msg":"hello"}` + "\n", maxPendingLog / 16
+	q := newLogQueue()
+	for range fit + 7 {
+		_, _ = io.WriteString(q, line)
+	}
+	var log strings.Builder
+	q.copyTo(&log)()
+	rest, whole := strings.CutPrefix(log.String(), strings.Repeat(line, fit))
+	if !whole || !json.Valid([]byte(rest)) || !strings.Contains(rest, `"msg":"log lines dropped","count":7}`) {
+		t.Errorf("the log ends with %.200q", rest)
+	}
+}
+
 func TestVariantsAreBounded(t *testing.T) {
 	s := start(t, Config{})
 	for i := range 2 * maxVariants {
