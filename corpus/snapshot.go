@@ -1,11 +1,11 @@
 package corpus
 
 import (
+	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+
+	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 )
 
 // SnapshotSuffix ends the names of files that [Load] passes over in a folder.
@@ -63,22 +63,18 @@ func (s *Snapshot) Record(report *Report) {
 
 // WriteFile replaces the file at path in one step.
 func (s *Snapshot) WriteFile(path string) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".snapshot-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
 	file := snapshotFile{snapshotVersion, s.entries}
 	if file.Cases == nil {
 		file.Cases = map[string]Entry{}
 	}
-	encoder := json.NewEncoder(f)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := errors.Join(encoder.Encode(file), f.Chmod(0o644), f.Sync(), f.Close()); err != nil {
+	if err := encoder.Encode(file); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), path)
+	return atomicfile.WriteFile(path, text.Bytes(), 0o644)
 }
 
 func (s *Snapshot) compare(r *Result) {

@@ -37,7 +37,7 @@ func decodeFully(r *store.Record, fallback string) decoded {
 	doc, err := input.Decode(r.Data, label)
 	misdeclared := err == nil && doc.Encoding == input.UTF8 && !utf8.ValidString(doc.Text)
 	if err != nil || misdeclared && fallback != "" {
-		doc, _ = input.Decode(r.Data, cmp.Or(fallback, store.GuessEncoding))
+		doc, _ = input.Decode(r.Data, cmp.Or(fallback, input.GuessEncoding))
 	}
 	return decoded{doc, r.Guessed || (err != nil || misdeclared) && fallback == ""}
 }

@@ -107,11 +107,8 @@ func (c *auditCmd) Run(env *Env) error {
 		bar.clear()
 		env.fail(errors.New(p.String()))
 	}
-	// With so little live data, the collector would run all the time. These
-	// pages are never touched, so they only space its runs out.
-	ballast := make([]byte, 24<<20)
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	summary, err := audit.Run(ctx, config)
-	runtime.KeepAlive(ballast)
 	bar.clear()
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
@@ -53,7 +54,7 @@ func FuzzRecord(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string, text bool) {
 		format := recordFormat{field: "html", text: text, clean: func(string) (string, error) { return "clean", nil }}
-		b := format.cleanBatch(&batch{in: []byte(line)}, 0)
+		b := format.cleanBatch([]input.Row{{Data: []byte(strings.ReplaceAll(line, "\n", " "))}})
 		for out := range strings.Lines(string(b.out)) {
 			var record map[string]json.RawMessage
 			if err := json.Unmarshal([]byte(out), &record); err != nil {

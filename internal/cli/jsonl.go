@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"sync"
+	"runtime"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/parallel"
@@ -16,24 +15,24 @@ import (
 )
 
 const (
-	// batchBytes is how much is read at once. Whatever whole lines a read
-	// brings are one job, so a program that sends one line gets its answer.
 	batchBytes = 64 << 10
 	// A line may hold its HTML at six bytes for one, as \u003c, and this much more.
 	otherKeysBytes = 16 << 20
 	// maxMessages is how many failed records are named on standard error.
 	maxMessages = 20
+	// A stream of records has so little live data that the collector would take a
+	// fifth of the time. Pages that are never touched space its runs out.
+	ballastBytes = 24 << 20
 )
 
-// A batch is some whole lines of a file, and what became of them.
-type batch struct {
-	line    int // the number of the first
-	in, out []byte
-	tooLong bool // the first line was, and only its end is left
-	failed  []error
+// cleanedLines is what became of a batch of lines.
+type cleanedLines struct {
+	out    []byte
+	failed []error
 }
 
 func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit int) error {
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	var code exitCode
 	failures := 0
 	for _, path := range orStdin(c.Files) {
@@ -43,10 +42,10 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 			code = errIncomplete
 			continue
 		}
-		lines := lineReader{r: text, maxLine: int(min(6*int64(limit)+otherKeysBytes, limits.Max))}
-		format := recordFormat{field: cmp.Or(c.Field, "html"), text: c.Text, knownEncoding: encoding != "", clean: clean}
+		lines := &input.RowReader{In: text, MaxBytes: int(min(6*int64(limit)+otherKeysBytes, limits.Max)), Split: input.LineEnd, Eager: true}
+		format := recordFormat{field: cmp.Or(c.Field, "html"), text: c.Text, knownEncoding: encoding != "", maxLine: lines.MaxBytes, clean: clean}
 		terminal := isTerminal(env.Stdout)
-		for b := range parallel.InOrder(lines.batches(), func(b *batch) *batch { return format.cleanBatch(b, lines.maxLine) }) {
+		for b := range parallel.InOrder(batches(lines), format.cleanBatch) {
 			if terminal {
 				b.out = report.AppendEscapedJSON(nil, string(b.out))
 			}
@@ -58,10 +57,10 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 					env.fail(inFile(path, err))
 				}
 			}
-			lines.recycle(b)
 		}
-		if err := errors.Join(lines.err, file.Close()); err != nil {
-			env.fail(inFile(path, err))
+		file.Close()
+		if !errors.Is(lines.Err, io.EOF) {
+			env.fail(inFile(path, lines.Err))
 			code = errIncomplete
 		}
 	}
@@ -86,72 +85,21 @@ func (c *cleanCmd) openRecords(env *Env, path string) (file io.Closer, text io.R
 	return stored, text, encoding, nil
 }
 
-// A lineReader cuts a stream into batches.
-type lineReader struct {
-	r       io.Reader
-	maxLine int
-	spare   sync.Pool
-	err     error // set before batches ends
-}
-
-func (l *lineReader) newBatch(line int, start []byte) *batch {
-	b, ok := l.spare.Get().(*batch)
-	if !ok {
-		b = &batch{in: make([]byte, 0, batchBytes)}
-	}
-	*b = batch{line: line, in: append(b.in[:0], start...), out: b.out[:0]}
-	return b
-}
-
-func (l *lineReader) recycle(b *batch) {
-	if cap(b.in) <= 4*batchBytes {
-		l.spare.Put(b)
-	}
-}
-
-func (l *lineReader) batches() iter.Seq[*batch] {
-	return func(yield func(*batch) bool) {
-		for b := l.newBatch(1, nil); ; {
-			if len(b.in) == cap(b.in) {
-				b.in = append(make([]byte, 0, min(2*cap(b.in), l.maxLine+batchBytes)), b.in...)
-			}
-			old := len(b.in)
-			n, err := l.r.Read(b.in[old:min(cap(b.in), old+batchBytes)])
-			b.in = b.in[:old+n]
-			old = max(0, old-1) // a CR that ended the last read is decided now
-			endLinesAtCR(b.in[old:])
-			if last := bytes.LastIndexByte(b.in[old:], '\n'); last >= 0 {
-				end := old + last + 1
-				next := l.newBatch(b.line+bytes.Count(b.in[old:end], []byte("\n")), b.in[end:])
-				if b.in = b.in[:end]; !yield(b) {
-					return
+// batches yields the lines that have arrived, so a program that sends one gets its answer.
+func batches(lines *input.RowReader) iter.Seq[[]input.Row] {
+	return func(yield func([]input.Row) bool) {
+		for row, err := lines.Next(); err == nil; row, err = lines.Next() {
+			batch, size := []input.Row{row}, len(row.Data)
+			for size < batchBytes {
+				row, ok := lines.Buffered()
+				if !ok {
+					break
 				}
-				b = next
-			} else if b.tooLong || len(b.in) > l.maxLine {
-				b.in, b.tooLong = b.in[:0], true
+				batch, size = append(batch, row), size+len(row.Data)
 			}
-			if errors.Is(err, io.EOF) {
-				yield(b)
-			} else {
-				l.err = err
-			}
-			if err != nil {
+			if !yield(batch) {
 				return
 			}
 		}
-	}
-}
-
-// endLinesAtCR turns into LF each CR that is followed by anything but LF.
-func endLinesAtCR(data []byte) {
-	for {
-		i := bytes.IndexByte(data, '\r')
-		if i < 0 || i == len(data)-1 {
-			return
-		}
-		if data[i+1] != '\n' {
-			data[i] = '\n'
-		}
-		data = data[i+1:]
 	}
 }

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"sort"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/htmlsieve/htmlsieve/internal/jsonobject"
-	"github.com/htmlsieve/htmlsieve/internal/textpos"
+	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/jsonl"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
 
@@ -20,80 +20,76 @@ type recordFormat struct {
 	field         string
 	text          bool // the result goes under "text"
 	knownEncoding bool // so invalid bytes are replaced, not refused
+	maxLine       int
 	clean         func(string) (string, error)
 }
 
 // A recordCleaner holds what one goroutine uses again for each record.
 type recordCleaner struct {
 	recordFormat
-	jsonobject.Scanner
+	jsonl.Scanner
+	fields []jsonl.Member
 }
 
-// cleanBatch fills b.out with a line for each line of b.in that is not blank.
-func (f recordFormat) cleanBatch(b *batch, maxLine int) *batch {
+// cleanBatch returns a line for each that is not blank.
+func (f recordFormat) cleanBatch(lines []input.Row) (b cleanedLines) {
 	c := recordCleaner{recordFormat: f}
-	b.out = slices.Grow(b.out, len(b.in))
-	number, rest := b.line, b.in
-	fail := func(err error) { b.failed = append(b.failed, fmt.Errorf("line %d: %w", number, err)) }
-	if b.tooLong {
-		err := &limits.Error{Limit: limits.InputBytes, Value: maxLine, Line: 1, Column: 1}
-		b.out = append(c.appendFailure(b.out, nil, err), '\n')
-		fail(err)
-		_, rest, _ = bytes.Cut(rest, []byte("\n"))
-		number++
-	}
-	for line := range bytes.Lines(rest) {
-		// A BOM starts a later line too where files were joined.
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte(textpos.BOM))); len(line) > 0 {
-			out, err := c.appendRecord(b.out, line)
-			if err != nil {
-				out = c.appendFailure(b.out, line, err)
-				fail(err)
-			}
-			out = append(out, '\n')
-			b.out = out
+	b.out = make([]byte, 0, min(batchBytes+batchBytes/8, 1024*len(lines)))
+	for _, row := range lines {
+		line := jsonl.Trim(row.Data)
+		if row.Continued || len(line) == 0 {
+			continue
 		}
-		number++
+		var out []byte
+		err := c.scan(line, row.TooLong)
+		if err == nil {
+			out, err = c.appendRecord(b.out, line)
+		} else {
+			c.Members = c.Members[:0]
+		}
+		if err != nil {
+			out = c.appendFailure(b.out, line, err)
+			b.failed = append(b.failed, fmt.Errorf("line %d: %w", row.Number, err))
+		}
+		out = append(out, '\n')
+		b.out = out
 	}
 	return b
 }
 
-// appendRecord appends line with only its HTML changed. Programs disagree on
-// repeated keys and on letter case, so every key that could be read as the
-// field is cleaned.
+// appendRecord appends the scanned line with only its HTML changed.
 func (c *recordCleaner) appendRecord(out, line []byte) ([]byte, error) {
-	if err := c.scan(line); err != nil {
-		c.Members = c.Members[:0]
-		return nil, err
-	}
-	if !slices.ContainsFunc(c.Members, c.isField) {
+	c.fields = c.Find(c.fields[:0], line, c.field)
+	if len(c.fields) == 0 {
 		return nil, fmt.Errorf("the record has no %q key: name the key with --field", c.field)
+	} else if c.text && !slices.Contains(c.Members, c.fields[0]) {
+		return nil, errors.New("--text needs a --field that is not inside an object")
 	}
-	done := 0
-	for i, m := range c.Members {
-		if !c.isField(m) {
-			if c.text && m.Name == "text" { // gives way to the new one
-				out, done = append(out, line[done:max(done, m.Key)]...), c.Members[min(i+1, len(c.Members)-1)].Key
-				if i == len(c.Members)-1 {
-					out, done = bytes.TrimRight(out, ", \t\r"), m.End
+	done, fields := 0, c.fields
+	for i, outer := range c.Members {
+		if c.text && outer.Name == "text" && !c.holdsField(outer) { // gives way to the new one
+			out, done = append(out, line[done:max(done, outer.Key)]...), c.Members[min(i+1, len(c.Members)-1)].Key
+			if i == len(c.Members)-1 {
+				out, done = bytes.TrimRight(out, ", \t\r"), outer.End
+			}
+		}
+		for ; len(fields) > 0 && fields[0].End <= outer.End; fields = fields[1:] {
+			m := fields[0]
+			if c.text {
+				out, done = append(append(out, line[done:m.Key]...), `"text"`...), m.KeyEnd
+			}
+			switch line[m.Value] {
+			case 'n':
+			case '"':
+				cleaned, err := c.clean(jsonl.Unquote(line[m.Value:m.End]))
+				if err != nil {
+					return nil, err
 				}
+				out, _ = jsontext.AppendQuote(append(out, line[done:m.Value]...), cleaned)
+				done = m.End
+			default:
+				return nil, fmt.Errorf("the value of %q is not a string", c.field)
 			}
-			continue
-		}
-		if c.text {
-			out, done = append(append(out, line[done:m.Key]...), `"text"`...), m.KeyEnd
-		}
-		switch kind := jsontext.Value(line[m.Value:m.End]).Kind(); kind {
-		case 'n':
-		case '"':
-			cleaned, err := c.clean(jsonobject.Unquote(line[m.Value:m.End]))
-			if err != nil {
-				return nil, err
-			}
-			out, _ = jsontext.AppendQuote(append(out, line[done:m.Value]...), cleaned)
-			done = m.End
-		default:
-			return nil, fmt.Errorf("the value of %q is not a string", c.field)
 		}
 	}
 	return append(out, line[done:]...), nil
@@ -108,7 +104,7 @@ func (c *recordCleaner) appendFailure(out, line []byte, cause error) []byte {
 	}
 	out = append(out, '{')
 	for _, m := range c.Members {
-		if !c.isField(m) && m.Name != key && m.Name != "error" {
+		if !c.holdsField(m) && m.Name != key && m.Name != "error" {
 			out = append(append(out, line[m.Key:m.End]...), ',')
 		}
 	}
@@ -117,12 +113,18 @@ func (c *recordCleaner) appendFailure(out, line []byte, cause error) []byte {
 	return append(out, '}')
 }
 
-func (c *recordCleaner) isField(m jsonobject.Member) bool { return strings.EqualFold(m.Name, c.field) }
+// holdsField reports whether m is one of the fields, or an object around one.
+func (c *recordCleaner) holdsField(m jsonl.Member) bool {
+	i := sort.Search(len(c.fields), func(i int) bool { return c.fields[i].Key >= m.Key })
+	return i < len(c.fields) && c.fields[i].End <= m.End
+}
 
 // scan checks that line is one JSON object, and finds its members.
-func (c *recordCleaner) scan(line []byte) error {
-	if !c.knownEncoding && !utf8.Valid(line) {
+func (c *recordCleaner) scan(line []byte, tooLong bool) error {
+	if tooLong {
+		return &limits.Error{Limit: limits.InputBytes, Value: c.maxLine, Line: 1, Column: 1}
+	} else if !c.knownEncoding && !utf8.Valid(line) {
 		return errors.New("not UTF-8: name the encoding with --encoding, such as --encoding windows-1252")
 	}
-	return c.Scan(line, 0)
+	return c.Scan(line)
 }

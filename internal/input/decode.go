@@ -120,3 +120,19 @@ func skipASCII(s string) string {
 	}
 	return s
 }
+
+// GuessEncoding is how bytes of an unknown encoding are read: as Excel and most
+// other Western programs write them.
+const GuessEncoding = "windows-1252"
+
+// Readable returns a name or key as text. label may be empty.
+func Readable(data, label string) string {
+	if skipASCII(data) == "" {
+		return data
+	}
+	doc, err := Decode(data, label)
+	if err != nil {
+		doc, _ = Decode(data, GuessEncoding)
+	}
+	return doc.Text
+}

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
 	"github.com/htmlsieve/htmlsieve/limits"
@@ -152,7 +153,11 @@ func (b *Baseline) WriteFile(path string) (err error) {
 			return err
 		}
 	}
-	return replaceBaseline(path, append(out, "\n]}\n"...))
+	// A slip such as "--write-baseline *.html" must not cost the user a file.
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || !isBaseline(path)) {
+		return fmt.Errorf("%s exists and is not a baseline: remove it, or name another file", path)
+	}
+	return atomicfile.WriteFile(path, append(out, "\n]}\n"...), 0o644)
 }
 
 // isBaseline reports whether the file at path is empty or is a baseline, if
@@ -160,31 +165,6 @@ func (b *Baseline) WriteFile(path string) (err error) {
 func isBaseline(path string) bool {
 	old, err := input.ReadFile(path, limits.Max)
 	return err == nil && (old == "" || new(Baseline).parse(old) == nil || strings.Contains(old, `"fingerprint":`))
-}
-
-func replaceBaseline(path string, data []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		// A slip such as "--write-baseline *.html" must not cost the user a file.
-		if mode = info.Mode(); !mode.IsRegular() || !isBaseline(path) {
-			return fmt.Errorf("%s exists and is not a baseline: remove it, or name another file", path)
-		}
-	}
-	tmp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	_, err = tmp.Write(data)
-	if err = cmp.Or(err, tmp.Chmod(mode), tmp.Sync(), tmp.Close()); err == nil {
-		err = os.Rename(tmp.Name(), path)
-	}
-	if err != nil {
-		os.Remove(tmp.Name())
-	}
-	return err
 }
 
 func identify(r Record, src string, findings []sanitize.Finding) []known {

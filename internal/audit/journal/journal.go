@@ -10,8 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
-	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
+	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 )
 
 // A Journal is an open journal, locked against other runs.
@@ -57,7 +56,7 @@ func open(path string, flag int) (*Journal, error) {
 		return nil, fmt.Errorf("journal: %w", err)
 	}
 	j := &Journal{file: file}
-	if err = lock.Try(file); err == nil {
+	if err = atomicfile.Lock(file); err == nil {
 		err = j.index()
 	}
 	if err != nil {
@@ -147,7 +146,7 @@ func (j *Journal) prepare() error {
 	} else if j.unended {
 		err = j.write([]byte("\n"))
 	}
-	return errors.Join(err, j.Sync(), replace.SyncDir(j.file.Name()))
+	return errors.Join(err, j.Sync(), atomicfile.SyncDir(j.file.Name()))
 }
 
 // Begin opens a new section, which ends the one before it.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
-	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
 )
 
 // An Outcome is what became of one change.
@@ -77,7 +77,7 @@ func (a *Application) inBatches(n int, apply func([]journal.Change) error) error
 // the section. They may hold originals, beside files that no longer need a fix.
 func Sweep(s *journal.Section) {
 	sweep := func(path journal.Bytes) {
-		if f, err := replace.Open(string(path)); err == nil {
+		if f, err := atomicfile.Open(string(path)); err == nil {
 			f.Close()
 		}
 	}
@@ -119,14 +119,14 @@ func compare(now, from, to string) Outcome {
 }
 
 // rewrite calls edit on the file at path, and again if another writer got in the way.
-func rewrite(ctx context.Context, path string, edit func(*replace.File) error) error {
+func rewrite(ctx context.Context, path string, edit func(*atomicfile.File) error) error {
 	for wait := 20 * time.Millisecond; ; wait *= 2 {
-		f, err := replace.Open(path)
+		f, err := atomicfile.Open(path)
 		if err == nil {
 			err = edit(f)
 			f.Close()
 		}
-		if !errors.Is(err, replace.ErrBusy) || wait > 400*time.Millisecond {
+		if !errors.Is(err, atomicfile.ErrBusy) || wait > 400*time.Millisecond {
 			return err
 		}
 		select {

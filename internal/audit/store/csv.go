@@ -55,6 +55,13 @@ func (s csvSyntax) scan(data []byte, atEOF bool, visit func(span)) (int, error) 
 	}
 }
 
+func lineEnd(data []byte, from int, atEOF bool) int {
+	if n := input.LineEnd(data[from:], atEOF); n >= 0 {
+		return from + n
+	}
+	return -1
+}
+
 func (s csvSyntax) endsCell(data []byte, i int) bool {
 	return i == len(data) || data[i] == s.separator || data[i] == '\n' || data[i] == '\r'
 }
@@ -131,7 +138,7 @@ func (l *csvLayout) parse(r *Record) (c cell) {
 	for _, i := range l.key {
 		if i < len(cells) {
 			if key := strings.TrimSpace(unquoteCell(r.raw[cells[i].start:cells[i].end])); key != "" {
-				c.key = append(c.key, readable(key, l.label))
+				c.key = append(c.key, input.Readable(key, l.label))
 			}
 		}
 	}

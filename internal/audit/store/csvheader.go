@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
 // A csvHeader is a row that may be the header, read with one separator.
@@ -50,10 +52,10 @@ func (s csvSyntax) search(data []byte, label, want string) (best csvHeader, wide
 		h := csvHeader{csvSyntax: s, row: row}
 		var match, exact bool
 		n, _ := s.scan(data, true, func(c span) {
-			name := readable(unquoteCell(data[c.start:c.end]), label)
+			name := input.Readable(unquoteCell(data[c.start:c.end]), label)
 			h.names = append(h.names, strings.TrimSpace(name))
-			match = match || sameName(strings.TrimSpace(name), want)
-			exact = exact || sameName(name, want)
+			match = match || input.SameName(strings.TrimSpace(name), want)
+			exact = exact || input.SameName(name, want)
 		})
 		h.text, data = string(trimRow(data[:n])), data[n:]
 		if strings.Contains(h.text, "</") || strings.Contains(h.text, "<") && (best.rank > 0 || !match) {
@@ -66,7 +68,7 @@ func (s csvSyntax) search(data []byte, label, want string) (best csvHeader, wide
 		if !inData && len(named) > len(widest) {
 			widest = named
 		}
-		hasKey := slices.ContainsFunc(named, func(name string) bool { return sameName(name, defaultKey) })
+		hasKey := slices.ContainsFunc(named, func(name string) bool { return input.SameName(name, defaultKey) })
 		for _, sign := range []bool{match, len(named) > 1, hasKey, exact, len(h.names) > 1} {
 			if h.rank *= 2; sign {
 				h.rank++

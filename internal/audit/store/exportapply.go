@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
-	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
 	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
@@ -27,7 +27,7 @@ type edit struct {
 // An exportEditor applies a section to one state of an export.
 type exportEditor struct {
 	*Application
-	file  *replace.File
+	file  *atomicfile.File
 	edits []edit // in the journal's order
 }
 
@@ -35,7 +35,7 @@ func (a *Application) applyExport(ctx context.Context) error {
 	path := string(a.Section.Target.Location)
 	var e exportEditor
 	saved := a.Undo
-	err := rewrite(ctx, path, func(f *replace.File) error {
+	err := rewrite(ctx, path, func(f *atomicfile.File) error {
 		e = exportEditor{Application: a, file: f}
 		if err := e.locate(ctx); err != nil {
 			return err
@@ -262,7 +262,7 @@ func (e *exportEditor) checkReversible(s *rows) error {
 }
 
 // restoreArchive puts the journal's copy of a gzipped export back, if the file holds the same text.
-func (a *Application) restoreArchive(f *replace.File) error {
+func (a *Application) restoreArchive(f *atomicfile.File) error {
 	want := unzippedChecksum(a.Section.Original())
 	if want == nil || !bytes.Equal(want, unzippedChecksum(f.Old())) || bytes.Equal(checksum(a.Section.Original()), checksum(f.Old())) {
 		return nil

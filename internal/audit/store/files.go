@@ -11,8 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
-	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
@@ -108,7 +108,7 @@ func byFile(batch []journal.Change) map[int][]int {
 
 func (a *Application) applyFile(ctx context.Context, c journal.Change) (outcome Outcome, err error) {
 	from, to := a.values(c)
-	err = rewrite(ctx, string(c.Key[0]), func(f *replace.File) error {
+	err = rewrite(ctx, string(c.Key[0]), func(f *atomicfile.File) error {
 		var now strings.Builder
 		if _, err := io.Copy(&now, io.LimitReader(f.Old(), int64(max(len(from), len(to)))+1)); err != nil {
 			return err

@@ -13,8 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
-	"github.com/htmlsieve/htmlsieve/internal/jsonobject"
-	"github.com/htmlsieve/htmlsieve/internal/textpos"
+	"github.com/htmlsieve/htmlsieve/internal/jsonl"
 )
 
 // jsonLines is the layout of one JSON object a line.
@@ -31,9 +30,9 @@ func newJSONLines(start []byte, label string, o Options) (*jsonLines, error) {
 	if len(l.key) == 0 {
 		l.key = []string{defaultKey}
 	}
-	l.parsers.New = func() any { return new(jsonobject.Scanner) }
+	l.parsers.New = func() any { return new(jsonl.Scanner) }
 	start = bytes.TrimSpace(start)
-	first := bytes.TrimSpace(start[:lineEnd(start, 0, true)])
+	first := bytes.TrimSpace(start[:input.LineEnd(start, true)])
 	switch {
 	case bytes.HasPrefix(first, []byte("[")):
 		return nil, errors.New(`the file is a JSON array, not one object a line: convert it with jq -c '.[]'`)
@@ -45,33 +44,33 @@ func newJSONLines(start []byte, label string, o Options) (*jsonLines, error) {
 	return l, nil
 }
 
-func (*jsonLines) split(data []byte, atEOF bool) int { return lineEnd(data, 0, atEOF) }
+func (*jsonLines) split(data []byte, atEOF bool) int { return input.LineEnd(data, atEOF) }
 
 func (l *jsonLines) parse(r *Record) (c cell) {
-	// Files that were joined have a BOM on a later line.
-	line := bytes.TrimPrefix(r.raw, []byte(textpos.BOM))
-	if len(bytes.Trim(line, " \t\r\n\x1a")) == 0 {
+	if len(jsonl.Trim(r.raw)) == 0 {
 		r.Blank = true
 		return c
 	}
-	p := l.parsers.Get().(*jsonobject.Scanner)
+	p := l.parsers.Get().(*jsonl.Scanner)
 	defer l.parsers.Put(p)
-	r.Err = p.Scan(r.raw, len(r.raw)-len(line))
+	r.Err = p.Scan(r.raw)
+	var room [2]jsonl.Member
 	// The members before a syntax error may still name the record.
 	for _, name := range l.key {
-		if m, err := findField(p.Members, r.raw, name); err == nil && r.raw[m.Value] != 'n' {
-			c.key = append(c.key, jsonText(r.raw[m.Value:m.End]))
+		if m := p.Find(room[:0], r.raw, name); len(m) > 0 && r.raw[m[0].Value] != 'n' {
+			c.key = append(c.key, jsonText(r.raw[m[0].Value:m[0].End]))
 		}
 	}
 	if r.Err != nil {
 		return c
 	}
-	m, err := findField(p.Members, r.raw, l.column)
+	found := p.Find(room[:0], r.raw, l.column)
+	m := append(found, jsonl.Member{})[0]
 	switch value := r.raw[m.Value:m.End]; {
-	case errors.Is(err, errNoSuchName) || string(value) == "null":
+	case len(found) > 1:
+		r.Err = fmt.Errorf("more than one field is named %q", l.column)
+	case len(found) == 0 || string(value) == "null":
 		r.Null = true
-	case err != nil:
-		r.Err = err
 	case value[0] != '"':
 		r.Err = fmt.Errorf("the field %q is not a string", l.column)
 	default:
@@ -82,6 +81,17 @@ func (l *jsonLines) parse(r *Record) (c cell) {
 	return c
 }
 
+// jsonText returns a string's content, and any other value as it is written.
+func jsonText(value []byte) string {
+	if value[0] != '"' {
+		return string(value)
+	}
+	if !utf8.Valid(value) {
+		value = []byte(input.Readable(string(value), input.GuessEncoding))
+	}
+	return jsonl.Unquote(value)
+}
+
 // A fieldSearch looks for a field that the user named. JSON has no header, so
 // a misspelt name shows only in that no row has it.
 type fieldSearch struct {
@@ -89,7 +99,7 @@ type fieldSearch struct {
 	found      bool
 	// absent lists the fields of the first row, if that lacked the name.
 	absent error
-	parser jsonobject.Scanner
+	parser jsonl.Scanner
 }
 
 func (l *jsonLines) searches(o Options) []*fieldSearch {
@@ -101,13 +111,13 @@ func (l *jsonLines) searches(o Options) []*fieldSearch {
 }
 
 func (s *fieldSearch) see(raw []byte) {
-	if s.found || s.parser.Scan(raw, 0) != nil {
+	if s.found || s.parser.Scan(raw) != nil {
 		return
 	}
-	if _, err := findField(s.parser.Members, raw, s.name); !errors.Is(err, errNoSuchName) {
+	if s.parser.Find(nil, raw, s.name) != nil {
 		s.found, s.absent = true, nil
 	} else if s.absent == nil {
-		fields := names(s.parser.Members, fieldName)
+		fields := names(s.parser.Members, func(m jsonl.Member) string { return m.Name })
 		s.absent = fmt.Errorf("no record has a field %q: name one with %s; the first has %s", s.name, s.flag, list(fields))
 	}
 }

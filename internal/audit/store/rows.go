@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	chunkBytes = 256 << 10
+	chunkBytes = input.WindowBytes
 	// maxRowBytes does not follow the limits, so that a fix and its undo number rows alike.
 	maxRowBytes = 128 << 20
 )
@@ -54,13 +54,7 @@ type rows struct {
 	gzip *gzip.Header
 	// recode is set if the rows were converted to UTF-8.
 	recode encoding.Encoding
-
-	in     io.Reader
-	window []byte
-	err    error
-	number int64
-	// oversized is set inside a row that is being passed on in pieces.
-	oversized, inQuotes bool
+	reader input.RowReader
 }
 
 // openRows reads the start of an export. An empty kind is found from its first character.
@@ -88,31 +82,34 @@ func openRows(in io.Reader, kind string, o Options) (*rows, error) {
 	case showsUTF8(string(start[:bytes.LastIndexAny(start, "\r\n}")+1])) && !HidesSyntax(label):
 		label = ""
 	}
-	s.in = text
+	s.reader = input.RowReader{In: text, MaxBytes: maxRowBytes, Quoted: s.kind == CSV}
 	// CSV is cut as bytes where it can be, so that the rest of the file is never converted.
 	if HidesSyntax(label) || s.kind == JSONL && cmp.Or(label, input.UTF8) != input.UTF8 {
 		if s.recode, err = htmlindex.Get(label); err != nil {
 			return nil, err
 		}
-		s.in = transform.NewReader(text, s.recode.NewDecoder())
+		s.reader.In = transform.NewReader(text, s.recode.NewDecoder())
 	}
-	s.fill()
-	if rest, ok := bytes.CutPrefix(s.window, []byte(textpos.BOM)); ok {
-		s.bom, s.window = textpos.BOM, rest
+	s.reader.Fill()
+	if rest, ok := bytes.CutPrefix(s.reader.Window, []byte(textpos.BOM)); ok {
+		s.bom, s.reader.Window = textpos.BOM, rest
 	}
-	if s.err != nil && !errors.Is(s.err, io.EOF) && len(s.window) == 0 {
-		return nil, s.err
+	if s.reader.Err != nil && !errors.Is(s.reader.Err, io.EOF) && len(s.reader.Window) == 0 {
+		return nil, s.reader.Err
 	}
-	if errors.Is(s.err, io.EOF) && len(bytes.TrimSpace(s.window)) == 0 {
+	if errors.Is(s.reader.Err, io.EOF) && len(bytes.TrimSpace(s.reader.Window)) == 0 {
 		return nil, errEmpty
 	}
 	if s.kind == JSONL {
-		s.layout, err = newJSONLines(s.window, label, o)
+		s.layout, err = newJSONLines(s.reader.Window, label, o)
 	} else {
-		s.layout, err = newCSV(s.window, label, o)
+		s.layout, err = newCSV(s.reader.Window, label, o)
 	}
-	if err != nil && bytes.IndexByte(s.window, 0) >= 0 {
+	if err != nil && bytes.IndexByte(s.reader.Window, 0) >= 0 {
 		err = errors.New("the file is not text: save a workbook as CSV, or give --encoding utf-16le for UTF-16 without a byte order mark")
+	}
+	if err == nil {
+		s.reader.Split = s.split
 	}
 	return s, err
 }
@@ -122,62 +119,18 @@ func HidesSyntax(label string) bool {
 	return label == "utf-16le" || label == "utf-16be" || label == "iso-2022-jp"
 }
 
-// fill moves the window to a new buffer, as workers still hold rows of the old one.
-func (s *rows) fill() {
-	buf := make([]byte, min(2*len(s.window), maxRowBytes)+chunkBytes)
-	n := copy(buf, s.window)
-	for n < len(buf) && s.err == nil {
-		var m int
-		m, s.err = s.in.Read(buf[n:])
-		n += m
-	}
-	s.window = buf[:n]
-}
-
 // next returns the next row, or [io.EOF]. A row past maxRowBytes comes as an
 // [ErrTooLarge] record followed by blank ones.
 func (s *rows) next() (Record, error) {
-	for ; ; s.fill() {
-		atEOF := errors.Is(s.err, io.EOF)
-		switch {
-		case len(s.window) == 0:
-		case s.oversized:
-			return s.piece(Record{Blank: true}), nil
-		default:
-			n := s.split(s.window, atEOF)
-			if n > maxRowBytes || n < 0 && len(s.window) > maxRowBytes {
-				s.number++
-				s.oversized, s.inQuotes = true, false
-				return s.piece(Record{Err: ErrTooLarge}), nil
-			}
-			if n >= 0 {
-				s.number++
-				return s.take(Record{}, n), nil
-			}
-		}
-		if atEOF {
-			return Record{}, io.EOF
-		} else if s.err != nil {
-			return Record{}, fmt.Errorf("after %s: %w", s.place(s.number), s.err)
-		}
+	row, err := s.reader.Next()
+	if err != nil {
+		return Record{}, fmt.Errorf("after %s: %w", s.place(row.Number), err)
 	}
-}
-
-func (s *rows) take(r Record, n int) Record {
-	r.row, r.raw, s.window = s.number, s.window[:n:n], s.window[n:]
-	return r
-}
-
-func (s *rows) piece(r Record) Record {
-	for i, b := range s.window {
-		if b == '"' && s.kind == CSV {
-			s.inQuotes = !s.inQuotes
-		} else if b == '\n' && !s.inQuotes {
-			s.oversized = false
-			return s.take(r, i+1)
-		}
+	r := Record{row: row.Number, raw: row.Data, Blank: row.Continued}
+	if row.TooLong {
+		r.Err = ErrTooLarge
 	}
-	return s.take(r, len(s.window))
+	return r, nil
 }
 
 // load parses a record from next.
@@ -221,49 +174,5 @@ func (s *rows) writer(w io.Writer) (*bufio.Writer, func() error) {
 	}
 }
 
-// lineEnd returns the offset after the first LF, CRLF or CR at or after from,
-// or -1 if more data must decide.
-func lineEnd(data []byte, from int, atEOF bool) int {
-	// Stepping keeps a file with one kind of line end from being searched whole for the other.
-	const step = 1024
-	for ; from < len(data); from += step {
-		part := data[from:min(from+step, len(data))]
-		lf := bytes.IndexByte(part, '\n')
-		if lf >= 0 {
-			part = part[:lf]
-		}
-		cr := bytes.IndexByte(part, '\r')
-		switch end := from + cr + 1; {
-		case cr < 0 && lf >= 0:
-			return from + lf + 1
-		case cr < 0 || end == len(data):
-		case data[end] == '\n':
-			return end + 1
-		default:
-			return end
-		}
-	}
-	if atEOF {
-		return len(data)
-	}
-	return -1
-}
-
 // trimRow also drops the BOM that a later row has where files were joined.
 func trimRow(raw []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(raw, []byte(textpos.BOM))) }
-
-// GuessEncoding is how bytes of an unknown encoding are read: as Excel and most
-// other Western programs write them.
-const GuessEncoding = "windows-1252"
-
-// readable returns a name or key as text. label may be empty.
-func readable(data, label string) string {
-	if IsASCII(data) {
-		return data
-	}
-	doc, err := input.Decode(data, label)
-	if err != nil {
-		doc, _ = input.Decode(data, GuessEncoding)
-	}
-	return doc.Text
-}

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"slices"
+
+	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
 func sqliteDialect(dsn string) dialect {
@@ -52,7 +54,7 @@ func describeSQLite(ctx context.Context, d *database, r *relation) error {
 	} else if len(r.primary) == 0 || indexed {
 		r.unique = nil
 		for _, name := range []string{"rowid", "_rowid_", "oid"} {
-			if !slices.ContainsFunc(r.columns, func(c *column) bool { return sameName(c.name, name) }) {
+			if !slices.ContainsFunc(r.columns, func(c *column) bool { return input.SameName(c.name, name) }) {
 				r.unique, r.rowid = []*column{sqliteColumn(d, name)}, true
 				r.columns = append(r.columns, r.unique[0])
 				break

@@ -12,9 +12,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
+	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
 // The kinds of source.
@@ -119,16 +118,12 @@ type Source interface {
 	Close()
 }
 
-func sameName(a, b string) bool {
-	return strings.EqualFold(a, b) || strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b))
-}
-
 var errNoSuchName = errors.New("there is no")
 
 // pick returns the index of want among names. An exact match wins over one in
 // another letter case. what is the kind of name, for errors.
 func pick(what string, names []string, want string) (int, error) {
-	for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, sameName} {
+	for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, input.SameName} {
 		found := -1
 		for i, name := range names {
 			if !equal(name, want) {

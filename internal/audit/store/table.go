@@ -199,10 +199,10 @@ func (t *table) Load(r *Record) {
 	r.Encoding, r.Narrow = t.html.encoding, t.html.narrow
 	switch {
 	case t.html.foreign && !IsASCII(r.Data):
-		r.Encoding, r.Guessed = cmp.Or(t.options.Encoding, GuessEncoding), t.options.Encoding == ""
+		r.Encoding, r.Guessed = cmp.Or(t.options.Encoding, input.GuessEncoding), t.options.Encoding == ""
 	case t.kind == SQLite && !r.blob && t.options.Encoding == "" && utf8.ValidString(r.Data):
 		r.Encoding = input.UTF8
-	case r.Encoding == GuessEncoding && utf8.ValidString(r.Data):
+	case r.Encoding == input.GuessEncoding && utf8.ValidString(r.Data):
 		// Old applications keep UTF-8 in latin1 columns. Read as latin1, cleaning would break its sequences.
 		r.Encoding = ""
 	}

@@ -1,6 +1,6 @@
 //go:build unix && !aix
 
-package lock
+package atomicfile
 
 import (
 	"errors"
@@ -9,11 +9,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Try locks f until it is closed or the process ends, or returns [ErrHeld].
+// Lock locks f until it is closed or the process ends, or fails at once.
 // On a file system without locks it does nothing.
-func Try(f *os.File) error {
+func Lock(f *os.File) error {
 	if errors.Is(unix.Flock(int(f.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
-		return ErrHeld
+		return errors.New("another program has locked it")
 	}
 	return nil
 }

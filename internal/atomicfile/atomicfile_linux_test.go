@@ -1,4 +1,4 @@
-package replace_test
+package atomicfile_test
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/htmlsieve/htmlsieve/internal/audit/replace"
+	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 )
 
 func check(t *testing.T, err error) {
@@ -24,7 +24,7 @@ func check(t *testing.T, err error) {
 }
 
 func rewrite(path string, edit func(old string) string) error {
-	f, err := replace.Open(path)
+	f, err := atomicfile.Open(path)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func TestNoAppendIsLost(t *testing.T) {
 	for len(done) == 0 {
 		if err := rewrite(path, strings.ToUpper); err == nil {
 			replaced++
-		} else if !errors.Is(err, replace.ErrBusy) {
+		} else if !errors.Is(err, atomicfile.ErrBusy) {
 			t.Fatal(err)
 		}
 	}
@@ -113,14 +113,14 @@ func TestALateWriterKeepsItsFile(t *testing.T) {
 		for data := []byte{}; string(data) != "OLD" && len(done) == 0; data, _ = os.ReadFile(path) {
 			time.Sleep(time.Millisecond)
 		}
-		other, second := replace.Open(path)
+		other, second := atomicfile.Open(path)
 		if second == nil {
 			other.Close()
 		}
 		check(t, os.WriteFile(fmt.Sprint("/proc/self/fd/", found), []byte("late"), 0o600))
 		check(t, unix.Close(found))
-		if errors.Is(<-done, replace.ErrBusy) {
-			if data, _ := os.ReadFile(path); string(data) != "late" || !errors.Is(second, replace.ErrBusy) {
+		if errors.Is(<-done, atomicfile.ErrBusy) {
+			if data, _ := os.ReadFile(path); string(data) != "late" || !errors.Is(second, atomicfile.ErrBusy) {
 				t.Errorf("the file holds %q, and a second replacement gave %v", data, second)
 			}
 			return

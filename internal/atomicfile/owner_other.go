@@ -1,6 +1,6 @@
 //go:build !unix
 
-package replace
+package atomicfile
 
 // SyncDir does nothing: this system cannot sync a folder.
 func SyncDir(string) error { return nil }

@@ -1,8 +1,9 @@
-// Package replace swaps a file's content atomically, unless someone else
-// writes to the file meanwhile.
-package replace
+// Package atomicfile replaces a file's content in one step, so that a crash
+// leaves either the old or the new.
+package atomicfile
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,8 +12,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-
-	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
 )
 
 // ErrBusy means that the file was left alone because someone else wrote to it,
@@ -29,7 +28,25 @@ type File struct {
 	info  fs.FileInfo
 }
 
-// Open starts to replace the file at path, or the file that it links to.
+// WriteFile puts data in the file at path, or the file that it links to,
+// whoever else writes to it. A file that exists keeps its mode.
+func WriteFile(path string, data []byte, mode fs.FileMode) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode()
+	}
+	f := &File{path: path, tempPath: filepath.Join(filepath.Dir(path), ".htmlsieve-"+rand.Text()+".tmp")}
+	defer f.Close()
+	if _, err := f.Write(data); err != nil {
+		return err
+	}
+	return f.commit(mode, func() error { return os.Rename(f.tempPath, path) })
+}
+
+// Open starts to replace the file at path, or the file that it links to, unless
+// someone else writes to it meanwhile.
 func Open(path string) (*File, error) {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -44,7 +61,7 @@ func Open(path string) (*File, error) {
 		return nil, err
 	}
 	f := &File{path: path, old: old}
-	if f.info, err = old.Stat(); err == nil && (lock.Try(old) != nil || !unchanged(path, f.info)) {
+	if f.info, err = old.Stat(); err == nil && (Lock(old) != nil || !unchanged(path, f.info)) {
 		err = ErrBusy
 	}
 	if err != nil {
@@ -91,10 +108,14 @@ func (f *File) Commit() error {
 	if err := f.copyOwner(); err != nil {
 		return fmt.Errorf("cannot keep the owner of %s: %w", f.path, err)
 	}
-	if err := errors.Join(f.temp.Chmod(f.info.Mode()), f.temp.Sync(), f.temp.Close()); err != nil {
+	return f.commit(f.info.Mode(), f.swap)
+}
+
+func (f *File) commit(mode fs.FileMode, rename func() error) error {
+	if err := errors.Join(f.temp.Chmod(mode), f.temp.Sync(), f.temp.Close()); err != nil {
 		return err
 	}
-	if err := f.swap(); err != nil {
+	if err := rename(); err != nil {
 		return err
 	}
 	return SyncDir(f.path)
@@ -106,10 +127,11 @@ func (f *File) Close() {
 		f.temp.Close()
 		os.Remove(f.tempPath)
 	}
-	if f.guard != nil {
-		f.guard.Close()
+	for _, file := range []*os.File{f.guard, f.old} {
+		if file != nil {
+			file.Close()
+		}
 	}
-	f.old.Close()
 }
 
 // unchanged reports whether path still names the file, as it was.

@@ -1,4 +1,4 @@
-package jsonobject
+package jsonl
 
 import (
 	"encoding/json"
@@ -20,8 +20,8 @@ func TestScan(t *testing.T) {
 		{`{} {}`, errTrailing.Error()},
 		{`{1:2}`, "not valid JSON at byte 2"},
 	} {
-		data := "--" + c[0]
-		err := s.Scan([]byte(data), 2)
+		data := "\ufeff" + c[0]
+		err := s.Scan([]byte(data))
 		var got strings.Builder
 		for _, m := range s.Members {
 			fmt.Fprintf(&got, "%s %s %s; ", m.Name, data[m.Key:m.KeyEnd], data[m.Value:m.End])

@@ -1,4 +1,4 @@
-package replace
+package atomicfile
 
 import (
 	"bytes"
@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/htmlsieve/htmlsieve/internal/audit/internal/lock"
 )
 
 // grace is how long a program may take from finding the old file to opening it.
@@ -25,7 +23,7 @@ func (f *File) swap() error {
 		return err
 	}
 	if f.guard, err = os.Open(f.tempPath); err == nil {
-		err = lock.Try(f.guard)
+		err = Lock(f.guard)
 	}
 	if err != nil {
 		return err

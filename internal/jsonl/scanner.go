@@ -1,14 +1,18 @@
-// Package jsonobject finds the members of a JSON object, so that one value can
+// Package jsonl finds the fields in a line of JSON Lines, so that one value can
 // be read or replaced while every other byte stays.
-package jsonobject
+package jsonl
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
 )
 
 // The errors for a line that holds something else than exactly one object.
@@ -34,8 +38,41 @@ type Scanner struct {
 	in      bytes.Buffer
 }
 
-// Scan checks that data[start:] is one object, and finds its members in data.
-func (s *Scanner) Scan(data []byte, start int) error {
+// Trim returns a line without white space at its ends, and without the BOM and
+// end-of-file mark that are left where files were joined.
+func Trim(line []byte) []byte {
+	return bytes.Trim(bytes.TrimPrefix(line, []byte(textpos.BOM)), " \t\r\n\x1a")
+}
+
+// Scan checks that line is one object, and finds its members.
+func (s *Scanner) Scan(line []byte) error {
+	return s.scan(line, len(line)-len(bytes.TrimPrefix(line, []byte(textpos.BOM))))
+}
+
+// Find appends the members of the scanned line that name could mean: each that
+// has it in any letter case, as programs disagree on which of them counts.
+// Failing that, a dot leads into an inner object.
+func (s *Scanner) Find(found []Member, line []byte, name string) []Member {
+	before := len(found)
+	for _, m := range s.Members {
+		if input.SameName(m.Name, name) {
+			found = append(found, m)
+		}
+	}
+	outer, inner, dotted := strings.Cut(name, ".")
+	if len(found) > before || !dotted {
+		return found
+	}
+	var child Scanner
+	for _, m := range s.Find(nil, line, outer) {
+		if child.scan(line[:m.End], m.Value) == nil {
+			found = child.Find(found, line, inner)
+		}
+	}
+	return found
+}
+
+func (s *Scanner) scan(data []byte, start int) error {
 	previous := s.Members[:cap(s.Members)]
 	s.Members = s.Members[:0]
 	s.in = *bytes.NewBuffer(data[start:]) // the decoder reads a bytes.Buffer in place
@@ -57,7 +94,7 @@ func (s *Scanner) Scan(data []byte, start int) error {
 		if name := data[m.Key+1 : m.KeyEnd-1]; i < len(previous) && previous[i].Name == string(name) && bytes.IndexByte(name, '\\') < 0 {
 			m.Name = previous[i].Name
 		} else {
-			m.Name = Unquote(data[m.Key:m.KeyEnd])
+			m.Name = Unquote([]byte(input.Readable(string(data[m.Key:m.KeyEnd]), "")))
 		}
 		s.Members = append(s.Members, m)
 	}
@@ -81,4 +118,10 @@ func syntaxError(err error) error {
 		return fmt.Errorf("not valid JSON at byte %d: %w", syntax.ByteOffset+1, syntax.Err)
 	}
 	return errCutOff
+}
+
+// Unquote decodes a JSON string. An invalid byte or lone surrogate becomes U+FFFD.
+func Unquote(quoted []byte) string {
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
+	return string(text)
 }
