@@ -3,6 +3,7 @@ package sanitize
 import (
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
@@ -12,33 +13,26 @@ import (
 // those set a background. Light text in a mail is unreadable without it.
 func (p *pass) keepBackground() {
 	body := &p.doc.BodyTag
-	if body.Attrs.Start == body.Attrs.End || p.context != "div" || !p.styles["background-color"] {
-		return
-	}
-	rule := p.compiled.Element(names.InHTML, names.Div, "div").Attribute(names.Style, "style")
-	forced, fate := p.judgeAdded(names.Div)
-	if rule == nil || fate != verdict.Keep {
+	if body.Attrs.Start == body.Attrs.End || p.context != "div" || !p.rules.ListsStyle("background-color") {
 		return
 	}
 	style := p.legacyColor(body, names.Bgcolor, "background-color") + p.legacyColor(body, names.Text, "color")
 	if a := p.doc.Find(body, names.Style); a != nil {
 		style += p.doc.Value(a)
 	}
-	div := tree.Node{Name: names.Div, Span: body.Span}
-	p.el, p.at, p.tag = &div, &tree.Attr{Name: names.Style}, p.tag[:0]
-	lint := p.silence()
-	style, ok := p.allowedValue(rule, strings.TrimSuffix(style, "; "))
-	if p.lint, p.at = lint, nil; !ok || !strings.Contains(style, "background") {
-		return
+	id := p.doc.NewElement(names.Div, body.Span)
+	p.doc.AddAttr(id, names.Style, strings.TrimSuffix(style, "; "))
+	div := &p.doc.Nodes[id]
+	attrs := p.filter.Element(div, nil).Attrs
+	if style, _ = verdict.Find(attrs, "style"); strings.Contains(style, "background") {
+		p.lint.Node(diag.BackgroundKept, div)
+		p.out.Open(tree.Root, div, attrs)
 	}
-	p.note(&backgroundKept, body.Span)
-	p.writeAttr("style", style)
-	p.out.open(tree.Root, &div, append(p.tag, forced...))
 }
 
 // legacyColor returns a colour attribute as a declaration, or "".
 func (p *pass) legacyColor(n *tree.Node, attribute names.Name, property string) string {
-	color := p.attrValue(n, attribute)
+	color := p.doc.Keyword(n, attribute)
 	if color == "" {
 		return ""
 	}

@@ -6,9 +6,11 @@ import (
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/diag"
+	"github.com/htmlsieve/htmlsieve/internal/filter"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
-	"github.com/htmlsieve/htmlsieve/internal/verdict"
+	"github.com/htmlsieve/htmlsieve/internal/serialize"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
@@ -61,28 +63,15 @@ func (e *ConfigError) Error() string { return e.Cause }
 // A Sanitizer cleans HTML. It is immutable and safe for concurrent use.
 // Make one and keep it: it caches the policy's verdicts.
 type Sanitizer struct {
-	// One of compiled and opaque is set.
-	compiled *verdict.Compiled
-	opaque   *verdict.Opaque
-	styles   map[string]bool
-	// urls holds the rules for each use. With an opaque policy they may be nil.
-	urls     [urlcheck.Embed + 1]*urlcheck.Checker
-	base     urlcheck.URL
-	idPrefix string
-	// sandbox is forced on iframes if namesHosts.
-	sandbox    string
-	namesHosts bool
-
-	limits      limits.Limits
+	rules   *filter.Rules
+	options filter.Options
+	limits  limits.Limits
+	// context is empty for a whole document.
 	context     string
 	holdsText   bool
 	escape      bool
-	hook        func(URLRef) (string, bool)
 	maxFindings int
-	muted       [ruleCount]bool
-
-	// waived lets tests prove that each rule of the floor is needed.
-	waived floor.Rule
+	muted       diag.RuleSet
 }
 
 // New returns a Sanitizer, or says what is wrong with c.
@@ -104,20 +93,26 @@ func New(c Config) (*Sanitizer, error) {
 	s := &Sanitizer{
 		limits:      c.Limits.Or(p.Limits).WithDefaults(),
 		escape:      c.Escape,
-		hook:        c.URLHook,
 		maxFindings: cmp.Or(c.MaxFindings, DefaultMaxFindings),
 	}
 	for _, name := range c.Mute {
-		id, ok := ruleNamed(name)
-		if !ok {
+		if !s.muted.Add(name) {
 			return nil, &ConfigError{"Mute", fmt.Sprintf("unknown rule %q", name)}
 		}
-		s.muted[id] = true
 	}
 	if err := s.setContext(ascii.Lower(c.Context), c.Document); err != nil {
 		return nil, err
 	}
-	if err := s.setPolicy(p); err != nil {
+	var hook filter.URLHook
+	if c.URLHook != nil {
+		hook = func(u urlcheck.URL, element, attribute string, use urlcheck.Use) (string, bool) {
+			return c.URLHook(URLRef{u, element, attribute, use})
+		}
+	}
+	s.options.IDPrefix = p.IDPrefix
+	s.options.Base, _ = urlcheck.Parse(p.URLs.Base) // The policy is valid.
+	var err error
+	if s.rules, err = filter.NewRules(p, hook); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -132,7 +127,7 @@ func (s *Sanitizer) setContext(context string, document bool) error {
 	}
 	s.context = cmp.Or(context, "div")
 	name := names.Lookup(s.context)
-	s.holdsText = !holdsOnlyTableParts(name)
+	s.holdsText = !serialize.HoldsOnlyTableParts(name)
 	var cause string
 	switch {
 	case !floor.IsName(s.context):
@@ -151,58 +146,4 @@ func (s *Sanitizer) setContext(context string, document bool) error {
 		return nil
 	}
 	return &ConfigError{"Context", fmt.Sprintf("context %q %s", context, cause)}
-}
-
-// setPolicy takes over p, which is valid.
-func (s *Sanitizer) setPolicy(p *policy.Policy) error {
-	s.idPrefix = p.IDPrefix
-	var err error
-	if s.base, err = urlcheck.Parse(p.URLs.Base); err != nil {
-		return err
-	}
-	var frames urlcheck.Rules
-	if s.namesHosts = len(p.Iframes.Hosts) > 0; s.namesHosts {
-		frames = urlcheck.Rules{Schemes: []string{"https"}, AllowHosts: p.Iframes.Hosts}
-		if p.Iframes.Sandbox == nil {
-			p.Iframes.Sandbox = policy.DefaultSandbox()
-		}
-		s.sandbox = ascii.Lower(strings.Join(p.Iframes.Sandbox, " "))
-	}
-	for use, rules := range [...]urlcheck.Rules{urlcheck.Link: p.URLs.Link, urlcheck.Media: p.URLs.Media, urlcheck.Embed: frames} {
-		if p.Bluemonday() != nil && len(rules.Schemes) == 0 && !rules.Relative {
-			continue
-		}
-		if s.urls[use], err = rules.Compile(); err != nil {
-			return err
-		}
-	}
-	if p.Bluemonday() != nil {
-		s.opaque = verdict.NewOpaque(p.Bluemonday())
-		return nil
-	}
-	s.styles = make(map[string]bool, len(p.Styles))
-	for _, property := range p.Styles {
-		if !strings.HasPrefix(property, "--") {
-			property = ascii.Lower(property)
-		}
-		s.styles[property] = true
-	}
-	if s.namesHosts {
-		allowFrames(p)
-	}
-	s.compiled = verdict.Compile(p)
-	return nil
-}
-
-// allowFrames allows what embed codes are made of, under the policy's own rules for an iframe.
-func allowFrames(p *policy.Policy) {
-	var own policy.Element
-	for key, e := range p.Elements {
-		if strings.EqualFold(key, "iframe") {
-			own = e
-		}
-	}
-	p.Unwrap("iframe").Allow(policy.Element{Attributes: map[string]policy.Attribute{
-		"src": {}, "title": {}, "width": {}, "height": {}, "allowfullscreen": {}, "loading": {},
-	}}, "iframe").Allow(own, "iframe")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/corpus"
 	"github.com/htmlsieve/htmlsieve/internal/soup"
+	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
 
@@ -69,18 +70,18 @@ func FuzzCost(f *testing.F) {
 			if p.clean(); p.budget.Nodes > 2*len(src) || p.budget.Reconstruction > int64(12*len(src)) {
 				t.Fatalf("%d nodes and %d of reconstruction", p.budget.Nodes, p.budget.Reconstruction)
 			}
-			if p.lint {
+			if p.lint != nil {
 				p.result()
 			}
-			_, _ = p.end() // Cleaned or refused, either is right.
+			_, _ = p.end(nil) // Cleaned or refused, either is right.
 			return time.Since(start) / time.Duration(len(src))
 		}
 		perByte := cost()
 		climb(uint(perByte))
 		// A user's bluemonday policy has an allowance for CSS, whatever the size.
 		ceiling := time.Microsecond
-		if s.opaque != nil {
-			ceiling += styleAllowance * time.Microsecond / size
+		if int(which)%len(setups) == 3 {
+			ceiling += verdict.StyleAllowance * time.Microsecond / size
 		}
 		if fuzzing && perByte > ceiling && min(cost(), cost(), cost()) > ceiling {
 			t.Fatalf("%v a byte", perByte)

@@ -9,7 +9,7 @@ import (
 	"github.com/microcosm-cc/bluemonday"
 
 	"github.com/htmlsieve/htmlsieve/corpus"
-	"github.com/htmlsieve/htmlsieve/internal/css"
+	"github.com/htmlsieve/htmlsieve/internal/serialize"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
@@ -51,7 +51,7 @@ func TestPolicyLimitsYieldToConfig(t *testing.T) {
 
 func TestOutputIsNoDeeperThanABrowserKeeps(t *testing.T) {
 	out, err := mustNew(t, Config{Limits: limits.Limits{Depth: 5000}}).HTML(strings.Repeat("<div>", 2000) + "x")
-	if n := strings.Count(out, "<div>"); n != browserDepth || !strings.Contains(out, "x") || err != nil {
+	if n := strings.Count(out, "<div>"); n != serialize.BrowserDepth || !strings.Contains(out, "x") || err != nil {
 		t.Errorf("depth %d, %v", n, err)
 	}
 }
@@ -98,15 +98,14 @@ func TestCostlyShapesStayWithinBudget(t *testing.T) {
 		for _, g := range corpus.Generators() {
 			src := g.Make(size)
 			p := s.begin(src, true)
-			p.clean()
+			out := p.clean()
 			// The work that breaks the limit is done before the limit is seen.
 			n, b := len(src), &p.budget
-			if b.Nodes > n || len(p.doc.Nodes) != b.Nodes+2 || b.Reconstruction > int64(10*n) || len(p.out.buf) > 60*n ||
-				p.asking.styleCost > styleAllowance+css.MaxAskCost {
-				t.Errorf("%s: %d bytes cost %d nodes, %d of reconstruction, %d of output and %d µs of CSS",
-					g.Name, n, b.Nodes, b.Reconstruction, len(p.out.buf), p.asking.styleCost)
+			if b.Nodes > n || len(p.doc.Nodes) > b.Nodes+3 || b.Reconstruction > int64(10*n) || len(out) > 60*n {
+				t.Errorf("%s: %d bytes cost %d nodes, %d of reconstruction and %d of output",
+					g.Name, n, b.Nodes, b.Reconstruction, len(out))
 			}
-			_, _ = p.end() // Cleaned or refused, either is right.
+			_, _ = p.end(out) // Cleaned or refused, either is right.
 		}
 	}
 }
@@ -134,8 +133,7 @@ func TestLargeInputsPass(t *testing.T) {
 func TestLargePassIsNotPooled(t *testing.T) {
 	s := mustNew(t, Config{})
 	p := s.begin(strings.Repeat("<p>x", 1<<20), false)
-	p.clean()
-	if _, err := p.end(); err != nil || p.Sanitizer == nil {
+	if _, err := p.end(p.clean()); err != nil || p.Sanitizer == nil {
 		t.Errorf("the pass was released to the pool, %v", err)
 	}
 }

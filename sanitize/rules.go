@@ -1,9 +1,6 @@
 package sanitize
 
-import (
-	"slices"
-	"strings"
-)
+import "github.com/htmlsieve/htmlsieve/internal/diag"
 
 // A Rule is a kind of finding.
 type Rule struct {
@@ -21,64 +18,10 @@ type Rule struct {
 }
 
 // Rules returns every rule, the most severe first.
-func Rules() []Rule { return slices.Clone(rules[:]) }
-
-type ruleID uint8
-
-func ruleNamed(name string) (ruleID, bool) {
-	i := slices.IndexFunc(rules[:], func(r Rule) bool { return strings.EqualFold(r.Name, name) })
-	return ruleID(i), i >= 0
+func Rules() []Rule {
+	rules := make([]Rule, len(diag.Rules))
+	for i, r := range &diag.Rules {
+		rules[i] = Rule{r.Name, Severity(r.Severity), r.Summary, r.Explanation, r.Example, r.Policy, r.Flags}
+	}
+	return rules
 }
-
-const (
-	ruleScriptElement ruleID = iota
-	ruleEventHandler
-	ruleURLScheme
-	ruleScriptCSS
-	ruleActiveContent
-	ruleHiddenScript
-	ruleLimitInput // The limits are in the order of limits.Kind.
-	ruleLimitDepth
-	ruleLimitNodes
-	ruleLimitAttributes
-	ruleLimitReconstruction
-	ruleLimitOutput
-
-	ruleElementForbidden
-	ruleElementNotAllowed
-	ruleAttributeNotAllowed
-	ruleClassNotAllowed
-	ruleCSSNotAllowed
-	ruleCSSOverlay
-	ruleURLNotAllowed
-	ruleURLMalformed
-	ruleURLUserinfo
-	ruleUnclosed
-	ruleStrayTag
-	ruleLooseItem
-	ruleCutOff
-	ruleCannotNest
-	ruleInvalidUTF8
-
-	ruleMisnested
-	ruleMissingEndTag
-	ruleIgnoredTag
-	ruleFosterParented
-	ruleRestructured
-	ruleDuplicateAttribute
-	ruleDocumentTag
-	ruleComment
-	ruleEscaped
-	ruleAttributeForced
-	ruleIDPrefixed
-	ruleCSSRewritten
-	ruleReferenceAmbiguous
-	ruleReferenceInvalid
-	ruleReferenceC1
-	ruleReferenceEscapedTwice
-	ruleURLReencoded
-	ruleURLEncodedTwice
-	ruleURLMisleading
-
-	ruleCount
-)

@@ -43,8 +43,7 @@ func (s *Sanitizer) HTML(src string) (string, error) {
 		return src, nil
 	}
 	p := s.begin(src, false)
-	p.clean()
-	return p.end()
+	return p.end(p.clean())
 }
 
 // isPlainText reports whether src is its own output without being parsed.
@@ -57,10 +56,10 @@ func (s *Sanitizer) isPlainText(src string) bool {
 // With a *[limits.Error], the Result has no HTML, and a finding for the limit.
 func (s *Sanitizer) Lint(src string) (Result, error) {
 	p := s.begin(src, true)
-	p.clean()
+	out := p.clean()
 	result := p.result()
 	var err error
-	result.HTML, err = p.end()
+	result.HTML, err = p.end(out)
 	return result, err
 }
 
@@ -70,8 +69,10 @@ func (s *Sanitizer) Lint(src string) (Result, error) {
 // The result is text, not HTML. Escape it like any other.
 func (s *Sanitizer) Text(src string) (string, error) {
 	p := s.begin(src, false)
-	p.extractText()
-	return p.end()
+	if !p.budget.OK() {
+		return p.end(nil)
+	}
+	return p.end(p.text.Write(&p.doc.Document, &p.budget, p.filter.Drops))
 }
 
 // Limits returns the limits in force, with no zero field.

@@ -101,7 +101,6 @@ func peers() {
 		}
 	}
 	var lead, lint, wrap []float64
-	mean := 1.0
 	for k := range kinds {
 		fastest := speeds[alone][k]
 		if speeds[ammonia][k] > fastest {
@@ -109,9 +108,16 @@ func peers() {
 		}
 		lead, lint = append(lead, speeds[cleaned][k]/fastest), append(lint, speeds[linted][k]/speeds[cleaned][k])
 		wrap = append(wrap, speeds[wrapped][k]/speeds[alone][k])
-		mean *= math.Pow(wrap[k], 1/float64(len(kinds)))
 	}
-	row("**`HTML` ÷ the fastest peer**", "**%.2f**", lead...)
+	row(fmt.Sprintf("**`HTML` ÷ the fastest peer** (geometric mean %.2f)", geometricMean(lead)), "**%.2f**", lead...)
 	row("`Lint` ÷ `HTML`", "%.2f", lint...)
-	row(fmt.Sprintf("`FromBluemonday` ÷ bluemonday (geometric mean %.2f)", mean), "%.2f", wrap...)
+	row(fmt.Sprintf("`FromBluemonday` ÷ bluemonday (geometric mean %.2f)", geometricMean(wrap)), "%.2f", wrap...)
+}
+
+func geometricMean(values []float64) float64 {
+	mean := 1.0
+	for _, v := range values {
+		mean *= math.Pow(v, 1/float64(len(values)))
+	}
+	return mean
 }

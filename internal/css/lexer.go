@@ -12,7 +12,6 @@ import (
 type lexer struct {
 	src   string
 	buf   []byte
-	input *parse.Input
 	lexer *lex.Lexer
 	name  []byte
 
@@ -21,20 +20,11 @@ type lexer struct {
 	prevEnd    int
 }
 
-// reset moves to the first token of src. A parse.Input cannot be given new
-// bytes without allocating, so src is copied to the end of the ones it has.
+// reset moves to the first token of src.
 func (l *lexer) reset(src string) {
-	if l.input == nil || len(src) > len(l.buf) {
-		size := max(len(src), 2*len(l.buf), 256)
-		l.buf = make([]byte, size, size+1) // with room for the Input's final NUL
-		l.input = parse.NewInputBytes(l.buf)
-		l.lexer = lex.NewLexer(l.input)
-	}
-	l.src, l.end = src, 0
-	copy(l.buf[len(l.buf)-len(src):], src)
-	l.input.Reset()
-	l.input.Move(len(l.buf) - len(src))
-	l.input.Skip()
+	// The spare byte saves the library a copy, as NewInputBytes says.
+	l.src, l.buf, l.end = src, append(append(l.buf[:0], src...), 0)[:len(src)], 0
+	l.lexer = lex.NewLexer(parse.NewInputBytes(l.buf))
 	l.next()
 }
 
@@ -44,7 +34,7 @@ func (l *lexer) next() {
 		kind, data := l.lexer.Next()
 		l.kind, l.start, l.end = kind, l.end, l.end+len(data)
 		if kind == lex.FunctionToken && hasEscape(l.text()) {
-			l.relexURL(data)
+			l.relexURL()
 		}
 		if kind != lex.WhitespaceToken && kind != lex.CommentToken {
 			return
@@ -54,15 +44,16 @@ func (l *lexer) next() {
 
 // relexURL reads on to the end of the URL if the function just read is a "url("
 // spelled with hexadecimal escapes, which the library does not see through.
-func (l *lexer) relexURL(function []byte) {
+func (l *lexer) relexURL() {
 	const plain = "url("
 	l.name = appendUnescaped(l.name[:0], l.text())
 	if string(ascii.LowerBytes(l.name)) != plain {
 		return
 	}
-	copy(function[len(function)-len(plain):], plain)
-	l.input.Move(-len(plain))
-	l.input.Skip()
+	// The old lexer is done with our copy, and a new one reads the plain spelling.
+	rest := l.buf[l.end-len(plain):]
+	copy(rest, plain)
+	l.lexer = lex.NewLexer(parse.NewInputBytes(rest))
 	kind, data := l.lexer.Next()
 	l.kind, l.end = kind, l.end-len(plain)+len(data)
 }

@@ -193,11 +193,8 @@ func ForbidsData(mediaType string, use urlcheck.Use) bool {
 	return kind != "image" && kind != "audio" && kind != "video" && mediaType != "text/vtt"
 }
 
-// ForbidsURL reports whether rule ScriptURL forbids u.
-func ForbidsURL(u urlcheck.URL, use urlcheck.Use) bool {
-	if u.Scheme() != "data" {
-		return ForbidsScheme(u.Scheme())
-	}
+// ForbidsDataURL is ForbidsData for a data: URL, which may be malformed.
+func ForbidsDataURL(u urlcheck.URL, use urlcheck.Use) bool {
 	data, ok := u.Data()
 	return !ok || ForbidsData(data.MediaType, use)
 }

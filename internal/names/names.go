@@ -2,11 +2,6 @@
 // question about a name is an array lookup.
 package names
 
-import (
-	"hash/maphash"
-	"slices"
-)
-
 //go:generate go run gen.go
 
 // A Name is a lower-case element or attribute name. Those below [Known] are
@@ -84,42 +79,8 @@ type Interner struct {
 	// Normalize turns a name as written into the name that it stands for.
 	Normalize func(string) string
 
-	// table holds, for each spelling, 32 bits of its hash and one more than its
-	// index. Unlike a map it grows without reading the strings again, which
-	// keeps a million distinct names as cheap apiece as a thousand.
-	table     []uint64
-	spellings []spelling
-	text      []string
-}
-
-type spelling struct {
-	raw  string
-	name Name
-}
-
-var seed = maphash.MakeSeed()
-
-// find returns the slot that holds the spelling, or else the empty one for it.
-func (t *Interner) find(raw string, hash uint32) *uint64 {
-	for i := hash; ; i++ {
-		slot := &t.table[i&uint32(len(t.table)-1)]
-		if *slot == 0 || uint32(*slot>>32) == hash && t.spellings[uint32(*slot)-1].raw == raw {
-			return slot
-		}
-	}
-}
-
-func (t *Interner) grow() {
-	old := t.table
-	t.table = make([]uint64, max(256, 2*len(old)))
-	t.spellings, t.text = slices.Grow(t.spellings, len(t.table)/2-len(t.spellings)), slices.Grow(t.text, len(t.table)/2-len(t.text))
-	for _, entry := range old {
-		for i := uint32(entry >> 32); entry != 0; i++ {
-			if slot := &t.table[i&uint32(len(t.table)-1)]; *slot == 0 {
-				*slot, entry = entry, 0
-			}
-		}
-	}
+	numbers map[string]Name
+	text    []string
 }
 
 // Intern returns the number of the name that is written as raw.
@@ -127,25 +88,23 @@ func (t *Interner) Intern(raw string) Name { return t.InternScanned(raw, tailOf(
 
 // InternScanned is Intern for a name whose tail is at hand.
 func (t *Interner) InternScanned(raw string, tail Tail) Name {
-	if n := lookup(raw, tail); n != None {
+	n := lookup(raw, tail)
+	if n == None {
+		n = t.numbers[raw]
+	}
+	if n != None {
 		return n
 	}
-	if 2*len(t.spellings) >= len(t.table) {
-		t.grow()
-	}
-	hash := uint32(maphash.String(seed, raw))
-	if slot := *t.find(raw, hash); slot != 0 {
-		return t.spellings[uint32(slot)-1].name
-	}
-	var n Name
 	if s := t.Normalize(raw); s != raw {
 		n = t.Intern(s)
 	} else {
-		n = Name(t.Len())
+		n = Known + Name(len(t.text))
 		t.text = append(t.text, s)
 	}
-	t.spellings = append(t.spellings, spelling{raw, n})
-	*t.find(raw, hash) = uint64(hash)<<32 | uint64(len(t.spellings))
+	if t.numbers == nil {
+		t.numbers = make(map[string]Name)
+	}
+	t.numbers[raw] = n
 	return n
 }
 
@@ -157,18 +116,13 @@ func (t *Interner) String(n Name) string {
 	return t.text[n-Known]
 }
 
-// Len returns one more than the highest number in use.
-func (t *Interner) Len() int { return int(Known) + len(t.text) }
-
 // Reset forgets the document's names, which point into its source.
 func (t *Interner) Reset() {
-	// Clearing costs the table's size, which a later small document should not pay.
-	if len(t.table) > 1024 {
-		*t = Interner{Normalize: t.Normalize}
-	} else if len(t.spellings) > 0 {
-		clear(t.table)
-		clear(t.spellings)
-		clear(t.text)
-		t.spellings, t.text = t.spellings[:0], t.text[:0]
+	// Clearing costs the map's size, which a later small document should not pay.
+	if len(t.numbers) > 256 {
+		t.numbers, t.text = nil, nil
 	}
+	clear(t.numbers)
+	clear(t.text)
+	t.text = t.text[:0]
 }

@@ -28,7 +28,7 @@ func TestInterner(t *testing.T) {
 	if in.Intern("\u212Abd") == Kbd {
 		t.Error("only ASCII letters fold")
 	}
-	first := in.Len()
+	first := int(in.Intern("last")) + 1
 	for _, prefix := range []string{"N", "n"} {
 		for i := range 5000 {
 			if n := in.Intern(fmt.Sprint(prefix, i)); int(n) != first+i {
@@ -36,7 +36,7 @@ func TestInterner(t *testing.T) {
 			}
 		}
 	}
-	if in.Reset(); in.Len() != int(Known) {
+	if in.Reset(); in.Intern("x-z") != Known {
 		t.Error("Reset left names")
 	}
 }

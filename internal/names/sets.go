@@ -11,8 +11,8 @@ const (
 	Formatting
 	// Scoping elements hide the elements outside them.
 	Scoping
-	// Marking elements keep formatting from being reopened inside them.
-	Marking
+	// InsertsMarker elements keep formatting from being reopened inside them.
+	InsertsMarker
 	// ImpliedEnd elements are closed by "generate implied end tags".
 	ImpliedEnd
 	// TablePart elements stand only inside a table.
@@ -63,7 +63,7 @@ var groups = func() (groups [Known]Group) {
 	add(TableSection|Foster, Tbody, Tfoot, Thead)
 	add(Foster, Table, Tr)
 	add(Cell, Td, Th)
-	add(Marking|Scoping|Special, Applet, Caption, Marquee, Object, Td, Th, Template)
+	add(InsertsMarker|Scoping|Special, Applet, Caption, Marquee, Object, Td, Th, Template)
 	add(Scoping|Special, HTML, Table, Select)
 	add(ImpliedEnd, Dd, Dt, Li, Optgroup, Option, P, Rb, Rp, Rt, Rtc)
 	add(HeadContent, Base, Basefont, Bgsound, Link, Meta, Noframes, Script, Style, Template, Title)

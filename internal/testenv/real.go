@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"golang.org/x/net/html"
 )
 
 // A Doc is one real document.
@@ -51,4 +54,16 @@ func Real(tb testing.TB, kind string) []Doc {
 		tb.Fatalf("no documents in %s", dir)
 	}
 	return docs
+}
+
+// Styles returns the values of the document's style attributes.
+func (d Doc) Styles() (styles []string) {
+	for z := html.NewTokenizer(strings.NewReader(d.HTML)); z.Next() != html.ErrorToken; {
+		for _, attr := range z.Token().Attr {
+			if attr.Key == "style" {
+				styles = append(styles, attr.Val)
+			}
+		}
+	}
+	return styles
 }

@@ -8,7 +8,7 @@ func (b *Builder) afterBody() result {
 	case t.kind == commentToken:
 		return b.appendComment(b.stack.entries[0].id)
 	case t.isEnd(names.HTML):
-		if !b.fragment {
+		if !b.Fragment {
 			b.mode = afterAfterBody
 		}
 		return done
@@ -36,7 +36,7 @@ func (b *Builder) inFrameset() result {
 		b.insertElement()
 		return done
 	case t.isEnd(names.Frameset) && b.stack.len() > 1:
-		if b.pop(); !b.fragment && b.current().name != names.Frameset {
+		if b.pop(); !b.Fragment && b.current().name != names.Frameset {
 			b.mode = afterFrameset
 		}
 		return done

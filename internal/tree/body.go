@@ -185,7 +185,7 @@ func (b *Builder) startDocumentTag() result {
 	hasBody := s.len() > 1 && s.entries[1].name == names.Body
 	switch {
 	case name == names.HTML && !s.hasTemplate():
-		if b.fragment {
+		if b.Fragment {
 			b.report(DocumentTag)
 		}
 		return b.mergeAttrs(s.entries[0].id)
@@ -193,8 +193,7 @@ func (b *Builder) startDocumentTag() result {
 		b.framesetOK = false
 		return b.mergeAttrs(s.entries[1].id)
 	case name == names.Frameset && hasBody && b.framesetOK:
-		b.Discarded = s.entries[1].id
-		b.detach(b.Discarded)
+		b.detach(s.entries[1].id)
 		b.closeAbove(0)
 		b.insertElement()
 		b.mode = inFrameset

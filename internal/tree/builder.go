@@ -55,7 +55,7 @@ type Builder struct {
 	lastTag []uint64
 
 	mode, originalMode mode
-	fragment, quirks   bool
+	quirks             bool
 	framesetOK, foster bool
 	rawText, plaintext bool
 	skipNewline, gap   bool
@@ -65,7 +65,6 @@ type Builder struct {
 func NewBuilder() *Builder {
 	b := new(Builder)
 	b.Names.Normalize = normalizeName
-	b.source.prime(minPrimed)
 	b.source.tooCostly = b.hasTooManyAttrs
 	return b
 }
@@ -76,13 +75,12 @@ func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
 	b.Source, b.ValidUTF8 = src, utf8.ValidString(src)
 	b.opts, b.budget = opts, account
 	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
-	b.Attrs, b.BodyTag, b.Discarded = b.Attrs[:0], Node{}, 0
+	b.Attrs, b.BodyTag = b.Attrs[:0], Node{}
 	b.head, b.form, b.mode, b.maxOpen = 0, 0, initial, account.Limits.Depth
-	b.fragment, b.framesetOK = opts.Context != "", opts.Context == ""
+	b.Fragment, b.framesetOK = opts.Context != "", opts.Context == ""
 	b.quirks, b.foster, b.rawText, b.plaintext, b.skipNewline, b.gap = false, false, false, false, false, false
-	b.source.src = src
-	b.source.restart(len(src) - len(strings.TrimPrefix(src, textpos.BOM)))
-	if b.fragment {
+	b.source.src, b.source.pos = src, len(src)-len(strings.TrimPrefix(src, textpos.BOM))
+	if b.Fragment {
 		b.startFragment()
 	}
 
@@ -114,7 +112,8 @@ func (b *Builder) Release() {
 	b.stack.foreign = false
 	b.templates, b.pending = b.templates[:0], b.pending[:0]
 	b.Source, b.opts, b.merged = "", Options{}, merger{}
-	b.source.release()
+	clear(b.made)
+	b.source.src, b.made = "", b.made[:0]
 	b.Names.Reset()
 }
 
@@ -135,16 +134,15 @@ func (b *Builder) startFragment() {
 	b.resetMode()
 	if name := b.context.Name; b.contextIs(name) && b.isRawText(name) {
 		// No end tag can match, so all of the source is one text.
-		end := len(b.Source)
-		if b.tok = (token{Span: Span{int32(b.source.pos), int32(end)}}); b.source.pos < end {
+		b.tok = token{Span: b.source.take(len(b.Source) - b.source.pos)}
+		if b.tok.Start < b.tok.End {
 			b.insertTextAs(rawContext(name))
 		}
-		b.source.restart(end)
 	}
 }
 
 func (b *Builder) contextIs(name names.Name) bool {
-	return b.fragment && b.context.NS == names.InHTML && b.context.Name == name
+	return b.Fragment && b.context.NS == names.InHTML && b.context.Name == name
 }
 
 func (b *Builder) isRawText(name names.Name) bool {
@@ -173,5 +171,5 @@ func (b *Builder) InTable() bool { return inTable <= b.mode && b.mode <= inCell 
 
 // Size returns roughly how many bytes b holds on to.
 func (b *Builder) Size() int {
-	return 48*cap(b.Nodes) + 20*cap(b.Attrs) + 32*(cap(b.stack.entries)+cap(b.formatting)+cap(b.pending)+cap(b.lastTag))
+	return 52*cap(b.Nodes) + 20*cap(b.Attrs) + 32*(cap(b.stack.entries)+cap(b.formatting)+cap(b.pending)+cap(b.lastTag))
 }

@@ -63,6 +63,9 @@ type Node struct {
 	Parent, First, Last, Prev, Next ID
 	// Span is an element's start tag, or all of any other node.
 	Span
+	// Outer is where the node ends in the source: for an element, after its end
+	// tag, or else where it was closed without one.
+	Outer int32
 	// Attrs is a range of [Document.Attrs].
 	Attrs Span
 	Name  names.Name
@@ -91,10 +94,12 @@ type Document struct {
 	Names  names.Interner
 	// BodyTag is the first body tag of a fragment, which makes no node.
 	BodyTag Node
-	// Discarded is a body that a frameset replaced. Its scripts had run by then.
-	Discarded ID
+	// Fragment says that it was parsed in a context element.
+	Fragment bool
 	// ValidUTF8 says whether Source is.
 	ValidUTF8 bool
+
+	made []string
 }
 
 // AttrsOf returns the attributes of an element.
@@ -121,7 +126,34 @@ func (d *Document) Raw(s Span) string {
 }
 
 // Value returns the decoded value of a.
-func (d *Document) Value(a *Attr) string { return decode.String(decode.Attribute, d.Raw(a.Value)) }
+func (d *Document) Value(a *Attr) string {
+	if a.Value.IsMade() {
+		return d.made[^a.Value.Start]
+	}
+	return decode.String(decode.Attribute, d.Raw(a.Value))
+}
+
+// Keyword returns the value of an attribute, trimmed and in lower case, or "" if n lacks it.
+func (d *Document) Keyword(n *Node, name names.Name) string {
+	if a := d.Find(n, name); a != nil {
+		return ascii.Lower(ascii.Trim(d.Value(a)))
+	}
+	return ""
+}
+
+// DeclaresCharset reports whether n is a meta element that names an encoding.
+func (d *Document) DeclaresCharset(n *Node) bool {
+	return n.Name == names.Meta && (d.Find(n, names.Charset) != nil || d.Keyword(n, names.HttpEquiv) == "content-type")
+}
+
+// IsUTF8Charset reports whether n is exactly <meta charset="utf-8">.
+func (d *Document) IsUTF8Charset(n *Node) bool {
+	attrs := d.AttrsOf(n)
+	return n.Name == names.Meta && len(attrs) == 1 && attrs[0].Name == names.Charset && d.Value(&attrs[0]) == "utf-8"
+}
+
+// Name returns the text of a name.
+func (d *Document) Name(name names.Name) string { return d.Names.String(name) }
 
 // AppendText appends the decoded text of a Text or Literal node.
 func (d *Document) AppendText(dst []byte, n *Node) []byte {
@@ -186,31 +218,52 @@ func (d *Document) moveChildren(from, to ID) {
 	}
 }
 
-// A Visitor is told of each node in document order.
-type Visitor interface {
-	// Enter reports whether to visit the node's children and then call Leave.
-	Enter(id ID, n *Node) bool
-	Leave(id ID, n *Node)
+// Step returns what follows a node in document order: a node to enter, or one
+// to leave once its content has been visited. An element is left only if its
+// content was asked for. A walk below top is over when Step returns top.
+func (d *Document) Step(id ID, intoContent bool) (next ID, leave bool) {
+	switch n := &d.Nodes[id]; {
+	case intoContent && n.First != 0:
+		return n.First, false
+	case intoContent:
+		return id, true
+	case n.Next != 0:
+		return n.Next, false
+	default:
+		return n.Parent, true
+	}
 }
 
-// Walk visits the descendants of top. It needs no stack.
-func (d *Document) Walk(top ID, v Visitor) {
-	for id := d.Nodes[top].First; id != 0; {
-		n := &d.Nodes[id]
-		if v.Enter(id, n) {
-			if n.First != 0 {
-				id = n.First
-				continue
-			}
-			v.Leave(id, n)
-		}
-		for n.Next == 0 {
-			if id = n.Parent; id == top {
+// IsForeignPart reports whether n can stand only inside an svg or math element.
+func (n *Node) IsForeignPart() bool {
+	return n.NS != names.InHTML && n.Name != names.SVG && n.Name != names.Math
+}
+
+// HTMLName returns the name of an HTML element, and None for any other node.
+func (n *Node) HTMLName() names.Name {
+	if n.NS != names.InHTML {
+		return names.None
+	}
+	return n.Name
+}
+
+// SeparatesWords reports whether the edges of the element n keep words apart.
+func (n *Node) SeparatesWords() bool {
+	if n.NS == names.InHTML {
+		return n.Name.In(names.Block | names.Box)
+	}
+	return n.Name == names.Text || n.Name == names.Foreignobject || n.Name == names.Mtd
+}
+
+// Elements yields each element but for the clones that repeat a start tag,
+// in the order of their making, whether or not they are still in the tree.
+func (d *Document) Elements(yield func(*Node) bool) {
+	end := int32(0)
+	for i := int(Root) + 1; i < len(d.Nodes); i++ {
+		if n := &d.Nodes[i]; n.Kind == Element && (n.Flags&Cloned == 0 || n.Start >= end) {
+			if end = max(end, n.End); !yield(n) {
 				return
 			}
-			n = &d.Nodes[id]
-			v.Leave(id, n)
 		}
-		id = n.Next
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 // adjustedCurrent is https://html.spec.whatwg.org/#adjusted-current-node.
 func (b *Builder) adjustedCurrent() *Node {
-	if b.fragment && b.stack.len() == 1 {
+	if b.Fragment && b.stack.len() == 1 {
 		return &b.context
 	}
 	return &b.Nodes[b.current().id]

@@ -17,7 +17,7 @@ func (b *Builder) newNode(kind Kind) (ID, *Node) {
 	b.Nodes = b.Nodes[:id+1]
 	n := &b.Nodes[id]
 	*n = Node{}
-	n.Kind, n.Span = kind, b.tok.Span
+	n.Kind, n.Span, n.Outer = kind, b.tok.Span, b.tok.End
 	return ID(id), n
 }
 
@@ -132,6 +132,11 @@ func (b *Builder) push(id ID) {
 
 func (b *Builder) pop() ID {
 	id := b.stack.pop(b.Nodes)
+	n := &b.Nodes[id]
+	n.Outer = max(n.End, b.tok.Start)
+	if b.tok.isEnd(n.Name) {
+		n.Outer = b.tok.End
+	}
 	b.noteCurrent()
 	return id
 }
@@ -140,7 +145,7 @@ func (b *Builder) noteCurrent() {
 	if b.stack.len() > 1 {
 		b.stack.foreign = b.current().name == names.None
 	} else {
-		b.stack.foreign = b.fragment && b.context.NS != names.InHTML
+		b.stack.foreign = b.Fragment && b.context.NS != names.InHTML
 	}
 }
 
@@ -213,11 +218,14 @@ func (b *Builder) removeOpen(id ID) {
 
 // stop is https://html.spec.whatwg.org/#stop-parsing.
 func (b *Builder) stop() result {
+	for _, e := range b.stack.entries {
+		b.Nodes[e.id].Outer = b.tok.End
+	}
 	if b.opts.Reporter == nil {
 		return done
 	}
 	kind := ClosedByOther
-	if b.fragment {
+	if b.Fragment {
 		kind = LeftOpen
 	}
 	for _, e := range b.stack.entries {

@@ -83,7 +83,7 @@ func (b *Builder) resetMode() {
 	i := b.stack.last(names.Td, names.Th, names.Tr, names.Tbody, names.Thead, names.Tfoot, names.Caption,
 		names.Colgroup, names.Table, names.Template, names.Head, names.Body, names.Frameset)
 	name := b.stack.entries[i].name
-	if i == 0 && b.fragment {
+	if i == 0 && b.Fragment {
 		if name = b.context.Name; !b.contextIs(name) {
 			name = names.Body
 		}

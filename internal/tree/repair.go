@@ -62,7 +62,7 @@ func (b *Builder) ignore() result {
 // ignoreStray drops a tag that found nothing to close. Unless an open
 // element at index barrier stopped the search, it would go on in a host page.
 func (b *Builder) ignoreStray(barrier int32) result {
-	if b.fragment && barrier == 0 {
+	if b.Fragment && barrier == 0 {
 		b.report(StrayTag)
 		return done
 	}
@@ -71,7 +71,7 @@ func (b *Builder) ignoreStray(barrier int32) result {
 
 // ignoreDocumentTag drops a tag that means something only around a whole page.
 func (b *Builder) ignoreDocumentTag() result {
-	if b.fragment {
+	if b.Fragment {
 		b.report(DocumentTag)
 		return done
 	}

@@ -7,124 +7,181 @@ import (
 	"golang.org/x/net/html"
 )
 
-// A source feeds x/net's tokenizer from a string, and tracks the offset of each token.
+// A source splits a string into tokens. x/net's tokenizer reads every start
+// tag and all markup whose end is in any doubt. Text, raw text, comments and
+// end tags that are only a name end where a search for a byte says.
+//
+// The tokenizer is given a token and no more, so it holds nothing of the
+// source in between, and serves for the next token wherever that starts.
 type source struct {
-	z html.Tokenizer
-	// fresh is a tokenizer between tokens, with its buffers grown. x/net has
-	// no Reset, and a new tokenizer costs as much as cleaning a short comment.
-	fresh html.Tokenizer
-	src   string
-	// origin is where the tokenizer started, pos the end of its last token,
-	// and read the end of what it was given.
-	origin, pos, read int
-	// tooCostly, if set, is asked once about each long token before the
-	// tokenizer is given more of it.
+	z   *html.Tokenizer
+	src string
+	// pos is the end of the last token, and read the end of what z was given.
+	pos, read int
+	// spent says that z is of no more use, and is replaced before the next token.
+	spent bool
+	// tooCostly is asked once about each long token, before z is given more of it.
 	tooCostly func(start int) bool
-	asked     int
-	// longest is the longest token of this source that needed a second read, and primed the longest that fresh has room for.
-	longest, primed int
-	// regrown adds up the longest tokens that did not fit, since the last priming.
-	regrown int
-	// crowded says that a tag with many attributes has grown a map that all
-	// copies of the tokenizer share, and that each later tag would pay to clear.
-	crowded bool
 }
 
 const (
-	firstRead = 512
-	longToken = 64 << 10
-	// These bound the token that a fresh tokenizer has room for.
-	minPrimed = 1 << 10
-	maxPrimed = 256 << 10
+	// shortToken is the length up to which a token is given one ">" at a time.
+	shortToken = 512
+	longToken  = 64 << 10
 )
 
-// prime makes a fresh tokenizer that has room for a token of n bytes.
-func (s *source) prime(n int) {
-	tooCostly, src := s.tooCostly, s.src
-	*s = source{src: `<a b c d e f g h="` + strings.Repeat(" ", n) + `">`, primed: n}
-	s.z = *html.NewTokenizer(s)
-	s.z.Next()
-	s.fresh, s.tooCostly, s.src = s.z, tooCostly, src
-}
-
-// release drops the source. Priming costs far more than growing a buffer
-// once, so it is done only when source after source has needed the room.
-func (s *source) release() {
-	if s.longest > s.primed && s.primed < maxPrimed {
-		s.regrown += s.longest
-	}
-	if s.regrown > 16*s.longest && s.longest > s.primed {
-		s.prime(min(2*s.longest, maxPrimed))
-	} else if s.crowded {
-		s.prime(minPrimed)
-	}
-	s.src, s.longest = "", 0
-	s.restart(0)
-}
-
-// renew replaces a crowded tokenizer. It must not be about to read raw text.
-func (s *source) renew() {
-	at := s.pos
-	s.prime(minPrimed)
-	s.restart(at)
-}
-
-// restart tokenizes s.src afresh from offset at.
-func (s *source) restart(at int) {
-	s.z = s.fresh
-	s.origin, s.pos, s.read, s.asked = at, at, at, -1
-}
-
-// Read gives as much again as it gave since the restart. A restart is then
-// cheap, and so is a long token, which the tokenizer copies at each read.
+// Read gives the source up to the next ">". The tokenizer copies a token at
+// each read, so reads of a long one double, and may then go past its end.
 func (s *source) Read(p []byte) (int, error) {
-	if s.read == len(s.src) {
+	given, rest := s.read-s.pos, s.src[s.read:]
+	if rest == "" || longToken < given && !s.spent && s.isTooCostly() {
+		s.spent = true
 		return 0, io.EOF
 	}
-	s.longest = max(s.longest, s.read-s.pos)
-	if s.read-s.pos > longToken && s.asked != s.pos && s.tooCostly != nil {
-		if s.asked = s.pos; s.tooCostly(s.pos) {
-			return 0, io.EOF
+	rest = rest[:min(len(rest), len(p))]
+	if given < shortToken {
+		given = 0
+	}
+	if given < len(rest) {
+		if i := strings.IndexByte(rest[given:], '>'); i >= 0 {
+			rest = rest[:given+i+1]
 		}
 	}
-	n := copy(p[:min(len(p), max(firstRead, 3*(s.read-s.origin)))], s.src[s.read:])
-	s.read += n
-	return n, nil
+	s.read += len(rest)
+	return copy(p, rest), nil
 }
 
-// next returns the next token. At the end of the input it returns an
-// ErrorToken, whose span is any tag that was cut off.
-func (s *source) next() (html.TokenType, Span) {
+func (s *source) isTooCostly() bool {
+	s.spent = true // Its buffer is too large to keep, too.
+	return s.tooCostly(s.pos)
+}
+
+// next returns the next token in the data state. At the end of the input it
+// returns an ErrorToken, whose span is any tag that was cut off.
+func (s *source) next(allowCDATA bool) (html.TokenType, Span) {
+	rest := s.src[s.pos:]
+	if rest == "" {
+		return html.ErrorToken, s.take(0)
+	}
+	if !startsMarkup(rest) {
+		return html.TextToken, s.take(textLength(rest))
+	}
+	switch rest[1] {
+	case '/':
+		if end := until(rest, 2, endsTagName); end < len(rest) && rest[end] == '>' && isLetter(rest[2]) {
+			return html.EndTagToken, s.take(end + 1)
+		}
+	case '!':
+		if n := commentLength(rest); n > 0 {
+			return html.CommentToken, s.take(n)
+		}
+	}
+	return s.tokenize(allowCDATA)
+}
+
+func (s *source) take(n int) Span {
+	s.pos += n
+	return Span{int32(s.pos - n), int32(s.pos)}
+}
+
+func (s *source) tokenize(allowCDATA bool) (html.TokenType, Span) {
+	if s.spent || s.z == nil {
+		s.z, s.spent = html.NewTokenizer(s), false
+	}
+	s.read = s.pos
+	s.z.AllowCDATA(allowCDATA)
 	kind := s.z.Next()
-	start := s.pos
-	s.pos += len(s.z.Raw())
-	return kind, Span{int32(start), int32(s.pos)}
+	s.z.NextIsNotRawText()
+	span := s.take(len(s.z.Raw()))
+	s.spent = s.spent || s.read != s.pos
+	return kind, span
 }
 
-// scriptLength returns how much of s is the text of a script element. The
-// tokenizer loses track of "<!--" at a "<" that starts no tag, and then ends
-// the script early: https://html.spec.whatwg.org/#script-data-escaped-state.
-func scriptLength(s string) int {
-	escaped, nested := false, false
-	for i := range len(s) {
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
+// startsMarkup reports whether s starts with a "<" that is not text:
+// https://html.spec.whatwg.org/#tag-open-state.
+func startsMarkup(s string) bool {
+	return len(s) > 1 && s[0] == '<' && (isLetter(s[1]) || s[1] == '/' || s[1] == '!' || s[1] == '?')
+}
+
+func textLength(s string) int {
+	for i := 1; ; i++ {
+		n := strings.IndexByte(s[i:], '<')
+		if n < 0 {
+			return len(s)
+		}
+		if i += n; startsMarkup(s[i:]) {
+			return i
+		}
+	}
+}
+
+// commentLength returns the length of the closed comment that s starts with, or 0.
+func commentLength(s string) int {
+	if strings.HasPrefix(s, "<!>") {
+		return len("<!>") // The tokenizer would look past its end.
+	}
+	if !strings.HasPrefix(s, "<!--") {
+		return 0
+	}
+	for end := len("<!--"); ; {
+		n := strings.IndexByte(s[end:], '>')
+		if n < 0 {
+			return 0
+		}
+		if end += n + 1; commentIsClosed(s[:end]) {
+			return end
+		}
+	}
+}
+
+func commentIsClosed(s string) bool {
+	if !strings.HasPrefix(s, "<!--") {
+		return strings.HasSuffix(s, ">")
+	}
+	return strings.HasSuffix(s, "-->") || strings.HasSuffix(s[len("<!--"):], "--!>")
+}
+
+// rawTextLength returns how much of s is the text of the raw-text element with the name.
+func rawTextLength(s, name string) int {
+	for i := 0; ; i++ {
+		n := strings.IndexByte(s[i:], '<')
+		if n < 0 {
+			return len(s)
+		}
+		if i += n; isEndTag(s[i:], name) {
+			return i
+		}
+		if name == "script" && strings.HasPrefix(s[i:], "<!--") {
+			i += escapedLength(s[i:]) - 1
+		}
+	}
+}
+
+// escapedLength returns how much of s, which starts with "<!--" in a script,
+// is in https://html.spec.whatwg.org/#script-data-escaped-state or doubly so.
+func escapedLength(s string) int {
+	double := false
+	for i := len("<!--"); i < len(s); i++ {
 		switch {
 		case s[i] == '>' && strings.HasSuffix(s[:i], "--"):
-			escaped, nested = false, false
+			return i
 		case s[i] != '<':
-		case strings.HasPrefix(s[i:], "<!--"):
-			escaped = true
-		case hasTag(s[i:], "<script"):
-			nested = escaped
-		case hasTag(s[i:], "</script"):
-			if !nested {
+		case startsWithName(s[i+1:], "script"):
+			double = true
+		case isEndTag(s[i:], "script"):
+			if !double {
 				return i
 			}
-			nested = false
+			double = false
 		}
 	}
 	return len(s)
 }
 
-func hasTag(s, tag string) bool {
-	return len(s) > len(tag) && strings.EqualFold(s[:len(tag)], tag) && class[s[len(tag)]]&endsTagName != 0
+func isEndTag(s, name string) bool { return strings.HasPrefix(s, "</") && startsWithName(s[2:], name) }
+
+func startsWithName(s, name string) bool {
+	return len(s) > len(name) && class[s[len(name)]]&endsTagName != 0 && strings.EqualFold(s[:len(name)], name)
 }

@@ -2,8 +2,16 @@ package tree
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/html"
+
+	"github.com/htmlsieve/htmlsieve/internal/budget"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/soup"
+	"github.com/htmlsieve/htmlsieve/limits"
 )
 
 // The tokenizer's faults, each of which the builder must allow for.
@@ -25,7 +33,7 @@ func TestTokenizerFaults(t *testing.T) {
 	}
 }
 
-// A builder reuses a copy of its tokenizer, which must carry nothing over.
+// A builder reuses its tokenizer, which must carry nothing over.
 func TestBuilderCarriesNothingOver(t *testing.T) {
 	const next = "<p a=1>x<!--y--><![CDATA[z]]>"
 	want, _ := parse(NewBuilder(), next, Options{})
@@ -47,11 +55,68 @@ func TestCrowdedTokenizerIsReplaced(t *testing.T) {
 		fmt.Fprintf(&attrs, " a%d", i)
 	}
 	b := NewBuilder()
-	for _, tag := range []string{"p", "script"} {
-		b.source.prime(8 * minPrimed)
-		got, _ := parse(b, "<"+tag+attrs.String()+">x<y></script><i>z", Options{Context: "div"})
-		if b.source.primed != minPrimed || !strings.Contains(got, `"z"`) || strings.Contains(got, `"x<y>"`) != (tag == "script") {
-			t.Errorf("<%s>: primed for %d, and built\n%s", tag, b.source.primed, got)
+	for src, replaced := range map[string]bool{"<p" + attrs.String() + "><i>": true, `<p a=">>>"><!>x<!--y--></p ><script>z</script>`: false} {
+		_, _ = parse(b, "<p>", Options{})
+		before := b.source.z
+		if _, _ = parse(b, src, Options{}); (b.source.z != before) != replaced {
+			t.Errorf("%.20s: replaced is not %t", src, replaced)
 		}
+	}
+}
+
+// FuzzShortCuts holds each token's kind and span to a tokenizer that reads the whole source.
+func FuzzShortCuts(f *testing.F) {
+	for seed := range 500 {
+		f.Add(soup.New(seed), seed%4 == 0)
+	}
+	for _, src := range []string{
+		"a<", "a</", "<<a>< b</ c></1></a/>", "<!><!-><!--><!---><!--!>--!><!--a--!-->x<!--", "<![CDATA[>]>]]>",
+		"<title></titlex></TITLE\f>", "<style></style", "<script><!--<script></script>--></script>", "<script><!--></script>",
+		`<a b="` + strings.Repeat(">", 3*shortToken) + `"><b>x<c>`,
+	} {
+		f.Add(src, true)
+	}
+	f.Fuzz(func(t *testing.T, src string, cdata bool) {
+		s := source{src: src, tooCostly: func(int) bool { return false }}
+		z := html.NewTokenizer(strings.NewReader(src))
+		z.AllowCDATA(cdata)
+		for raw := ""; ; {
+			want := z.Next()
+			kind, span := html.TextToken, Span{}
+			if raw != "" {
+				span = s.take(rawTextLength(src[s.pos:], raw))
+			}
+			if span.Start == span.End {
+				kind, span = s.next(cdata)
+			}
+			if got := src[span.Start:span.End]; kind != want || got != string(z.Raw()) {
+				if raw == "script" && strings.Contains(got, "<!--") {
+					return // TestTokenizerFaults has this one.
+				}
+				t.Fatalf("%q: got %v %q, want %v %q", src, kind, got, want, z.Raw())
+			}
+			name, _ := z.TagName()
+			if raw = ""; kind == html.ErrorToken || string(name) == "plaintext" {
+				return
+			} else if kind != html.EndTagToken && names.Lookup(string(name)).In(names.RawText) {
+				raw = string(name)
+			}
+		}
+	})
+}
+
+func TestOuter(t *testing.T) {
+	const src = "<div><p>a<br><p>b</p><script>c</script></div><i>d"
+	var account budget.Budget
+	account.Reset(limits.Default(), src)
+	b := NewBuilder()
+	b.Build(src, Options{Context: "div"}, &account)
+	var got []string
+	for n := range b.Elements {
+		got = append(got, src[n.Start:n.Outer])
+	}
+	want := []string{strings.TrimSuffix(src, "<i>d"), "<p>a<br>", "<br>", "<p>b</p>", "<script>c</script>", "<i>d"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -64,7 +64,7 @@ func (b *Builder) inTable() result {
 // atTableContext reports whether nothing is open in a fragment of a table.
 // Whitespace is then no fault, as in the table itself.
 func (b *Builder) atTableContext() bool {
-	return b.fragment && b.stack.len() == 1 && len(b.formatting) == 0
+	return b.Fragment && b.stack.len() == 1 && len(b.formatting) == 0
 }
 
 func (b *Builder) fosterInBody() result {

@@ -145,7 +145,7 @@ func (b *Builder) scanStartTag() int32 {
 // excessAttr returns the offset of the first attribute past limit in the
 // start tag at s[start], or 0.
 func excessAttr(s string, start, limit int) int {
-	if s[start] != '<' || (s[start+1]|0x20)-'a' >= 26 {
+	if !isLetter(s[start+1]) {
 		return 0
 	}
 	for a := range attrsOf(s, start) {

@@ -33,7 +33,7 @@ type token struct {
 }
 
 func (t *token) node() Node {
-	n := Node{Span: t.Span, Attrs: t.attrs, Name: t.name}
+	n := Node{Span: t.Span, Outer: t.End, Attrs: t.attrs, Name: t.name}
 	switch t.kind {
 	case textToken:
 		n.Kind = Text
@@ -48,37 +48,35 @@ func (t *token) node() Node {
 func (t *token) isStart(name names.Name) bool { return t.kind == startTag && t.name == name }
 func (t *token) isEnd(name names.Name) bool   { return t.kind == endTag && t.name == name }
 
-// busyTag is the number of attributes past which a tag crowds the tokenizer.
+// busyTag is the number of attributes past which a tag grows a map in the
+// tokenizer, which each later tag would pay to clear.
 const busyTag = 56
 
 // readToken reads the next token into b.tok. It reports false if that stands for nothing.
 func (b *Builder) readToken() bool {
-	raw := b.rawText
-	if !raw {
-		if b.source.crowded {
-			b.source.renew()
-		}
-		b.source.z.NextIsNotRawText()
-	}
-	b.rawText = b.plaintext
-	foreign := b.stack.foreign
-	b.source.z.AllowCDATA(foreign)
-	kind, span := b.source.next()
-	b.tok = token{Span: span}
 	t := &b.tok
+	if b.rawText {
+		b.rawText = false
+		length := len(b.Source) - b.source.pos
+		if !b.plaintext {
+			length = rawTextLength(b.Source[b.source.pos:], b.current().name.String())
+		}
+		*t = token{Span: b.source.take(length)}
+		return length > 0
+	}
+	kind, span := b.source.next(b.stack.foreign)
+	*t = token{Span: span}
 
 	switch kind {
 	case html.TextToken:
-		if raw {
-			b.extendScript()
-		} else if foreign {
+		if b.stack.foreign {
 			b.unwrapCDATA()
 		}
 		return t.Start < t.End
 	case html.StartTagToken, html.SelfClosingTagToken:
 		t.kind = startTag
 		excess := b.scanStartTag()
-		b.source.crowded = b.source.crowded || excess != 0 || t.attrs.End-t.attrs.Start > busyTag
+		b.source.spent = b.source.spent || excess != 0 || t.attrs.End-t.attrs.Start > busyTag
 		switch {
 		case excess != 0 && b.opts.Literal == nil:
 			b.budget.Fail(limits.Attributes, int(excess))
@@ -119,7 +117,6 @@ func (b *Builder) readToken() bool {
 // readEnd handles the end of the input, and any tag that it cut off.
 func (b *Builder) readEnd() bool {
 	t := &b.tok
-	b.source.crowded = b.source.crowded || t.End-t.Start > 2*busyTag
 	if t.Start < t.End && b.budget.OK() {
 		if t.kind = endTag; b.opts.Reporter != nil && b.Source[t.Start+1] != '/' {
 			t.kind = startTag
@@ -128,20 +125,12 @@ func (b *Builder) readEnd() bool {
 		if b.opts.Literal != nil && b.mode != inText {
 			b.report(ShownAsText)
 			b.makeLiteral()
-			b.source.restart(int(t.End))
 			return true
 		}
 		b.report(CutOffTag)
 	}
 	*t = token{kind: endOfFile, Span: Span{t.End, t.End}}
 	return true
-}
-
-func commentIsClosed(s string) bool {
-	if !strings.HasPrefix(s, "<!--") {
-		return strings.HasSuffix(s, ">")
-	}
-	return strings.HasSuffix(s, "-->") || strings.HasSuffix(s[len("<!--"):], "--!>")
 }
 
 func (b *Builder) isLiteral() bool {
@@ -158,7 +147,7 @@ func (b *Builder) makeLiteral() {
 	if t.kind != commentToken {
 		if inner := innerTag(b.Source, t.Span); inner != 0 {
 			t.End = inner
-			b.source.restart(int(inner))
+			b.source.pos = int(inner)
 		}
 	}
 	t.kind, t.name, t.literal, t.selfClosing = textToken, names.None, true, false
@@ -173,21 +162,9 @@ func (b *Builder) unwrapCDATA() {
 	}
 }
 
-// extendScript corrects the end of a script's text; see scriptLength.
-func (b *Builder) extendScript() {
-	t := &b.tok
-	if b.current().name != names.Script || !strings.Contains(b.Source[t.Start:t.End], "<!--") {
-		return
-	}
-	if end := t.Start + int32(scriptLength(b.Source[t.Start:])); end != t.End {
-		t.End = end
-		b.source.restart(int(end))
-	}
-}
-
 // hasTooManyAttrs refuses a huge tag before the tokenizer has indexed all of it.
 func (b *Builder) hasTooManyAttrs(start int) bool {
-	if b.mode == inText || b.plaintext || b.opts.Literal != nil {
+	if b.opts.Literal != nil {
 		return false
 	}
 	if excess := excessAttr(b.Source, start, b.budget.Limits.Attributes); excess != 0 {

@@ -1,17 +1,15 @@
-// Package verdict asks bluemonday which elements and attributes a policy
-// allows. bluemonday answers only by sanitizing a string, at a microsecond or
-// more a question, so each distinct question is asked once.
+// Package verdict asks bluemonday which elements, attributes and values a policy
+// allows. bluemonday answers only by sanitizing a string, at a microsecond a
+// question, so answers are cached.
 //
 // [Compiled] is for policies of ours, where we know what an answer can depend
-// on. [Opaque] is for a user's own bluemonday policy, where we do not.
+// on. [UserPolicy] is for a user's own bluemonday policy, where we do not.
 package verdict
 
 import (
+	"hash/maphash"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/microcosm-cc/bluemonday"
 
@@ -32,127 +30,99 @@ const (
 	Keep
 )
 
-// A Compiled is a policy as a bluemonday policy, and its answers so far. The
-// questions are bounded by the size of the policy, so nothing is evicted, and
-// an answer is read with one atomic load.
+// A Compiled is one of our policies as a bluemonday policy, with its answers.
+// Those that do not depend on a value are asked for in one batch at the start.
 type Compiled struct {
 	judge *bluemonday.Policy
-	data  map[string]policy.Element
-	// named holds each element that a rule names, by its key.
-	named map[string]*Element
-	// known holds the same elements by number, where they have one.
-	known [3][names.Known]*Element
-	// unnamed stands for every other element.
+	// named holds each element that the policy names, by its key, and known
+	// those whose name has a number. unnamed stands for every other.
+	named   map[string]*Element
+	known   [3][names.Known]*Element
 	unnamed Element
-	// patterns are those of data, compiled.
-	patterns map[string]*regexp.Regexp
-}
-
-// Compile compiles p, which must be valid and must not change afterwards.
-func Compile(p *policy.Policy) *Compiled {
-	c := &Compiled{
-		// Unlike NewPolicy, the zero policy has no opinions of its own.
-		judge:    new(bluemonday.Policy).AllowElements(),
-		data:     make(map[string]policy.Element, len(p.Elements)),
-		named:    make(map[string]*Element, len(p.Elements)+len(p.Drop)),
-		patterns: make(map[string]*regexp.Regexp),
-	}
-	c.unnamed.owner, c.unnamed.key = c, unnamed
-	var members [3][]string
-	for key, e := range p.Elements {
-		key = ascii.Lower(key)
-		c.data[key] = e
-		if ns, name := names.Split(key); name != "*" {
-			members[ns] = append(members[ns], key)
-			c.named[key] = &Element{owner: c, key: key}
-		}
-	}
-	allowed := slices.Concat(members[:]...)
-	c.judge.AllowNoAttrs().OnElements(allowed...)
-	c.judge.SkipElementsContent(dropped)
-	for _, key := range p.Drop {
-		key = ascii.Lower(key)
-		// One name stands for all, since bluemonday would read some, such as plaintext, as raw text.
-		c.named[key] = &Element{owner: c, key: dropped}
-	}
-	for key, e := range c.data {
-		on := []string{key}
-		if ns, name := names.Split(key); name == "*" {
-			on = members[ns]
-		}
-		c.allowAttributes(e, key == policy.AllElements, on)
-	}
-	for _, key := range allowed {
-		c.named[key].gather()
-	}
-	for key, e := range c.named {
-		ns, text := names.Split(key)
-		if name := names.Lookup(text); name != names.None {
-			c.known[ns][name] = e
-		}
-	}
-	c.askAhead()
-	return c
+	values  valueCache
 }
 
 // These stand for classes of names. No valid rule has one.
 const (
 	unnamed = "un#named"
+	// bluemonday would read some dropped elements, such as plaintext, as raw text.
 	dropped = "drop#ped"
+	// everyElement carries the rules of [policy.AllElements], whose key is no tag name.
+	everyElement = "all:*"
 )
 
-func (c *Compiled) allowAttributes(e policy.Element, globally bool, on []string) {
-	allow := func(name string, pattern *regexp.Regexp) {
-		if rule := c.judge.AllowAttrs(name).Matching(pattern); globally {
-			rule.Globally()
-		} else {
-			rule.OnElements(on...)
-		}
+// Compile compiles p, which must be valid and must not change afterwards.
+func Compile(p *policy.Policy) *Compiled {
+	// Unlike NewPolicy, the zero policy has no opinions of its own.
+	return compile(p, new(bluemonday.Policy).AllowElements())
+}
+
+// compile adds the rules of p to judge. The rules under each key stay apart,
+// so that the cost is their sum, and not elements times shared rules.
+func compile(p *policy.Policy, judge *bluemonday.Policy) *Compiled {
+	c := &Compiled{judge: judge, named: make(map[string]*Element, len(p.Elements)+len(p.Drop))}
+	c.values.seed = maphash.MakeSeed()
+	judge.SkipElementsContent(dropped)
+	scopes := make(map[string]*scope, len(p.Elements))
+	for key, rules := range p.Elements {
+		key = ascii.Lower(key)
+		scopes[key] = newScope(judge, key, rules)
 	}
-	for name, a := range e.Attributes {
-		if len(a.Values) > 0 {
-			quoted := make([]string, len(a.Values))
-			for i, v := range a.Values {
-				quoted[i] = regexp.QuoteMeta(v)
+	c.unnamed.Fate = c.askAboutNames(scopes)
+	for key, own := range scopes {
+		ns, name := names.Split(key)
+		if name == "*" {
+			continue
+		}
+		applicable := []*scope{scopes[policy.AllElements], nil, own}
+		if ns != names.InHTML {
+			applicable[1] = scopes[names.Key(ns, "*")]
+		}
+		c.add(key, newElement(own.fate, applicable))
+	}
+	drop := &Element{Fate: c.ask(dropped, nil).Fate}
+	for _, key := range p.Drop {
+		c.add(ascii.Lower(key), drop)
+	}
+	return c
+}
+
+func (c *Compiled) add(key string, e *Element) {
+	c.named[key] = e
+	if ns, text := names.Split(key); names.Lookup(text) != names.None {
+		c.known[ns][names.Lookup(text)] = e
+	}
+}
+
+func (c *Compiled) ask(element string, attrs []Attr) Answer {
+	r := newReader(c.judge.Sanitize(string(appendTag(nil, element, attrs)) + content))
+	return r.next(false)
+}
+
+// askAboutNames asks about each element, with the attributes that may have any
+// value. It returns the fate of an element that no rule names.
+func (c *Compiled) askAboutNames(scopes map[string]*scope) Fate {
+	order := slices.Collect(maps.Values(scopes))
+	var text, tag []byte
+	var attrs []Attr
+	for _, s := range order {
+		attrs = attrs[:0]
+		for name, r := range s.rules {
+			if r.anyValue {
+				attrs = append(attrs, Attr{Name: name})
 			}
-			allow(name, c.pattern("(?i)"+strings.Join(quoted, "|")))
 		}
-		if a.Pattern != "" {
-			allow(name, c.pattern(a.Pattern))
-		} else if len(a.Values) == 0 {
-			allow(name, nil)
-		}
+		tag = appendTag(tag[:0], s.tag, attrs)
+		text = appendLongQuestion(text, s.tag, tag)
 	}
-	if len(e.Classes) > 0 {
-		allow(filteredClass, nil)
+	r := newReader(c.judge.Sanitize(string(text)))
+	for _, s := range order {
+		s.accept(r.next(true))
 	}
+	return c.ask(unnamed, nil).Fate
 }
 
-// filteredClass stands for a class attribute that holds only listed names.
-const filteredClass = "class#listed"
-
-// memo spares each new Sanitizer the compiling of the presets' patterns.
-var memo struct {
-	sync.Mutex
-	patterns map[string]*regexp.Regexp
-}
-
-func (c *Compiled) pattern(source string) *regexp.Regexp {
-	memo.Lock()
-	defer memo.Unlock()
-	re := memo.patterns[source]
-	if re == nil {
-		if memo.patterns == nil || len(memo.patterns) >= 256 {
-			memo.patterns = make(map[string]*regexp.Regexp)
-		}
-		re = regexp.MustCompile(policy.Attribute{Pattern: source}.Anchored())
-		memo.patterns[source] = re
-	}
-	c.patterns[source] = re
-	return re
-}
-
-// Element returns the rules for an element. text is its name.
+// Element returns the verdict on an element. text is its name.
 func (c *Compiled) Element(ns names.Namespace, name names.Name, text string) *Element {
 	var e *Element
 	if name < names.Known {
@@ -164,71 +134,4 @@ func (c *Compiled) Element(ns names.Namespace, name names.Name, text string) *El
 		return &c.unnamed
 	}
 	return e
-}
-
-// askAhead asks, in one batch, all that does not depend on a document: about
-// each element, with an attribute that no rule names and a sample for each rule.
-// Most of a lone question's cost is in asking at all.
-func (c *Compiled) askAhead() {
-	elements := slices.AppendSeq([]*Element{&c.unnamed}, maps.Values(c.named))
-	var text, tag []byte
-	var attrs []Attr
-	for _, e := range elements {
-		attrs = append(attrs[:0], Attr{Name: unnamed})
-		for a, value := range e.samples {
-			attrs = append(attrs, Attr{a.name, value})
-		}
-		tag = appendTag(tag[:0], e.key, attrs)
-		text = appendLongQuestion(text, e.key, tag)
-	}
-	r := newReader(c.judge.Sanitize(string(text)))
-	for _, e := range elements {
-		answer := r.next(true)
-		kept := answer.Attrs
-		take := func(name string) bool {
-			ok := len(kept) > 0 && kept[0].Name == name
-			if ok {
-				kept = kept[1:]
-			}
-			return ok
-		}
-		if e.Fate = answer.Fate; take(unnamed) {
-			e.unnamed = &Attribute{element: e, name: unnamed}
-		}
-		for a := range e.samples {
-			store(&a.answers[0], take(a.name))
-		}
-	}
-}
-
-// gather collects the rules that apply to an allowed element.
-func (e *Element) gather() {
-	c := e.owner
-	keys := []string{policy.AllElements, e.key}
-	if ns, _ := names.Split(e.key); ns != names.InHTML {
-		keys = slices.Insert(keys, 1, names.Key(ns, "*"))
-	}
-	forced := make(map[string]string)
-	for _, key := range keys {
-		data := c.data[key]
-		for name, a := range data.Attributes {
-			e.attribute(ascii.Lower(name)).add(a, c.patterns[a.Pattern])
-		}
-		for name, value := range data.Force {
-			forced[ascii.Lower(name)] = value
-		}
-		e.classes.add(data.Classes)
-		for _, name := range data.Require {
-			e.Require = append(e.Require, ascii.Lower(name))
-		}
-	}
-	if e.classes.any() && e.known[names.Class] == 0 {
-		e.attribute("class").name = filteredClass
-	}
-	for name, value := range forced {
-		e.Force = append(e.Force, Attr{name, value})
-	}
-	slices.SortFunc(e.Force, func(a, b Attr) int { return strings.Compare(a.Name, b.Name) })
-	// The longest prefix is tried first.
-	slices.SortFunc(e.prefixed, func(a, b *Attribute) int { return len(b.name) - len(a.name) })
 }

@@ -11,7 +11,17 @@ import (
 // An Attr is an attribute with its value decoded.
 type Attr struct{ Name, Value string }
 
-// An Answer is what bluemonday made of one tag.
+// Find returns the value of the attribute with the name, and whether there is one.
+func Find(attrs []Attr, name string) (string, bool) {
+	for i := range attrs {
+		if attrs[i].Name == name {
+			return attrs[i].Value, true
+		}
+	}
+	return "", false
+}
+
+// An Answer is what becomes of one tag.
 type Answer struct {
 	Fate  Fate
 	Attrs []Attr

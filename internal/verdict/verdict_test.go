@@ -3,7 +3,7 @@ package verdict
 import (
 	"fmt"
 	"math/rand/v2"
-	"slices"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -41,35 +41,79 @@ func direct(p *bluemonday.Policy, element string, attrs []Attr) Answer {
 	return Answer{Fate: Drop}
 }
 
-func TestCompiledAnswersAsBluemondayDoes(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 1))
-	for _, preset := range policy.Presets() {
-		p, err := policy.Preset(preset)
-		if err != nil {
-			t.Fatal(err)
-		}
-		c, tags := Compile(p), soup.Tags()
-		for range 20000 {
-			ns, element, attr := names.Namespace(r.IntN(3)), pick(r, tags), Attr{pick(r, attributes), pick(r, values)}
-			if element == "script" || element == "style" {
-				continue // The floor never asks, and bluemonday hides their text.
-			}
-			in := names.Interner{Normalize: ascii.Lower}
-			e, want := c.Element(ns, in.Intern(element), element), direct(c.judge, names.Key(ns, element), []Attr{attr})
-			if slices.Contains(p.Drop, names.Key(ns, element)) {
-				want.Fate = Drop // It is asked about under another name.
-			}
-			if e.Fate != want.Fate {
-				t.Fatalf("%s: %s is %d, want %d", preset, names.Key(ns, element), e.Fate, want.Fate)
-			}
-			rule := e.Attribute(in.Intern(attr.Name), attr.Name)
-			if rule != nil && rule.name != attr.Name {
-				continue // A class list or a prefix is asked about under its own name.
-			}
-			if got := rule != nil && rule.Allows(attr.Value); got != (len(want.Attrs) == 1) {
-				t.Fatalf("%s: %s %v is %t", preset, names.Key(ns, element), attr, got)
+func allows(c *Compiled, v *Values, element, attribute, value string) bool {
+	in := names.Interner{Normalize: ascii.Lower}
+	ns, text := names.Split(element)
+	a := c.Element(ns, in.Intern(text), text).Attribute(in.Intern(attribute), attribute)
+	return a.Kind == AnyValue || c.Allows(v, &a, value)
+}
+
+func TestCompiledRules(t *testing.T) {
+	p := new(policy.Policy).
+		Allow(policy.Element{Attributes: map[string]policy.Attribute{"dir": {Values: []string{"rtl", "a.b"}}, "data-*": {Pattern: `\d+`}}, Classes: []string{"all"}}, "*").
+		Allow(policy.Element{Attributes: map[string]policy.Attribute{"fill": {}}}, "svg:*").
+		Allow(policy.Element{Attributes: map[string]policy.Attribute{"dir": {Pattern: "x+"}, "data-a*": {}}, Classes: []string{"level-*", "a+"}}, "p").
+		Allow(policy.Element{Attributes: map[string]policy.Attribute{"title": {Pattern: "<&\">"}}}, "iframe").
+		AllowElements("b", "svg:g")
+	c := Compile(p)
+	for question, want := range map[string]bool{
+		"b dir RTL": true, "b dir a.b": true, "b dir axb": false, "b dir rtlx": false, "b dir xx": false, "p dir xx": true, "p dir rtl": true,
+		"b data-z 1": true, "b data-z z": false, "p data-ab z": true, "b title 1": false, "i dir rtl": false, "svg:g fill a": true, "b fill a": false,
+		"p class all": true, "p class level-2": true, "p class a+": true, "p class aa": false, "b class level-2": false, "p class ALL": false,
+		`iframe title <&">`: true,
+	} {
+		q := strings.Fields(question)
+		for _, how := range []string{"asked", "cached"} {
+			if got := allows(c, new(Values), q[0], q[1], q[2]); got != want {
+				t.Errorf("%s: %s, it is %t", question, how, got)
 			}
 		}
+	}
+}
+
+// A judge that starts with opinions of its own overrules the policy, so each
+// answer here can only have come from bluemonday.
+func TestBluemondayDecides(t *testing.T) {
+	judge := new(bluemonday.Policy).AllowAttrs("dir", classSlots[0]).Matching(regexp.MustCompile(`^odd$`)).Globally()
+	judge.AllowNoAttrs().OnElements(unnamed)
+	c := compile(policy.UGC(), judge)
+	if !allows(c, new(Values), "p", "dir", "odd") || !allows(c, new(Values), "code", "class", "odd") || allows(c, new(Values), "p", "dir", "even") {
+		t.Error("its answer on a value is ignored")
+	}
+	if c.Element(names.InHTML, names.Marquee, "marquee").Fate != Keep {
+		t.Error("its answer on an element is ignored")
+	}
+
+	// This one never sees the rules.
+	scopes := map[string]*scope{"p": newScope(new(bluemonday.Policy), "p", policy.Element{Attributes: map[string]policy.Attribute{"title": {}}})}
+	(&Compiled{judge: new(bluemonday.Policy)}).askAboutNames(scopes)
+	if e := newElement(scopes["p"].fate, []*scope{scopes["p"]}); e.Fate == Keep || e.Attribute(names.Title, "title").Kind != 0 {
+		t.Error("what it refuses is allowed")
+	}
+}
+
+func TestAskingAheadGivesTheSameAnswers(t *testing.T) {
+	c := Compile(policy.Rich())
+	start := c.Element(names.InHTML, names.Ol, "ol").Attribute(names.Start, "start")
+	class := c.Element(names.InHTML, names.Code, "code").Attribute(names.Class, "class")
+	// There are more than the cache holds. Only the odd ones are allowed.
+	all := func(yield func(*Attribute, string) bool) {
+		for i := range 20000 {
+			if i%23 == 0 {
+				yield(&start, fmt.Sprint([]string{"x", ""}[i%2], i))
+			} else {
+				yield(&class, fmt.Sprint([]string{"x", "language-"}[i%2], i))
+			}
+		}
+	}
+	var v Values
+	c.AskAhead(&v, all)
+	i := 0
+	for a, value := range all {
+		if c.Allows(&v, a, value) != (i%2 == 1) || v.Misses > 0 {
+			t.Fatalf("%s is wrong, or was not asked ahead", value)
+		}
+		i++
 	}
 }
 
@@ -80,7 +124,7 @@ func TestBatchAnswersAsSingleQuestionsDo(t *testing.T) {
 		bluemonday.UGCPolicy(),
 		bluemonday.UGCPolicy().AddSpaceWhenStrippingTag(true).SkipElementsContent("nav", "x-y").AllowAttrs("foo").OnElements("iframe", "title"),
 	} {
-		o := NewOpaque(p)
+		o := NewUserPolicy(p)
 		var batch Batch
 		for range 100 {
 			want := map[Ticket]Answer{}

@@ -98,20 +98,17 @@ func (p *Policy) takeAll(key, attribute string) {
 // no server. It returns p.
 func (p *Policy) BlockRemoteImages() *Policy {
 	media := &p.URLs.Media
-	if p.bluemonday != nil && len(media.Schemes) == 0 && !media.Relative {
+	if p.bluemonday != nil && !p.blocksRemote && len(media.Schemes) == 0 && !media.Relative {
 		media.Schemes, media.DataTypes = []string{"cid", "data"}, rasterTypes()
 	}
 	media.Relative = false
 	media.Schemes = slices.DeleteFunc(media.Schemes, func(s string) bool { return !containsFold([]string{"cid", "data"}, s) })
-	if p.bluemonday == nil {
-		return p.Unwrap("iframe")
-	}
-	// Empty lists would leave the choice to bluemonday. No server has a name under "invalid".
-	if p.Iframes.Hosts = []string{"none.invalid"}; len(media.Schemes) == 0 {
-		media.Schemes = []string{"cid"}
-	}
-	return p
+	p.blocksRemote, p.Iframes.Hosts = true, nil
+	return p.Unwrap("iframe")
 }
+
+// BlocksRemoteImages reports whether [Policy.BlockRemoteImages] has been called.
+func (p *Policy) BlocksRemoteImages() bool { return p.blocksRemote }
 
 func containsFold(list []string, s string) bool {
 	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, s) })

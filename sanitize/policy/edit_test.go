@@ -73,3 +73,15 @@ func scribble(v reflect.Value) {
 		v.Clear()
 	}
 }
+
+func TestBlockRemoteImagesNamesNoHost(t *testing.T) {
+	p := policy.FromBluemonday(nil)
+	p.Iframes.Hosts = []string{"video.example"}
+	if p.BlockRemoteImages(); len(p.Iframes.Hosts) > 0 || !p.Clone().BlocksRemoteImages() {
+		t.Errorf("the hosts are %q", p.Iframes.Hosts)
+	}
+	// The first version wrote this host in place of none.
+	if _, err := policy.Parse([]byte("version: 1\nextends: email\niframes: {hosts: [none.invalid]}")); err != nil {
+		t.Error(err)
+	}
+}

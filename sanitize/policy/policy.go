@@ -44,6 +44,8 @@ type Policy struct {
 	Limits limits.Limits
 
 	bluemonday *bluemonday.Policy
+	// blocksRemote keeps empty rules for media and iframes from leaving the choice to bluemonday.
+	blocksRemote bool
 }
 
 // An Element holds the rules for one allowed element.

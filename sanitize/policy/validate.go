@@ -94,7 +94,7 @@ func (p *Policy) Validate() error {
 		}
 	}
 	c.styles(p.Styles)
-	c.urls(p.URLs, p.bluemonday != nil)
+	c.urls(p.URLs, p.bluemonday != nil && !p.blocksRemote)
 	c.iframes(p.Iframes)
 	if !isPrefix(p.IDPrefix) {
 		c.fail("must be a letter, then letters, digits, - and _", "id-prefix")

@@ -1,14 +1,14 @@
-package sanitize
+package serialize
 
 import (
-	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
 )
 
 // Unwrapping and foster parenting make trees that no markup expresses, such as
-// a table in a p. This file mends them as they are written: before each node,
+// a table in a w. This file mends them as they are written: before each node,
 // it closes or adds elements until a parser would put the node exactly there.
 
 // A state is what a parser knows at a place in the output.
@@ -37,7 +37,8 @@ const (
 	scoped = inP | inNobr | inButton | inSelect | inRuby
 )
 
-func holdsOnlyTableParts(name names.Name) bool {
+// HoldsOnlyTableParts reports whether text cannot stand directly in the HTML element.
+func HoldsOnlyTableParts(name names.Name) bool {
 	return name.In(names.Foster) || name == names.Colgroup
 }
 
@@ -53,11 +54,11 @@ func stateIn(s state, ns names.Namespace, name names.Name) state {
 		return s &^ scoped
 	case ns != names.InHTML:
 		return s
-	case name.In(names.Marking):
+	case name.In(names.InsertsMarker):
 		return s &^ (scoped | inLink)
 	case name.In(names.ItemList):
 		return s | inList
-	case holdsOnlyTableParts(name):
+	case HoldsOnlyTableParts(name):
 		return s&^scoped | partsOnly
 	}
 	switch name {
@@ -89,47 +90,46 @@ func stateIn(s state, ns names.Namespace, name names.Name) state {
 	return s
 }
 
-// makeRoom prepares the output for the element n, or returns why it cannot go there.
-func (p *pass) makeRoom(n *tree.Node) *cause {
+// PrepareInsertion prepares the output for the element n, or returns why it cannot go there.
+func (w *Writer) PrepareInsertion(n *tree.Node) *diag.Cause {
 	if n.NS == names.InHTML && n.Name.In(names.TablePart) {
-		return p.makeRoomInTable(n)
+		return w.prepareTablePart(n)
 	}
-	o := &p.out
 	for {
-		parent := o.top()
+		parent := w.top()
 		switch {
 		case parent.state&textOnly != 0, parent.is(names.HTML): // Formatting is reopened even after a frameset.
-			return &cannotNest
-		case namespaceUnder(parent, n.Name) != n.NS && p.enforces(floor.Namespace):
-			return &namespaceChanges
+			return diag.CannotNest
+		case namespaceUnder(parent, n.Name) != n.NS:
+			return diag.NamespaceChanges
 		case parent.state&inForeign != 0 && (n.Name == names.Table || n.Name == names.Select):
-			return &cannotNest // At the end of either, Firefox would forget that the page has a cell open.
+			return diag.CannotNest // At the end of either, Firefox would forget that the page has a cell open.
 		case parent.state&partsOnly != 0 && (n.Name == names.Form || n.Name == names.Input) && n.First == 0:
-			return &cannotNest // The parser leaves these two among the rows. They are not worth a cell.
-		case parent.state&(partsOnly|synthetic) != 0 && !p.enterFlow(n):
-			return &cannotNest
+			return diag.CannotNest // The parser leaves these two among the rows. They are not worth a cell.
+		case parent.state&(partsOnly|synthetic) != 0 && !w.enterFlow(n):
+			return diag.CannotNest
 		}
-		parent = o.top()
+		parent = w.top()
 		if parent.state&inSelect != 0 && (n.NS != names.InHTML || n.Name != names.Option && n.Name != names.Optgroup && n.Name != names.Hr) {
-			return &cannotNest // Parsers from before customizable selects ignore other tags there.
+			return diag.CannotNest // Parsers from before customizable selects ignore other tags there.
 		}
 		if n.NS != names.InHTML {
 			break
 		}
-		i := o.conflict(n.Name)
+		i := w.conflict(n.Name)
 		if i < 0 {
 			break
 		}
 		if i == 0 {
-			return &cannotNest
+			return diag.CannotNest
 		}
-		p.note(&outerClosed, n.Span)
-		o.closeAbove(i - 1)
+		w.note(diag.OuterClosed, n)
+		w.closeAbove(i - 1)
 	}
-	if o.room() < 1 {
-		return &tooDeep
+	if w.room() < 1 {
+		return diag.TooDeep
 	}
-	return p.giveList(n)
+	return w.giveList(n)
 }
 
 // namespaceUnder returns the namespace that a parser gives a start tag.
@@ -148,25 +148,25 @@ func namespaceUnder(parent *opened, name names.Name) names.Namespace {
 
 // conflict returns the index of an open element that the start tag would
 // close, or -1. It returns 0 if that is the context, or the tag would be ignored.
-func (o *output) conflict(name names.Name) int {
-	last := len(o.stack) - 1
-	parent := &o.stack[last]
+func (w *Writer) conflict(name names.Name) int {
+	last := len(w.stack) - 1
+	parent := &w.stack[last]
 	s := parent.state
 	switch {
 	case name == names.Form && s&inForm != 0:
 		return 0
 	case name.In(names.ClosesP) && s&inP != 0:
-		return o.innermost(names.P, inP)
+		return w.innermost(names.P, inP)
 	case name.In(names.Heading) && parent.in(names.Heading):
 		return last
 	}
 	switch name {
 	case names.A:
-		return o.innermost(name, inLink)
+		return w.innermost(name, inLink)
 	case names.Nobr:
-		return o.innermost(name, inNobr)
+		return w.innermost(name, inNobr)
 	case names.Button:
-		return o.innermost(name, inButton)
+		return w.innermost(name, inButton)
 	case names.Optgroup, names.Hr:
 		if s&inSelect != 0 && parent.is(names.Optgroup) {
 			return last
@@ -181,24 +181,24 @@ func (o *output) conflict(name names.Name) int {
 }
 
 // innermost returns the index of the element with the name that set the flag, or -1.
-func (o *output) innermost(name names.Name, flag state) int {
-	if o.top().state&flag == 0 {
+func (w *Writer) innermost(name names.Name, flag state) int {
+	if w.top().state&flag == 0 {
 		return -1
 	}
-	if o.stack[0].state&flag != 0 {
+	if w.stack[0].state&flag != 0 {
 		return 0
 	}
-	i := len(o.stack) - 1
-	for !o.stack[i].is(name) {
+	i := len(w.stack) - 1
+	for !w.stack[i].is(name) {
 		i--
 	}
 	return i
 }
 
 // giveList opens a list for an item that has none.
-func (p *pass) giveList(n *tree.Node) *cause {
+func (w *Writer) giveList(n *tree.Node) *diag.Cause {
 	var lists []names.Name
-	switch s := p.out.top().state; {
+	switch s := w.top().state; {
 	case n.NS != names.InHTML:
 		return nil
 	case n.Name == names.Li && s&inList == 0:
@@ -209,97 +209,73 @@ func (p *pass) giveList(n *tree.Node) *cause {
 		return nil
 	}
 	for _, list := range lists {
-		if p.out.room() >= 2 && p.add(list) {
-			p.note(&listAdded, n.Span)
+		if w.room() >= 2 && w.add(list) {
+			w.note(diag.ListAdded, n)
 			return nil
 		}
 	}
-	return &itemUnwrapped
+	return diag.ItemUnwrapped
 }
 
 // add opens an element that is not in the source, if the policy keeps it.
-func (p *pass) add(name names.Name) bool {
-	attrs, fate := p.judgeAdded(name)
-	if fate == verdict.Keep {
-		p.out.open(0, &tree.Node{Name: name}, attrs)
+func (w *Writer) add(name names.Name) bool {
+	answer := w.Added(name)
+	if answer.Fate == verdict.Keep {
+		w.Open(0, &tree.Node{Name: name}, answer.Attrs)
 	}
-	return fate == verdict.Keep
-}
-
-// judgeAdded returns the attributes that the policy forces on an added
-// element, and its fate. It leaves the element in hand as it is.
-func (p *pass) judgeAdded(name names.Name) ([]byte, verdict.Fate) {
-	v, ok := p.added[name]
-	if !ok {
-		el, tag, lint := p.el, p.tag, p.silence()
-		p.tag = nil
-		v.fate = p.judge(&tree.Node{Name: name, Flags: tree.Implied})
-		v.attrs, p.el, p.tag, p.lint = p.tag, el, tag, lint
-		if p.added == nil {
-			p.added = make(map[names.Name]addedElement)
-		}
-		p.added[name] = v
-	}
-	return v.attrs, v.fate
-}
-
-type addedElement struct {
-	attrs []byte
-	fate  verdict.Fate
+	return answer.Fate == verdict.Keep
 }
 
 // enterFlow moves to a place that holds text and ordinary elements: out of a
 // list that we added, and into a cell or else out of the table.
-func (p *pass) enterFlow(n *tree.Node) bool {
-	o := &p.out
-	switch top := o.top(); {
+func (w *Writer) enterFlow(n *tree.Node) bool {
+	switch top := w.top(); {
 	case top.state&partsOnly == 0:
 		item := n.Kind == tree.Element && n.NS == names.InHTML
 		if top.in(names.ItemList) && (!item || n.Name != names.Li) || top.is(names.Dl) && (!item || n.Name != names.Dd && n.Name != names.Dt) {
-			o.close()
+			w.close()
 		}
 		return true
 	case top.is(names.Colgroup):
-		if len(o.stack) == 1 {
+		if len(w.stack) == 1 {
 			return false
 		}
-		o.close()
+		w.close()
 	}
-	if _, fate := p.judgeAdded(names.Td); fate == verdict.Keep && o.room() >= 3 && p.reachParentOf(names.Td) {
-		p.note(&cellAdded, n.Span)
-		return p.add(names.Td)
+	if w.Added(names.Td).Fate == verdict.Keep && w.room() >= 3 && w.reachParentOf(names.Td) {
+		w.note(diag.CellAdded, n)
+		return w.add(names.Td)
 	}
-	for o.top().state&partsOnly != 0 {
-		if len(o.stack) == 1 {
+	for w.top().state&partsOnly != 0 {
+		if len(w.stack) == 1 {
 			return false
 		}
-		o.close()
+		w.close()
 	}
-	p.note(&tableClosed, n.Span)
+	w.note(diag.TableClosed, n)
 	return true
 }
 
-func (p *pass) makeRoomInTable(n *tree.Node) *cause {
-	before := len(p.out.buf)
-	if !p.reachParentOf(n.Name) {
-		return &cannotNest
+func (w *Writer) prepareTablePart(n *tree.Node) *diag.Cause {
+	before := len(w.buf)
+	if !w.reachParentOf(n.Name) {
+		return diag.CannotNest
 	}
-	if p.out.room() < 1 {
-		return &tooDeep
+	if w.room() < 1 {
+		return diag.TooDeep
 	}
-	if len(p.out.buf) != before {
-		p.note(&tableMended, n.Span)
+	if len(w.buf) != before {
+		w.note(diag.TableMended, n)
 	}
 	return nil
 }
 
 // reachParentOf opens what a parser would imply around a table part, or
 // closes elements that we added, until the part fits.
-func (p *pass) reachParentOf(part names.Name) bool {
-	o := &p.out
+func (w *Writer) reachParentOf(part names.Name) bool {
 	for {
 		var implied names.Name
-		switch top := o.top(); {
+		switch top := w.top(); {
 		case top.is(names.Table) && part == names.Col:
 			implied = names.Colgroup
 		case top.is(names.Table) && (part == names.Tr || part.In(names.Cell)):
@@ -310,16 +286,16 @@ func (p *pass) reachParentOf(part names.Name) bool {
 			top.is(names.Tr) && part.In(names.Cell), top.is(names.Colgroup) && part == names.Col:
 			return true
 		case top.owner == 0:
-			o.close()
+			w.close()
 			continue
 		default:
 			return false
 		}
 		// A parser would add it even if the policy unwraps it.
-		attrs, fate := p.judgeAdded(implied)
-		if fate == verdict.Drop || o.room() < 2 {
+		answer := w.Added(implied)
+		if answer.Fate == verdict.Drop || w.room() < 2 {
 			return false
 		}
-		o.open(0, &tree.Node{Name: implied}, attrs)
+		w.Open(0, &tree.Node{Name: implied}, answer.Attrs)
 	}
 }

@@ -1,59 +1,65 @@
-package sanitize
+package lint
 
 import (
 	"cmp"
 	"errors"
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
-func (p *pass) noteRefusedURL(raw string, u urlcheck.URL, use urlcheck.Use, span tree.Span, err error) {
-	if p.noteScriptURL(raw, use, span) {
+// RefusedURL reports the URL raw at span, which is u if it could be parsed.
+func (l *Linter) RefusedURL(at Place, span tree.Span, raw string, u urlcheck.URL, err error) {
+	if l == nil {
 		return
 	}
 	reason, _ := errors.AsType[urlcheck.Reason](err)
-	c, x := &urlDenied, extra{host: u.Host()}
+	c, x := diag.URLDenied, diag.Detail{Host: u.Host()}
 	switch reason {
 	case urlcheck.DeniedUserinfo:
-		c, x.label, x.quoted = &urlUserinfo, "leads to", u.Host()
+		c, x.Label, x.Quoted = diag.URLUserinfo, "leads to", u.Host()
 	case urlcheck.DeniedScheme, urlcheck.DeniedRelative:
-		if x.x = "the scheme " + u.Scheme() + ":"; !u.IsAbsolute() {
-			x.x = "a relative URL"
+		if x.X = "the scheme " + u.Scheme() + ":"; !u.IsAbsolute() {
+			x.X = "a relative URL"
 		}
 	case urlcheck.DeniedHost:
-		x.x = "the host " + u.Host()
+		x.X = "the host " + u.Host()
 	case urlcheck.DeniedDataType:
 		data, _ := u.Data()
-		x.x = "data of type " + cmp.Or(data.MediaType, "unknown")
+		x.X = "data of type " + cmp.Or(data.MediaType, "unknown")
 	case urlcheck.DeniedDataSize:
-		x.x = "this much data"
+		x.X = "this much data"
 	default:
-		c, x.x = &urlMalformed, reason.String()
+		c, x.X = diag.URLMalformed, reason.String()
 		// No mending would save it, so the scheme is the thing to say.
-		if urlcheck.Scheme(raw) == "file" && p.opaque == nil {
-			c, x.x = &urlDenied, "this file: URL"
+		if urlcheck.Scheme(raw) == "file" {
+			c, x.X = diag.URLDenied, "this file: URL"
 		}
 	}
-	p.noteWith(c, span, x)
+	l.RemovedPart(c, at, span, x)
 }
 
-func (p *pass) noteKeptURL(raw string, u urlcheck.URL, span tree.Span) {
+// KeptURL reports what is odd about the URL raw at span, which is written as u.
+func (l *Linter) KeptURL(at Place, span tree.Span, raw string, u urlcheck.URL) {
+	if l == nil {
+		return
+	}
 	if u.String() != raw {
-		p.noteWith(&urlReencoded, span, extra{label: "becomes", quoted: u.String(), host: u.Host()})
+		l.NoteWith(diag.URLReencoded, at, span, diag.Detail{Label: "becomes", Quoted: u.String(), Host: u.Host()})
 	}
 	// A query is left out, since it often holds another URL, encoded as it should be.
 	if !u.IsOpaque() && hasDoubleEscape(u.Path()) && strings.Contains(raw, "%25") {
-		p.noteWith(&urlEncodedTwice, span, extra{host: u.Host()})
+		l.NoteWith(diag.URLEncodedTwice, at, span, diag.Detail{Host: u.Host()})
 	}
 	if u.HasUserinfo() {
-		p.noteWith(&userinfoKept, span, extra{label: "leads to", quoted: u.Host(), host: u.Host()})
+		l.NoteWith(diag.UserinfoKept, at, span, diag.Detail{Label: "leads to", Quoted: u.Host(), Host: u.Host()})
 	}
-	if p.at.Name == names.Href && u.HasHost() {
-		if shown := p.shownHost(); shown != "" && !sameSite(shown, u.Host()) {
-			p.noteWith(&urlMisleading, span, extra{x: shown, label: "leads to", quoted: u.Host(), host: u.Host()})
+	if at.Attr.Name == names.Href && u.HasHost() {
+		if shown := l.shownHost(at.Element); shown != "" && !sameSite(shown, u.Host()) {
+			l.NoteWith(diag.URLMisleading, at, span, diag.Detail{X: shown, Label: "leads to", Quoted: u.Host(), Host: u.Host()})
 		}
 	}
 }
@@ -71,20 +77,19 @@ func hasDoubleEscape(s string) bool {
 	}
 }
 
-// shownHost returns the host that the text of the link in hand spells out, if it is a URL.
-func (p *pass) shownHost() string {
+// shownHost returns the host that the text of a link spells out, if it is a URL.
+func (l *Linter) shownHost(n *tree.Node) string {
 	// The text may be wrapped in formatting, but must be all that the link holds.
-	n := p.el
 	for range 4 {
 		if n.First == 0 || n.First != n.Last {
 			break
 		}
-		n = &p.doc.Nodes[n.First]
+		n = &l.doc.Nodes[n.First]
 	}
 	if n.Kind != tree.Text {
 		return ""
 	}
-	text := strings.TrimSpace(p.doc.Raw(n.Span))
+	text := strings.TrimSpace(l.doc.Raw(n.Span))
 	if len(text) < len("www.a.b") {
 		return ""
 	}

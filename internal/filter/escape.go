@@ -1,80 +1,74 @@
-package sanitize
+package filter
 
 import (
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 )
 
-// escapeState lets an end tag share the fate of its start tag.
-type escapeState struct {
-	// open holds, for each start tag with no end tag yet, whether it became text.
+// An Escaper serves escape mode. It judges while the tree is built, since markup
+// that is shown as text must not shape the tree.
+type Escaper struct {
+	Filter *Filter
+	Doc    *tree.Builder
+	Lint   *lint.Linter
+	// open holds, for each start tag with no end tag yet, whether it became
+	// text, so that the end tag can share its fate.
 	open map[names.Name][]bool
-	// showing says that the findings in hand are on markup that becomes text.
-	showing bool
 }
 
-// IsLiteral says, in escape mode, whether markup is shown as the text that
+// IsLiteral says whether markup is shown as the text that
 // was typed. It implements [tree.LiteralJudge].
-func (p *pass) IsLiteral(n *tree.Node) bool {
-	e := &p.escaping
-	p.el, p.at = n, nil
+func (e *Escaper) IsLiteral(n *tree.Node) bool {
 	var literal bool
 	switch {
 	case n.Kind != tree.Element:
-		literal = n.Kind != tree.Doctype || p.context != "" || !p.doc.InHead()
-	case p.context == "" && (n.Name == names.HTML || n.Name == names.Head || n.Name == names.Body):
-	case p.doc.Source[n.Start+1] == '/':
+		literal = n.Kind != tree.Doctype || e.Doc.Fragment || !e.Doc.InHead()
+	case !e.Doc.Fragment && (n.Name == names.HTML || n.Name == names.Head || n.Name == names.Body):
+	case e.Doc.Source[n.Start+1] == '/':
 		starts := e.open[n.Name]
-		if literal = len(starts) == 0 || starts[len(starts)-1]; len(starts) > 0 {
+		literal = len(starts) == 0 || starts[len(starts)-1]
+		if len(starts) > 0 {
 			e.open[n.Name] = starts[:len(starts)-1]
 			return literal // Its start tag has the finding.
 		}
 	default:
-		literal = !p.keepsTag(n)
+		literal = !e.keepsTag(n)
 		if n.NS != names.InHTML || !n.Name.In(names.Void) && (literal || !n.Name.In(names.RawText)) {
 			if e.open == nil {
 				e.open = make(map[names.Name][]bool)
 			}
 			e.open[n.Name] = append(e.open[n.Name], literal)
 		}
-		if literal {
-			p.noteShownThreats()
-		}
 	}
 	if literal {
-		p.note(&markupEscaped, n.Span)
+		e.Lint.Shown(n)
 	}
 	return literal
 }
 
-func (p *pass) noteShownThreats() {
-	p.escaping.showing = true
-	p.noteThreats()
-	p.escaping.showing = false
-}
-
-func (p *pass) keepsTag(n *tree.Node) bool {
+func (e *Escaper) keepsTag(n *tree.Node) bool {
 	switch {
 	case n.NS != names.InHTML:
-	case p.context == "" && p.doc.InHead() && (n.Name == names.Title || p.isOurCharset(n)):
+	case !e.Doc.Fragment && e.Doc.InHead() && (n.Name == names.Title || e.Doc.IsUTF8Charset(n)):
 		return true
 	case n.Name == names.HTML || n.Name == names.Head || n.Name == names.Body:
 		return false
-	case n.Name.In(names.TablePart) && !p.doc.InTable():
+	case n.Name.In(names.TablePart) && !e.Doc.InTable():
 		return false // The parser would ignore it.
 	case n.Name == names.Tbody || n.Name == names.Tr || n.Name == names.Colgroup:
 		return true
 	}
-	return !p.readsAsProse(n) && p.wouldKeep(n)
+	return !e.readsAsProse(n) && e.Filter.Keeps(n)
 }
 
 // readsAsProse reports whether a tag holds a word that is no attribute, as "<b and c>" does.
-func (p *pass) readsAsProse(n *tree.Node) bool {
-	attrs := p.doc.AttrsOf(n)
+func (e *Escaper) readsAsProse(n *tree.Node) bool {
+	attrs := e.Doc.AttrsOf(n)
 	for i := range attrs {
-		if a := &attrs[i]; !p.doc.HasValue(a) && !standsAlone(p.name(a.Name)) {
+		if a := &attrs[i]; !e.Doc.HasValue(a) && !standsAlone(e.Doc.Name(a.Name)) {
 			return true
 		}
 	}

@@ -1,7 +1,7 @@
-package sanitize
+package diag
 
-// rules is the one source of `htmlsieve rules` and docs/rules.md.
-var rules = [ruleCount]Rule{
+// Rules is the one source of `htmlsieve rules` and docs/rules.md.
+var Rules = [ruleCount]Rule{
 	ruleScriptElement: {
 		Name: "script-element", Severity: Error,
 		Summary:     "A script element.",

@@ -1,4 +1,4 @@
-package sanitize
+package lint
 
 import (
 	"regexp"
@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 )
@@ -17,49 +18,47 @@ var scriptTag = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)<script|<[a-z][^<>]*(?:[\s/"']on[a-z]+\s*=|javascript:)`)
 })
 
-// noteHiddenScript reports a tag with script in the source at span.
-func (p *pass) noteHiddenScript(span tree.Span) {
-	raw := p.doc.Source[span.Start:span.End]
+// hiddenScript reports a tag with script in the source at span.
+func (l *Linter) hiddenScript(place Place, span tree.Span) {
+	raw := l.doc.Source[span.Start:span.End]
 	if strings.IndexByte(raw, '<') < 0 {
 		return
 	}
 	if at := scriptTag().FindStringIndex(raw); at != nil {
-		p.note(&hiddenScript, tree.Span{Start: span.Start + int32(at[0]), End: span.Start + int32(at[1])})
+		l.Note(diag.HiddenScript, place, tree.Span{Start: span.Start + int32(at[0]), End: span.Start + int32(at[1])})
 	}
 }
 
-// noteMutations looks in the places where ordinary pages have no reason to
+// findHiddenScript looks in the places where ordinary pages have no reason to
 // hold such a tag. They often have one in a script, a noscript, a textarea, a
 // template attribute or a comment, so those count only beside foreign content
 // or after text that would end their container.
-func (p *pass) noteMutations() {
-	p.el, p.at = nil, nil
-	for i := range p.doc.Attrs {
-		a := &p.doc.Attrs[i]
-		if p.at = a; a.Value.End-a.Value.Start > int32(len("<script")) && endsContainer(p.doc.Source[a.Value.Start:a.Value.End]) {
-			p.noteHiddenScript(a.Value)
+func (l *Linter) findHiddenScript() {
+	for i := range l.doc.Attrs {
+		a := &l.doc.Attrs[i]
+		if a.Value.End-a.Value.Start > int32(len("<script")) && endsContainer(l.doc.Source[a.Value.Start:a.Value.End]) {
+			l.hiddenScript(Place{Attr: a}, a.Value)
 		}
 	}
-	p.at = nil
-	for i := int(tree.Root) + 1; i < len(p.doc.Nodes); i++ {
-		n := &p.doc.Nodes[i]
-		switch parent := &p.doc.Nodes[n.Parent]; {
+	for i := int(tree.Root) + 1; i < len(l.doc.Nodes); i++ {
+		n := &l.doc.Nodes[i]
+		switch parent := &l.doc.Nodes[n.Parent]; {
 		case n.Kind == tree.Comment:
 			if body := (tree.Span{Start: n.Start + 1, End: n.End - 1}); body.Start < body.End &&
-				(parent.NS != names.InHTML || endsContainer(p.doc.Source[body.Start:body.End])) {
-				p.noteHiddenScript(body)
+				(parent.NS != names.InHTML || endsContainer(l.doc.Source[body.Start:body.End])) {
+				l.hiddenScript(Place{}, body)
 			}
 		case n.Kind != tree.Text || parent.NS == names.InHTML && !parent.Name.In(names.RawText) || parent.Name == names.Script:
 		case parent.Name != names.Noscript && parent.Name != names.Textarea && parent.Name != names.Xmp && parent.Name != names.Title,
-			p.isNearForeign(parent):
-			p.noteHiddenScript(n.Span)
+			l.isNearForeign(parent):
+			l.hiddenScript(Place{}, n.Span)
 		}
 	}
 }
 
-func (p *pass) isNearForeign(n *tree.Node) bool {
+func (l *Linter) isNearForeign(n *tree.Node) bool {
 	for i := 0; i < 8 && n.NS == names.InHTML; i++ {
-		n = &p.doc.Nodes[n.Parent]
+		n = &l.doc.Nodes[n.Parent]
 	}
 	return n.NS != names.InHTML
 }

@@ -1,4 +1,5 @@
-package sanitize
+// Package plaintext turns a tree into the text that a reader would see.
+package plaintext
 
 import (
 	"bytes"
@@ -6,7 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/budget"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/limits"
@@ -15,10 +17,13 @@ import (
 // maxIndent keeps deep lists from multiplying the size of the text.
 const maxIndent = 8
 
-// A textWriter writes the text of a tree. Separators wait until a word
+// A Writer writes the text of a tree. Separators wait until a word
 // follows them, so none leads, trails or piles up.
-type textWriter struct {
-	*pass
+type Writer struct {
+	doc          *tree.Document
+	budget       *budget.Budget
+	buf, scratch []byte
+
 	lists    []list
 	marker   []byte
 	newlines int
@@ -34,30 +39,41 @@ type list struct {
 	next, step int
 }
 
-func (p *pass) extractText() {
-	if p.budget.OK() {
-		w := &p.text
-		*w = textWriter{pass: p, lists: w.lists[:0], marker: w.marker[:0]}
-		p.doc.Walk(tree.Root, w)
+// Write returns the text of doc, which is valid until the next call. It leaves
+// out the content of each element for which drops reports true.
+func (w *Writer) Write(doc *tree.Document, account *budget.Budget, drops func(*tree.Node) bool) []byte {
+	*w = Writer{doc: doc, budget: account, buf: w.buf[:0], scratch: w.scratch, lists: w.lists[:0], marker: w.marker[:0]}
+	for id, leave := doc.Step(tree.Root, true); id != tree.Root && account.OK(); {
+		n, intoContent := &doc.Nodes[id], false
+		if leave {
+			w.leave(n)
+		} else {
+			intoContent = w.enter(n, drops)
+		}
+		id, leave = doc.Step(id, intoContent)
 	}
+	return w.buf
 }
 
-// Enter implements [tree.Visitor].
-func (w *textWriter) Enter(_ tree.ID, n *tree.Node) bool {
+// Size returns roughly how many bytes w holds on to.
+func (w *Writer) Size() int { return cap(w.buf) + cap(w.scratch) }
+
+// enter reports whether to go into n.
+func (w *Writer) enter(n *tree.Node, drops func(*tree.Node) bool) bool {
 	w.space = w.space || n.Flags&tree.AfterGap != 0
 	switch {
-	case !w.budget.OK(), n.Kind == tree.Comment, n.Kind == tree.Doctype:
+	case n.Kind == tree.Comment, n.Kind == tree.Doctype:
 		return false
 	case n.Kind != tree.Element:
 		w.scratch = w.doc.AppendText(w.scratch[:0], n)
 		w.write(w.scratch, n)
 		return false
-	case floor.HidesContent(n.Name) || isUnseen(n) || n.First != 0 && w.policyDrops(n):
-		w.space = w.space || separatesWords(n)
+	case isUnseen(n) || drops(n):
+		w.space = w.space || n.SeparatesWords()
 		return false
 	}
 	w.separate(n)
-	switch name := htmlName(n); {
+	switch name := n.HTMLName(); {
 	case name == names.Br:
 		w.newlines++
 	case name == names.Img:
@@ -76,9 +92,8 @@ func (w *textWriter) Enter(_ tree.ID, n *tree.Node) bool {
 	return true
 }
 
-// Leave implements [tree.Visitor].
-func (w *textWriter) Leave(_ tree.ID, n *tree.Node) {
-	switch name := htmlName(n); {
+func (w *Writer) leave(n *tree.Node) {
+	switch name := n.HTMLName(); {
 	case name.In(names.Cell):
 		// The blocks in a cell do not end its row.
 		if w.rowHasText {
@@ -98,13 +113,6 @@ func (w *textWriter) Leave(_ tree.ID, n *tree.Node) {
 	w.separate(n)
 }
 
-func htmlName(n *tree.Node) names.Name {
-	if n.NS != names.InHTML {
-		return names.None
-	}
-	return n.Name
-}
-
 // isUnseen reports whether n is never drawn, though a policy may keep it.
 func isUnseen(n *tree.Node) bool {
 	switch n.Name {
@@ -119,8 +127,8 @@ func keepsSpaces(name names.Name) bool {
 }
 
 // separate asks for what stands at either edge of an element.
-func (w *textWriter) separate(n *tree.Node) {
-	switch name := htmlName(n); {
+func (w *Writer) separate(n *tree.Node) {
+	switch name := n.HTMLName(); {
 	case name == names.Br, name.In(names.Cell):
 	case w.tabs > 0 && w.rowHasText && name != names.Table && name.In(names.Block), len(w.marker) > 0 && name != names.Li && !name.In(names.ItemList):
 		// A block that starts a cell or an item stays on its line.
@@ -129,13 +137,13 @@ func (w *textWriter) separate(n *tree.Node) {
 	case name.In(names.Block):
 		w.newlines = max(w.newlines, 1)
 	default:
-		w.space = w.space || separatesWords(n) || name == names.Img
+		w.space = w.space || n.SeparatesWords() || name == names.Img
 	}
 }
 
 // writeEmoji writes the alt text of an image that stands for a symbol or a
 // :shortcode:. Any other describes the image, and is not part of the text.
-func (w *textWriter) writeEmoji(n *tree.Node) {
+func (w *Writer) writeEmoji(n *tree.Node) {
 	if a := w.doc.Find(n, names.Alt); a != nil {
 		alt := w.doc.Value(a)
 		if !strings.ContainsFunc(alt, unicode.IsLetter) || alt[0] == ':' && alt[len(alt)-1] == ':' {
@@ -145,7 +153,7 @@ func (w *textWriter) writeEmoji(n *tree.Node) {
 	}
 }
 
-func (w *textWriter) number(n *tree.Node, attribute names.Name, otherwise int) int {
+func (w *Writer) number(n *tree.Node, attribute names.Name, otherwise int) int {
 	if a := w.doc.Find(n, attribute); a != nil {
 		if v, err := strconv.ParseInt(strings.TrimSpace(w.doc.Value(a)), 10, 32); err == nil {
 			return int(v)
@@ -154,7 +162,7 @@ func (w *textWriter) number(n *tree.Node, attribute names.Name, otherwise int) i
 	return otherwise
 }
 
-func (w *textWriter) beginList(n *tree.Node) {
+func (w *Writer) beginList(n *tree.Node) {
 	l := list{ordered: n.Name == names.Ol, next: 1, step: 1}
 	if w.doc.Find(n, names.Reversed) != nil {
 		l.next, l.step = 0, -1
@@ -168,7 +176,7 @@ func (w *textWriter) beginList(n *tree.Node) {
 	w.lists = append(w.lists, l)
 }
 
-func (w *textWriter) beginItem(n *tree.Node) {
+func (w *Writer) beginItem(n *tree.Node) {
 	// An item that starts with a list keeps its own marker, before the inner one.
 	if len(w.marker) == 0 || len(w.lists) > maxIndent {
 		w.marker = append(w.marker[:0], strings.Repeat("  ", max(0, min(len(w.lists)-1, maxIndent)))...)
@@ -183,42 +191,42 @@ func (w *textWriter) beginItem(n *tree.Node) {
 	l.next += l.step
 }
 
-func (w *textWriter) write(text []byte, from *tree.Node) {
-	if w.collapse(text); len(w.out.buf) > w.limits.OutputBytes {
+func (w *Writer) write(text []byte, from *tree.Node) {
+	if w.collapse(text); len(w.buf) > w.budget.Limits.OutputBytes {
 		w.budget.Fail(limits.OutputBytes, int(from.Start))
 	}
 }
 
 // collapse adds text, with its whitespace collapsed unless it is preformatted.
-func (w *textWriter) collapse(text []byte) {
+func (w *Writer) collapse(text []byte) {
 	if w.pre > 0 {
 		if body := bytes.TrimRight(text, "\n"); len(body) > 0 {
 			w.beginWord()
-			w.out.buf = append(w.out.buf, body...)
+			w.buf = append(w.buf, body...)
 			text = text[len(body):]
 		}
 		w.newlines += len(text)
 		return
 	}
 	for i := 0; i < len(text); {
-		if isSpace(text[i]) {
+		if ascii.IsSpace(text[i]) {
 			w.space = true
 			i++
 			continue
 		}
 		// Single spaces between words need no care, so a run ends only at other whitespace.
 		start := i
-		for i < len(text) && (text[i] > ' ' || !isSpace(text[i]) || text[i] == ' ' && i+1 < len(text) && text[i+1] > ' ') {
+		for i < len(text) && (text[i] > ' ' || !ascii.IsSpace(text[i]) || text[i] == ' ' && i+1 < len(text) && text[i+1] > ' ') {
 			i++
 		}
 		w.beginWord()
-		w.out.buf = append(w.out.buf, text[start:i]...)
+		w.buf = append(w.buf, text[start:i]...)
 	}
 }
 
 // beginWord writes the separators that are due.
-func (w *textWriter) beginWord() {
-	buf := w.out.buf
+func (w *Writer) beginWord() {
+	buf := w.buf
 	switch {
 	case len(buf) == 0:
 	case w.newlines > 0:
@@ -234,6 +242,6 @@ func (w *textWriter) beginWord() {
 		buf = append(buf, '\t')
 	}
 	buf = append(buf, w.marker...)
-	w.out.buf = buf
+	w.buf = buf
 	w.marker, w.newlines, w.tabs, w.space, w.rowHasText = w.marker[:0], 0, 0, false, true
 }

@@ -21,9 +21,9 @@ const (
 // maxBatch is the size past which questions are asked without waiting for the rest.
 const maxBatch = 256 << 10
 
-// An Opaque is a user's bluemonday policy, and its answers on tags with no URL.
+// A UserPolicy is a user's bluemonday policy, and its answers on tags with no URL.
 // A slot of the cache holds the last tag that hashed to it, so reading takes no lock.
-type Opaque struct {
+type UserPolicy struct {
 	judge *bluemonday.Policy
 	seed  maphash.Seed
 	cache [cacheSlots]atomic.Pointer[cached]
@@ -36,9 +36,9 @@ type cached struct {
 	answer Answer
 }
 
-// NewOpaque returns an Opaque for p.
-func NewOpaque(p *bluemonday.Policy) *Opaque {
-	o := &Opaque{judge: p, seed: maphash.MakeSeed()}
+// NewUserPolicy returns a UserPolicy for p.
+func NewUserPolicy(p *bluemonday.Policy) *UserPolicy {
+	o := &UserPolicy{judge: p, seed: maphash.MakeSeed()}
 	var text, tag []byte
 	for name := names.None + 1; name < names.Known; name++ {
 		if name != names.Plaintext { // Nothing ends it, so it would swallow the other questions.
@@ -95,7 +95,7 @@ func (b *Batch) Size() int { return cap(b.text) + cap(b.tag) + b.out.Cap() + 128
 
 // Ask adds a question on a tag. One that holds a URL is never cached, since
 // the policy's callbacks may have state.
-func (o *Opaque) Ask(b *Batch, name names.Name, element string, attrs []Attr, holdsURL bool) Ticket {
+func (o *UserPolicy) Ask(b *Batch, name names.Name, element string, attrs []Attr, holdsURL bool) Ticket {
 	b.tag = appendTag(b.tag[:0], element, attrs)
 	q := question{ticket: Ticket(len(b.answers))}
 	if !holdsURL {
@@ -133,7 +133,7 @@ func (o *Opaque) Ask(b *Batch, name names.Name, element string, attrs []Attr, ho
 }
 
 // Bare returns the fate of an element with no attributes.
-func (o *Opaque) Bare(b *Batch, name names.Name, element string) Fate {
+func (o *UserPolicy) Bare(b *Batch, name names.Name, element string) Fate {
 	if name < names.Known {
 		return o.bare[name]
 	}
@@ -142,14 +142,14 @@ func (o *Opaque) Bare(b *Batch, name names.Name, element string) Fate {
 
 // Answer returns the answer for a ticket. If bluemonday has not given it yet,
 // it is asked all that is pending.
-func (o *Opaque) Answer(b *Batch, t Ticket) Answer {
+func (o *UserPolicy) Answer(b *Batch, t Ticket) Answer {
 	if b.answers[t].Fate == 0 {
 		o.flush(b)
 	}
 	return b.answers[t]
 }
 
-func (o *Opaque) flush(b *Batch) {
+func (o *UserPolicy) flush(b *Batch) {
 	b.out.Reset()
 	// Neither the reader nor the writer can fail.
 	_ = o.judge.SanitizeReaderToWriter(bytes.NewReader(b.text), &b.out)
@@ -210,7 +210,7 @@ func ChecksURL(element, attribute names.Name) bool {
 // URL holds a URL from any other attribute to the policy's URL rules, by
 // asking about it in attributes that bluemonday does check. It returns the URL
 // as the policy rewrote it.
-func (o *Opaque) URL(b *Batch, u string, use urlcheck.Use) (string, bool) {
+func (o *UserPolicy) URL(b *Batch, u string, use urlcheck.Use) (string, bool) {
 	// Most policies settle it at <a> or <img>.
 	order := [...][]carrier{mediaCarriers[:1], mediaCarriers[1:], linkCarriers[:]}
 	if use == urlcheck.Link {

@@ -1,0 +1,141 @@
+// Package filter decides the fate and the attributes of each element: by the
+// safety floor, the rules for URLs and CSS, and then bluemonday.
+package filter
+
+import (
+	"slices"
+
+	"github.com/htmlsieve/htmlsieve/internal/budget"
+	"github.com/htmlsieve/htmlsieve/internal/css"
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/lint"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
+	"github.com/htmlsieve/htmlsieve/internal/verdict"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
+)
+
+// Options are what can differ from one document to the next.
+type Options struct {
+	// Base, if it is absolute, is what relative URLs are resolved against.
+	Base     urlcheck.URL
+	IDPrefix string
+}
+
+// A Filter judges the elements of one document at a time, and keeps its memory for the next.
+type Filter struct {
+	*Rules
+	Options
+	doc    *tree.Document
+	budget *budget.Budget
+
+	// kept holds the attributes of the last answer.
+	kept []verdict.Attr
+	// scratch holds one rebuilt value.
+	scratch []byte
+	css     css.Scanner
+
+	// targets holds the document's ids, once a link to "#id" needs them.
+	targets map[string]bool
+	// clones holds the answer for each start tag that made several elements,
+	// so that the tag is judged, and reported, once.
+	clones map[cloneKey]verdict.Answer
+	added  map[names.Name]verdict.Answer
+	// doneStyles holds filtered style attributes, since mail and pasted text repeat a few many times.
+	doneStyles map[styleKey]string
+	values     verdict.Values
+	questions  questions
+}
+
+type cloneKey struct {
+	tag, attrs tree.Span
+	name       names.Name
+}
+
+// A site is the element and attribute that are being checked, and how.
+type site struct {
+	lint.Place
+	// lint is nil if no finding is wanted.
+	lint *lint.Linter
+	// dryRun says that the verdict will not be written. The user's hook is not
+	// called for it, and the tree need not be whole.
+	dryRun bool
+}
+
+func (s *site) silent() *site { return &site{Place: s.Place, dryRun: s.dryRun} }
+
+// Start prepares f for a document, which need not be built yet.
+func (f *Filter) Start(rules *Rules, options Options, doc *tree.Document, account *budget.Budget) {
+	f.Rules, f.Options, f.doc, f.budget = rules, options, doc, account
+}
+
+// Release drops every reference to the document and the rules.
+func (f *Filter) Release() {
+	clear(f.kept[:cap(f.kept)])
+	if f.user != nil {
+		f.questions.reset()
+	}
+	f.Rules, f.Options, f.values = nil, Options{}, verdict.Values{}
+	f.targets, f.clones, f.added, f.doneStyles = nil, nil, nil, nil
+}
+
+// Size returns roughly how many bytes f holds on to.
+func (f *Filter) Size() int { return cap(f.scratch) + 32*cap(f.kept) + f.questions.size() }
+
+// Element judges an element. The attributes of the answer are valid until the next one.
+func (f *Filter) Element(n *tree.Node, l *lint.Linter) verdict.Answer {
+	if n.Flags&tree.Cloned == 0 {
+		return f.judge(&site{Place: lint.Place{Element: n}, lint: l}, false)
+	}
+	key := cloneKey{n.Span, n.Attrs, n.Name}
+	answer, ok := f.clones[key]
+	if !ok {
+		answer = f.judge(&site{Place: lint.Place{Element: n}, lint: l}, false)
+		answer.Attrs = slices.Clone(answer.Attrs)
+		if f.clones == nil {
+			f.clones = make(map[cloneKey]verdict.Answer)
+		}
+		f.clones[key] = answer
+	}
+	return answer
+}
+
+// Implied is Element for one that a parser would put back if it were unwrapped.
+// It is then kept, without its attributes.
+func (f *Filter) Implied(n *tree.Node, l *lint.Linter) verdict.Answer {
+	return f.judge(&site{Place: lint.Place{Element: n}, lint: l}, true)
+}
+
+// Keeps reports whether an element would be kept, with no finding and no call of the hook.
+func (f *Filter) Keeps(n *tree.Node) bool {
+	return f.judge(&site{Place: lint.Place{Element: n}, dryRun: true}, false).Fate == verdict.Keep
+}
+
+// Added judges an element that is not in the source. Its attributes are those
+// that the policy forces. An earlier answer stays valid.
+func (f *Filter) Added(name names.Name) verdict.Answer {
+	answer, ok := f.added[name]
+	if !ok {
+		kept := f.kept
+		f.kept = nil
+		answer = f.Element(&tree.Node{Name: name, Flags: tree.Implied}, nil)
+		f.kept = kept
+		if f.added == nil {
+			f.added = make(map[names.Name]verdict.Answer)
+		}
+		f.added[name] = answer
+	}
+	return answer
+}
+
+// Drops reports whether the content of n goes with it, if it is not kept.
+func (f *Filter) Drops(n *tree.Node) bool {
+	if floor.HidesContent(n.Name) || n.First == 0 {
+		return floor.HidesContent(n.Name)
+	}
+	text := f.doc.Name(n.Name)
+	if f.user == nil {
+		return f.compiled.Element(n.NS, n.Name, text).Fate == verdict.Drop
+	}
+	return floor.IsName(text) && f.bare(n.Name) == verdict.Drop
+}

@@ -1,0 +1,109 @@
+package filter
+
+import (
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/diag"
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
+)
+
+// prefixIDs returns an id, or a list of references to ids, with the prefix.
+func (f *Filter) prefixIDs(at *site, kind floor.Kind, value string) string {
+	if f.IDPrefix == "" {
+		return value
+	}
+	var out string
+	// A label names one id, which may hold a space.
+	if kind == floor.ID || at.Attr.Name == names.For && at.Element.Name != names.Output {
+		out = f.withPrefix(value)
+	} else {
+		out, _ = f.filterTokens(value, func(id string, _ int) (string, bool) { return f.withPrefix(id), true })
+	}
+	f.notePrefixed(at, value, out)
+	return out
+}
+
+func (f *Filter) notePrefixed(at *site, before, after string) {
+	if at.lint == nil || before == after {
+		return
+	}
+	c := diag.ReferencePrefixed
+	if at.Attr.Name == names.ID || at.Attr.Name == names.NameAttr {
+		c = diag.IDPrefixed
+	}
+	at.lint.NoteWith(c, at.Place, at.Attr.Value, diag.Detail{X: f.IDPrefix})
+}
+
+func (f *Filter) withPrefix(id string) string {
+	if id == "" || strings.HasPrefix(id, f.IDPrefix) {
+		return id
+	}
+	return f.IDPrefix + id
+}
+
+// unprefixed returns a value without the id prefixes that we put in it. A
+// policy's rules are written for that form, and must answer alike when our
+// own output comes back.
+func (f *Filter) unprefixed(kind floor.Kind, value string) string {
+	if f.IDPrefix == "" {
+		return value
+	}
+	switch kind {
+	case floor.ID:
+		return strings.TrimPrefix(value, f.IDPrefix)
+	case floor.IDRefs:
+		value, _ = f.filterTokens(value, func(id string, _ int) (string, bool) { return strings.TrimPrefix(id, f.IDPrefix), true })
+	case floor.URL, floor.LocalURL:
+		if id, ok := strings.CutPrefix(value, "#"+f.IDPrefix); ok {
+			return "#" + id
+		}
+	case floor.Paint:
+		if id, ok := strings.CutPrefix(value, "url(#"+f.IDPrefix); ok {
+			return "url(#" + id
+		}
+	}
+	return value
+}
+
+// localURL returns "#id" with the prefix, and whether raw has that form.
+func (f *Filter) localURL(raw string) (string, bool) {
+	id, ok := strings.CutPrefix(raw, "#")
+	if !ok || strings.HasPrefix(id, f.IDPrefix) {
+		return raw, ok
+	}
+	return "#" + f.withPrefix(id), true
+}
+
+// followPrefix points a link to "#id" at the prefixed id, if that is in the
+// document. A link to any other, such as "#top", is meant for the page around it.
+func (f *Filter) followPrefix(at *site, u urlcheck.URL, span tree.Span) urlcheck.URL {
+	id := u.Fragment()
+	if id == "" || at.dryRun || strings.HasPrefix(id, f.IDPrefix) {
+		return u
+	}
+	if f.targets == nil {
+		f.targets = f.findTargets()
+	}
+	if !f.targets[id] && !f.targets[u.DecodedFragment()] || strings.HasPrefix(u.DecodedFragment(), f.IDPrefix) {
+		return u
+	}
+	at.lint.NoteWith(diag.ReferencePrefixed, at.Place, span, diag.Detail{X: f.IDPrefix})
+	u, _ = urlcheck.Parse("#" + f.IDPrefix + id) // Both parts are valid.
+	return u
+}
+
+func (f *Filter) findTargets() map[string]bool {
+	targets := make(map[string]bool)
+	for n := range f.doc.Elements {
+		attrs := f.doc.AttrsOf(n)
+		for i := range attrs {
+			if a := &attrs[i]; a.Name == names.ID || a.Name == names.NameAttr && n.Name == names.A {
+				targets[f.doc.Value(a)] = true
+			}
+		}
+	}
+	return targets
+}

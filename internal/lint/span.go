@@ -1,0 +1,53 @@
+package lint
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/htmlsieve/htmlsieve/decode"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
+)
+
+// A ValueCursor finds the source of parts of a decoded value, taken in order.
+type ValueCursor struct {
+	value tree.Span
+	// raw is the source of the value, or "" if parts of it are not to be told apart.
+	raw              string
+	decodedAt, rawAt int
+}
+
+// Cursor returns a cursor at the start of the value of a.
+func (l *Linter) Cursor(a *tree.Attr) ValueCursor {
+	if l == nil || a.Value.IsMade() || !l.doc.ValidUTF8 {
+		return ValueCursor{value: a.Value}
+	}
+	return ValueCursor{value: a.Value, raw: l.doc.Raw(a.Value)}
+}
+
+// Span returns the source of the decoded value's bytes from start to end.
+func (c *ValueCursor) Span(start, end int) tree.Span {
+	if c.raw == "" {
+		return c.value
+	}
+	return tree.Span{Start: c.advance(start), End: c.advance(end)}
+}
+
+func (c *ValueCursor) advance(offset int) int32 {
+	for c.decodedAt < offset && c.rawAt < len(c.raw) {
+		from, to := 1, 1
+		switch c.raw[c.rawAt] {
+		case '&':
+			if ref, ok := decode.At(decode.Attribute, c.raw, c.rawAt); ok {
+				from, to = len(ref.Raw), len(ref.Text())
+			}
+		case '\r':
+			if strings.HasPrefix(c.raw[c.rawAt:], "\r\n") {
+				from = 2
+			}
+		case 0:
+			to = utf8.RuneLen(utf8.RuneError)
+		}
+		c.rawAt, c.decodedAt = c.rawAt+from, c.decodedAt+to
+	}
+	return c.value.Start + int32(c.rawAt)
+}

@@ -1,0 +1,63 @@
+package sanitize
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/diag"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
+	"github.com/htmlsieve/htmlsieve/limits"
+)
+
+// result turns the notes into findings.
+func (p *pass) result() Result {
+	room, broken := p.maxFindings, p.budget.Err()
+	reportLimit := broken != nil && !p.muted[diag.LimitRule(broken.Limit)]
+	if reportLimit {
+		room--
+	}
+	notes, omitted := p.lint.Notes(room)
+	findings := p.findings(notes)
+	if reportLimit {
+		i, _ := slices.BinarySearchFunc(findings, broken.Offset+1, func(f Finding, at int) int { return cmp.Compare(f.Start, at) })
+		findings = slices.Insert(findings, i, limitFinding(broken))
+	}
+	return Result{Findings: findings, Omitted: omitted}
+}
+
+func limitFinding(e *limits.Error) Finding {
+	return Finding{
+		Rule: diag.Rules[diag.LimitRule(e.Limit)].Name, Severity: Error, Start: e.Offset, End: e.Offset,
+		Line: e.Line, Column: e.Column, EndLine: e.Line, EndColumn: e.Column,
+		Message: e.Limit.String() + " limit of " + strconv.Itoa(e.Value) + " exceeded", Action: "refused the input",
+	}
+}
+
+// findings takes notes in the order of the source.
+func (p *pass) findings(notes []*diag.Note) []Finding {
+	findings := make([]Finding, len(notes))
+	cursor := textpos.New(p.doc.Source)
+	var buf strings.Builder
+	buf.Grow(64 * len(findings))
+	var words diag.Words
+	for i, n := range notes {
+		if i == 0 || n.Subject != notes[i-1].Subject || n.Detail != notes[i-1].Detail {
+			words = n.Describe(&p.doc.Names, &buf)
+		}
+		f, rule := &findings[i], n.Cause.Rule()
+		f.Rule, f.Severity, f.Start, f.End = rule.Name, Severity(rule.Severity), int(n.Start), int(n.End)
+		f.Message, f.Detail, f.Action = words.Message, words.Detail, words.Action
+		f.Element, f.Attribute, f.Host = words.Element, words.Attribute, words.Host
+		f.Line, f.Column = cursor.Advance(f.Start)
+		if i > 0 && n.Span == notes[i-1].Span {
+			f.EndLine, f.EndColumn = findings[i-1].EndLine, findings[i-1].EndColumn
+			continue
+		}
+		// Spans overlap only where a tag has findings both on it and in it.
+		end := cursor
+		f.EndLine, f.EndColumn = end.Advance(f.End)
+	}
+	return findings
+}
