@@ -139,7 +139,7 @@ func sameDataHeader(source, encoded string) *Error {
 // or percent-encoded, and spaces and quotes in the media type. Any other
 // value is returned as it is. Nothing is allocated for a valid URL.
 func CompactData(raw string) string {
-	if Scheme(raw) != "data" {
+	if strings.HasPrefix(raw, "http") || Scheme(raw) != "data" {
 		return raw
 	}
 	s := prepare(raw)

@@ -9,7 +9,7 @@ const Whitespace = " \t\n\f\r"
 
 // IsSpace reports whether c is ASCII whitespace.
 func IsSpace[C byte | rune](c C) bool {
-	return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f'
+	return uint64(1<<' '|1<<'\n'|1<<'\t'|1<<'\r'|1<<'\f')>>uint32(c)&1 != 0
 }
 
 // Trim returns s without ASCII whitespace at either end.

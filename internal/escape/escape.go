@@ -17,10 +17,14 @@ var special = [256]uint8{
 func span[S string | []byte](s S, where uint8) int {
 	i := 0
 	for {
-		for ; i+8 <= len(s); i += 8 {
-			w := s[i : i+8]
+		// The last eight bytes may overlap the others, which spares most texts the slow loop.
+		for last := len(s) - 8; last >= 0; i += 8 {
+			w := s[min(i, last):][:8]
 			if (special[w[0]]|special[w[1]]|special[w[2]]|special[w[3]]|special[w[4]]|special[w[5]]|special[w[6]]|special[w[7]])&where != 0 {
 				break
+			}
+			if i >= last {
+				return len(s)
 			}
 		}
 		for i < len(s) && special[s[i]]&where == 0 {

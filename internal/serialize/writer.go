@@ -106,19 +106,24 @@ func (w *Writer) room() int { return w.maxDepth + 1 - len(w.stack) }
 
 // Check holds the output to the limits, so that it is accepted as input again.
 func (w *Writer) Check(offset int32) {
-	if len(w.buf) > w.Budget.Limits.OutputBytes {
-		w.Budget.Fail(limits.OutputBytes, int(offset))
-	} else if w.nodes > w.Budget.Limits.Nodes {
-		w.Budget.Fail(limits.Nodes, int(offset))
+	if l := &w.Budget.Limits; len(w.buf) > l.OutputBytes || w.nodes > l.Nodes {
+		w.fail(offset)
 	}
 }
 
-func (w *Writer) appendName(ns names.Namespace, name names.Name) {
-	text := w.Doc.Name(name)
-	if ns != names.InHTML {
-		text = names.ElementSpelling(ns, text)
+func (w *Writer) fail(offset int32) {
+	if len(w.buf) > w.Budget.Limits.OutputBytes {
+		w.Budget.Fail(limits.OutputBytes, int(offset))
 	}
-	w.buf = append(w.buf, text...)
+	w.Budget.Fail(limits.Nodes, int(offset))
+}
+
+func (w *Writer) spelling(e *opened) string {
+	text := w.Doc.Name(e.name)
+	if e.ns != names.InHTML {
+		return names.ElementSpelling(e.ns, text)
+	}
+	return text
 }
 
 // Open writes a start tag, and opens the element for owner unless it is void.
@@ -134,15 +139,14 @@ func (w *Writer) Open(owner tree.ID, n *tree.Node, attrs []verdict.Attr) {
 		w.fillGap()
 	}
 	w.nodes++
-	w.buf = append(w.buf, '<')
-	w.appendName(e.ns, e.name)
+	buf := append(append(w.buf, '<'), w.spelling(&e)...)
 	for _, a := range attrs {
 		if e.ns != names.InHTML {
 			a.Name = names.AttributeSpelling(e.ns, a.Name)
 		}
-		w.buf = escape.Attribute(w.buf, a.Name, a.Value)
+		buf = escape.Attribute(buf, a.Name, a.Value)
 	}
-	w.buf = append(w.buf, '>')
+	w.buf = append(buf, '>')
 	if e.in(names.Void) {
 		return
 	}
@@ -157,9 +161,7 @@ func (w *Writer) Open(owner tree.ID, n *tree.Node, attrs []verdict.Attr) {
 
 func (w *Writer) close() {
 	e := w.top()
-	w.buf = append(w.buf, '<', '/')
-	w.appendName(e.ns, e.name)
-	w.buf = append(w.buf, '>')
+	w.buf = append(append(append(w.buf, '<', '/'), w.spelling(e)...), '>')
 	if e.in(names.Block) {
 		w.word = false
 	}

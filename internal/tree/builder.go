@@ -73,6 +73,7 @@ func NewBuilder() *Builder {
 // when the budget fails; the tree is then incomplete.
 func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
 	b.Source, b.ValidUTF8 = src, utf8.ValidString(src)
+	b.onlyReferences = b.ValidUTF8 && strings.IndexByte(src, '\r') < 0 && strings.IndexByte(src, 0) < 0
 	b.opts, b.budget = opts, account
 	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
 	b.Attrs, b.BodyTag = b.Attrs[:0], Node{}
@@ -113,7 +114,7 @@ func (b *Builder) Release() {
 	b.templates, b.pending = b.templates[:0], b.pending[:0]
 	b.Source, b.opts, b.merged = "", Options{}, merger{}
 	clear(b.made)
-	b.source.src, b.made = "", b.made[:0]
+	b.source.src, b.source.spent, b.made = "", b.source.spent || b.source.grown, b.made[:0]
 	b.Names.Reset()
 }
 

@@ -7,6 +7,7 @@
 package tree
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -99,7 +100,9 @@ type Document struct {
 	// ValidUTF8 says whether Source is.
 	ValidUTF8 bool
 
-	made []string
+	// onlyReferences says that Source is valid and has no CR or NUL, so that nothing else needs decoding.
+	onlyReferences bool
+	made           []string
 }
 
 // AttrsOf returns the attributes of an element.
@@ -129,6 +132,9 @@ func (d *Document) Raw(s Span) string {
 func (d *Document) Value(a *Attr) string {
 	if a.Value.IsMade() {
 		return d.made[^a.Value.Start]
+	}
+	if raw := d.Source[a.Value.Start:a.Value.End]; d.onlyReferences && strings.IndexByte(raw, '&') < 0 {
+		return raw
 	}
 	return decode.String(decode.Attribute, d.Raw(a.Value))
 }

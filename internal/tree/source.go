@@ -20,6 +20,8 @@ type source struct {
 	pos, read int
 	// spent says that z is of no more use, and is replaced before the next token.
 	spent bool
+	// grown says that z is not to be used for another source.
+	grown bool
 	// tooCostly is asked once about each long token, before z is given more of it.
 	tooCostly func(start int) bool
 }
@@ -86,7 +88,7 @@ func (s *source) take(n int) Span {
 
 func (s *source) tokenize(allowCDATA bool) (html.TokenType, Span) {
 	if s.spent || s.z == nil {
-		s.z, s.spent = html.NewTokenizer(s), false
+		s.z, s.spent, s.grown = html.NewTokenizer(s), false, false
 	}
 	s.read = s.pos
 	s.z.AllowCDATA(allowCDATA)
@@ -107,6 +109,9 @@ func startsMarkup(s string) bool {
 
 func textLength(s string) int {
 	for i := 1; ; i++ {
+		if startsMarkup(s[i:]) { // Many texts are one line break.
+			return i
+		}
 		n := strings.IndexByte(s[i:], '<')
 		if n < 0 {
 			return len(s)

@@ -48,9 +48,13 @@ func (t *token) node() Node {
 func (t *token) isStart(name names.Name) bool { return t.kind == startTag && t.name == name }
 func (t *token) isEnd(name names.Name) bool   { return t.kind == endTag && t.name == name }
 
-// busyTag is the number of attributes past which a tag grows a map in the
-// tokenizer, which each later tag would pay to clear.
-const busyTag = 56
+// A tag with many attributes grows a map in the tokenizer, which each later tag
+// pays to clear. Past busyTag, the tokenizer is replaced at once. Past
+// roomyTag, that is worth it only for the next document.
+const (
+	busyTag  = 56
+	roomyTag = 8
+)
 
 // readToken reads the next token into b.tok. It reports false if that stands for nothing.
 func (b *Builder) readToken() bool {
@@ -76,7 +80,10 @@ func (b *Builder) readToken() bool {
 	case html.StartTagToken, html.SelfClosingTagToken:
 		t.kind = startTag
 		excess := b.scanStartTag()
-		b.source.spent = b.source.spent || excess != 0 || t.attrs.End-t.attrs.Start > busyTag
+		if count := t.attrs.End - t.attrs.Start; count > roomyTag || excess != 0 {
+			b.source.grown = true
+			b.source.spent = b.source.spent || count > busyTag || excess != 0
+		}
 		switch {
 		case excess != 0 && b.opts.Literal == nil:
 			b.budget.Fail(limits.Attributes, int(excess))
