@@ -3,7 +3,6 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"maps"
 	"regexp/syntax"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/textpos"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
@@ -51,19 +51,39 @@ func (e *Error) Error() string {
 func pathString(path []string) string {
 	keys := slices.Clone(path)
 	for i, key := range keys {
+		keys[i] = textpos.Clip(key, 140)
 		if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r == ' ' || !strconv.IsPrint(r) }) {
-			keys[i] = strconv.Quote(key)
+			keys[i] = strconv.Quote(keys[i])
 		}
 	}
 	return strings.Join(keys, ".")
 }
 
 // A checker keeps the first fault.
-type checker struct{ err *Error }
+type checker struct {
+	err *Error
+	// sorted makes that the same fault on every run, at the cost of sorting each map.
+	sorted bool
+	// patterns are those already parsed. Many attributes share one.
+	patterns map[string]bool
+}
+
+// each visits a map, in the order of its keys if c asks for that.
+func each[V any](c *checker, m map[string]V, visit func(string, V)) {
+	if c.sorted {
+		for _, key := range slices.Sorted(maps.Keys(m)) {
+			visit(key, m[key])
+		}
+		return
+	}
+	for key, v := range m {
+		visit(key, v)
+	}
+}
 
 func (c *checker) fail(cause string, path ...string) {
 	if c.err == nil {
-		c.err = &Error{Path: path, Cause: cause}
+		c.err = &Error{Path: slices.Clone(path), Cause: cause} // The copy keeps callers' paths off the heap.
 	}
 }
 
@@ -76,20 +96,29 @@ func (c *checker) forbid(rule floor.Rule, path ...string) {
 // Validate returns an *[Error] for the first rule that is malformed or that
 // the safety floor forbids.
 func (p *Policy) Validate() error {
-	var c checker
+	if p.firstFault(false) == nil {
+		return nil
+	}
+	return p.firstFault(true)
+}
+
+func (p *Policy) firstFault(sorted bool) *Error {
+	c := &checker{sorted: sorted, patterns: make(map[string]bool)}
 	if p.bluemonday != nil && len(p.Elements)+len(p.Drop)+len(p.Styles) > 0 {
 		c.fail("a policy from bluemonday cannot have elements, drop or styles of its own: add them to the bluemonday policy")
 	}
-	seen := c.distinct(maps.Keys(p.Elements), "elements")
-	for _, key := range slices.Sorted(maps.Keys(p.Elements)) {
-		c.element(key, p.Elements[key])
+	lowered := distinct(c, p.Elements, "elements")
+	allowed := func(key string) bool {
+		_, ok := p.Elements[key]
+		return ok || lowered[key]
 	}
-	if seen["iframe"] && len(p.Iframes.Hosts) == 0 {
+	each(c, p.Elements, c.element)
+	if allowed("iframe") && len(p.Iframes.Hosts) == 0 {
 		c.fail("the safety floor allows iframes only from named hosts: set iframes.hosts", "elements", "iframe")
 	}
 	for _, key := range p.Drop {
 		c.elementName(key, "drop", key)
-		if seen[ascii.Lower(key)] || ascii.Lower(key) == "iframe" && len(p.Iframes.Hosts) > 0 {
+		if allowed(ascii.Lower(key)) || ascii.Lower(key) == "iframe" && len(p.Iframes.Hosts) > 0 {
 			c.fail("is both allowed and dropped", "drop", key)
 		}
 	}
@@ -104,26 +133,29 @@ func (p *Policy) Validate() error {
 			c.fail(fmt.Sprintf("is out of range: use 1 to %d, or 0 for the default", limits.Max), "limits", f.key)
 		}
 	}
-	if c.err != nil {
-		return c.err
-	}
-	return nil
+	return c.err
 }
 
 func isPrefix(s string) bool {
 	return s == "" || floor.IsName(ascii.Lower(s)) && !strings.ContainsAny(s, ":.")
 }
 
-// distinct returns the keys in lower case.
-func (c *checker) distinct(keys iter.Seq[string], path ...string) map[string]bool {
-	seen := make(map[string]bool)
-	for _, key := range slices.Sorted(keys) {
-		if seen[ascii.Lower(key)] {
-			c.fail("is listed twice, in different letter case", append(path, key)...)
+// distinct returns, in lower case, the keys that are not.
+func distinct[V any](c *checker, m map[string]V, path ...string) (lowered map[string]bool) {
+	each(c, m, func(key string, _ V) {
+		lower := ascii.Lower(key)
+		if lower == key {
+			return
 		}
-		seen[ascii.Lower(key)] = true
-	}
-	return seen
+		if _, twice := m[lower]; twice || lowered[lower] {
+			c.fail("is listed twice, in different letter case", append(path, lower)...)
+		}
+		if lowered == nil {
+			lowered = make(map[string]bool)
+		}
+		lowered[lower] = true
+	})
+	return lowered
 }
 
 func (c *checker) elementName(key string, path ...string) {
@@ -144,18 +176,18 @@ func (c *checker) element(key string, e Element) {
 	} else if len(e.Require) > 0 {
 		c.fail("applies to single elements only", "elements", key, "require")
 	}
-	c.distinct(maps.Keys(e.Attributes), "elements", key, "attributes")
-	c.distinct(maps.Keys(e.Force), "elements", key, "force")
-	for _, attr := range slices.Sorted(maps.Keys(e.Attributes)) {
+	distinct(c, e.Attributes, "elements", key, "attributes")
+	distinct(c, e.Force, "elements", key, "force")
+	each(c, e.Attributes, func(attr string, a Attribute) {
 		if attr == "*" {
 			c.fail(`is too wide: name each attribute, or a prefix such as "data-*"`, "elements", key, "attributes", attr)
 		} else if ascii.Lower(attr) == "sandbox" && name == names.Iframe {
 			c.fail("is set by iframes.sandbox", "elements", key, "attributes", attr)
 		}
 		c.attributeName(strings.TrimSuffix(attr, "*"), "elements", key, "attributes", attr)
-		c.attribute(e.Attributes[attr], "elements", key, "attributes", attr)
-	}
-	for _, attr := range slices.Sorted(maps.Keys(e.Force)) {
+		c.attribute(a, "elements", key, "attributes", attr)
+	})
+	each(c, e.Force, func(attr, value string) {
 		path := []string{"elements", key, "force", attr}
 		c.attributeName(attr, path...)
 		id := names.Lookup(ascii.Lower(attr))
@@ -164,12 +196,12 @@ func (c *checker) element(key string, e Element) {
 			c.fail("is set by iframes.sandbox", path...)
 		case kind != floor.Plain && kind != floor.Classes, text == "*" && (id == names.NameAttr || isPaint(id)):
 			c.fail("an id, a URL or CSS cannot be forced", path...)
-		case isNotText(e.Force[attr]):
+		case isNotText(value):
 			c.fail("is not text", path...)
-		case id == names.Rel && (e.Force[attr] == "" || strings.ContainsFunc(e.Force[attr], isOddSpace)):
-			c.fail(fmt.Sprintf("must be words with plain spaces between them, not %+q", e.Force[attr]), path...)
+		case id == names.Rel && (value == "" || strings.ContainsFunc(value, isOddSpace)):
+			c.fail(fmt.Sprintf("must be words with plain spaces between them, not %+q", value), path...)
 		}
-	}
+	})
 	for _, class := range e.Classes {
 		if class == "" || isNotText(class) || strings.ContainsFunc(class, unicode.IsSpace) || strings.Contains(strings.TrimSuffix(class, "*"), "*") {
 			c.fail(`must be one class name, which may end in "*"`, "elements", key, "classes", class)
@@ -183,7 +215,8 @@ func (c *checker) element(key string, e Element) {
 }
 
 func (c *checker) attribute(a Attribute, path ...string) {
-	if a.Pattern != "" {
+	if a.Pattern != "" && !c.patterns[a.Pattern] {
+		c.patterns[a.Pattern] = true
 		// An open \Q is valid alone, and swallows the anchor.
 		for _, pattern := range []string{a.Pattern, a.Anchored()} {
 			if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
