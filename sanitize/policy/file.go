@@ -58,7 +58,7 @@ func Parse(data []byte) (*Policy, error) {
 		}
 		return nil, err
 	}
-	for _, rule := range p.idleRules() {
+	for _, rule := range p.ineffectiveRules() {
 		if r.has(rule.path) && (rule.unless == nil || !r.has(rule.unless)) {
 			return nil, &Error{Line: r.lineOf(rule.path), Path: rule.path, Cause: rule.cause}
 		}

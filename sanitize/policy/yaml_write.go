@@ -22,10 +22,10 @@ func (p *Policy) YAML() ([]byte, error) {
 	}
 	p = p.Clone()
 	p.lowerKeys()
-	// Taking one rule out can leave another idle.
+	// Taking one rule out can leave another ineffective.
 	for again := true; again; {
 		again = false
-		for _, rule := range p.idleRules() {
+		for _, rule := range p.ineffectiveRules() {
 			if rule.remove != nil {
 				rule.remove()
 				again = true

@@ -11,10 +11,10 @@ import (
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
-// An idleRule is well formed, but another rule, or the lack of one, leaves it
+// An ineffectiveRule is well formed, but another rule, or the lack of one, leaves it
 // without effect. Edits leave such rules behind harmlessly. In a file one is a
 // mistake, so Parse refuses it and YAML does not write it.
-type idleRule struct {
+type ineffectiveRule struct {
 	path  []string
 	cause string
 	// unless is the key by which a file can show that it means this. YAML
@@ -23,15 +23,15 @@ type idleRule struct {
 	remove func()
 }
 
-// idleRules takes a valid policy with keys in lower case.
-func (p *Policy) idleRules() (idle []idleRule) {
+// ineffectiveRules takes a valid policy with keys in lower case.
+func (p *Policy) ineffectiveRules() (rules []ineffectiveRule) {
 	styled := false
 	for _, key := range slices.Sorted(maps.Keys(p.Elements)) {
-		idle = append(idle, p.idleInElement(key)...)
+		rules = append(rules, p.ineffectiveInElement(key)...)
 		styled = styled || p.Elements[key].mentions("style")
 	}
 	if len(p.Styles) > 0 && !styled {
-		idle = append(idle, idleRule{
+		rules = append(rules, ineffectiveRule{
 			path: []string{"styles"}, remove: func() { p.Styles = nil },
 			cause: `no element allows the style attribute: add it under elements, to "*" for all`,
 		})
@@ -40,25 +40,25 @@ func (p *Policy) idleRules() (idle []idleRule) {
 		at := func(key ...string) []string { return append([]string{"urls", urlcheck.Use(use).String()}, key...) }
 		switch data := containsFold(r.Schemes, "data"); {
 		case data && len(r.DataTypes) == 0:
-			idle = append(idle, idleRule{path: at("schemes", "data"), unless: at("data-types"), cause: "needs data-types, such as [image/png]"})
+			rules = append(rules, ineffectiveRule{path: at("schemes", "data"), unless: at("data-types"), cause: "needs data-types, such as [image/png]"})
 		case !data && len(r.DataTypes) > 0:
-			idle = append(idle, idleRule{path: at("data-types"), remove: func() { r.DataTypes = nil }, cause: `needs "data" in schemes`})
+			rules = append(rules, ineffectiveRule{path: at("data-types"), remove: func() { r.DataTypes = nil }, cause: `needs "data" in schemes`})
 		}
 	}
-	return idle
+	return rules
 }
 
-func (p *Policy) idleInElement(key string) (idle []idleRule) {
+func (p *Policy) ineffectiveInElement(key string) (rules []ineffectiveRule) {
 	e := p.Elements[key]
 	at := func(more ...string) []string { return append([]string{"elements", key}, more...) }
 	if isWildcard(key) && e.isEmpty() {
-		idle = append(idle, idleRule{
+		rules = append(rules, ineffectiveRule{
 			path: at(), remove: func() { delete(p.Elements, key) },
 			cause: "allows no element, and only holds rules for those that are listed by name",
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
-		rule := idleRule{path: at("attributes", name)}
+		rule := ineffectiveRule{path: at("attributes", name)}
 		if wide := p.overriddenBy(key, name); wide != "" {
 			rule.cause = fmt.Sprintf("limits nothing, as %q allows more: list %s for %s under remove.attributes too", wide, name, key)
 			rule.remove = func() { delete(e.Attributes, name) }
@@ -67,11 +67,11 @@ func (p *Policy) idleInElement(key string) (idle []idleRule) {
 		} else {
 			continue
 		}
-		idle = append(idle, rule)
+		rules = append(rules, rule)
 	}
 	for _, k := range append(widerKeys(key), key) {
 		if _, ok := p.Elements[k].Attributes["class"]; ok && len(e.Classes) > 0 {
-			idle = append(idle, idleRule{
+			rules = append(rules, ineffectiveRule{
 				path:   at("classes"),
 				cause:  fmt.Sprintf("filters nothing, as %q lists class under attributes: give one or the other", k),
 				remove: func() { e := p.Elements[key]; e.Classes = nil; p.Elements[key] = e },
@@ -82,12 +82,12 @@ func (p *Policy) idleInElement(key string) (idle []idleRule) {
 	// An iframe has attributes that no rule names.
 	usable := func(name string) bool { return name == "*" || key == "iframe" || p.mentions(key, ascii.Lower(name)) }
 	if len(e.Require) > 0 && !slices.ContainsFunc(e.Require, usable) {
-		idle = append(idle, idleRule{
+		rules = append(rules, ineffectiveRule{
 			path: at("require"), remove: func() { delete(p.Elements, key) },
 			cause: "names no attribute that is allowed here, so the element would never be kept",
 		})
 	}
-	return idle
+	return rules
 }
 
 // overriddenBy returns a wider key that allows all that the attribute's limits do, and more.
