@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,28 +10,34 @@ import (
 // Allow allows the elements, and adds the rules of e to theirs. A rule for an
 // attribute replaces an earlier one under the same key. It returns p.
 func (p *Policy) Allow(e Element, elements ...string) *Policy {
-	p.lowerKeys()
+	lowerKeys(p.Elements)
+	for _, name := range elements {
+		p.Elements[ascii.Lower(name)].lowerKeys()
+	}
 	return p.allow(e, elements...)
 }
 
 // allow is Allow for a policy whose keys are in lower case.
 func (p *Policy) allow(e Element, elements ...string) *Policy {
-	if p.Elements == nil {
-		p.Elements = make(map[string]Element)
-	}
 	for _, name := range elements {
-		name = ascii.Lower(name)
-		have := p.Elements[name]
-		have.Attributes = merged(have.Attributes, e.Attributes)
-		have.Force = merged(have.Force, e.Force)
-		have.Classes = union(have.Classes, e.Classes)
-		if e.Require != nil {
-			have.Require = slices.Clone(e.Require)
-		}
-		p.Elements[name] = have
+		p.addRules(ascii.Lower(name), e)
 	}
 	p.Drop = without(p.Drop, elements)
 	return p
+}
+
+func (p *Policy) addRules(key string, e Element) {
+	if p.Elements == nil {
+		p.Elements = make(map[string]Element)
+	}
+	have := p.Elements[key]
+	have.Attributes = merged(have.Attributes, e.Attributes)
+	have.Force = merged(have.Force, e.Force)
+	have.Classes = union(have.Classes, e.Classes)
+	if e.Require != nil {
+		have.Require = slices.Clone(e.Require)
+	}
+	p.Elements[key] = have
 }
 
 // AllowElements allows the elements with no rules of their own. It returns p.
@@ -42,18 +47,18 @@ func (p *Policy) AllowElements(elements ...string) *Policy { return p.Allow(Elem
 // [AllSVG] and [AllMathML] stand for every allowed element of their kind.
 // It returns p.
 func (p *Policy) Unwrap(elements ...string) *Policy {
-	p.lowerKeys()
-	for _, name := range elements {
-		if !isWildcard(name) {
-			delete(p.Elements, ascii.Lower(name))
-			continue
+	lowerKeys(p.Elements)
+	unwanted := lowerSet(elements)
+	for key := range strings.FieldsSeq(neverShown) {
+		_, allowed := p.Elements[key]
+		if allowed && slices.ContainsFunc(widerKeys(key), func(wide string) bool { return unwanted[wide] }) {
+			p.Drop = append(p.Drop, key)
 		}
-		for _, key := range words(neverShown) {
-			if _, allowed := p.Elements[key]; allowed && covers(name, key) {
-				p.Drop = append(p.Drop, key)
-			}
+	}
+	for name := range unwanted {
+		for key := range p.covered(name) {
+			delete(p.Elements, key)
 		}
-		maps.DeleteFunc(p.Elements, func(key string, _ Element) bool { return covers(name, key) })
 	}
 	if p.bluemonday == nil && (containsFold(elements, "iframe") || slices.Contains(elements, AllElements)) {
 		p.Iframes.Hosts = nil
@@ -77,20 +82,12 @@ func (p *Policy) DropElements(elements ...string) *Policy {
 // that is allowed now, so allow elements first. It returns p.
 func (p *Policy) RemoveAttributes(element string, attributes ...string) *Policy {
 	p.lowerKeys()
-	for _, attribute := range attributes {
-		p.takeAll(ascii.Lower(element), ascii.Lower(attribute))
-		p.exempt(ascii.Lower(element), ascii.Lower(attribute))
-	}
+	key, unwanted := ascii.Lower(element), lowerSet(attributes)
+	exempt := make(exemptions)
+	exempt.add(key, unwanted)
+	p.takeAll(key, unwanted)
+	p.moveDown(exempt, func(int) bool { return true })
 	return p
-}
-
-// takeAll removes an attribute from the keys that key covers.
-func (p *Policy) takeAll(key, attribute string) {
-	for name := range p.Elements {
-		if covers(key, name) {
-			p.take(name, attribute)
-		}
-	}
 }
 
 // BlockRemoteImages allows only images and other media that come with the
@@ -114,11 +111,24 @@ func containsFold(list []string, s string) bool {
 	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, s) })
 }
 
-func without(list, unwanted []string) []string {
-	set := make(map[string]bool, len(unwanted))
-	for _, s := range unwanted {
+func setOf(list []string) map[string]bool {
+	set := make(map[string]bool, len(list))
+	for _, s := range list {
+		set[s] = true
+	}
+	return set
+}
+
+func lowerSet(list []string) map[string]bool {
+	set := make(map[string]bool, len(list))
+	for _, s := range list {
 		set[ascii.Lower(s)] = true
 	}
+	return set
+}
+
+func without(list, unwanted []string) []string {
+	set := lowerSet(unwanted)
 	return slices.DeleteFunc(list, func(s string) bool { return set[ascii.Lower(s)] })
 }
 
@@ -126,10 +136,7 @@ func union(list, more []string) []string {
 	if len(more) == 0 {
 		return list
 	}
-	have := make(map[string]bool, len(list)+len(more))
-	for _, s := range list {
-		have[s] = true
-	}
+	have := setOf(list)
 	for _, s := range more {
 		if !have[s] {
 			have[s], list = true, append(list, s)

@@ -1,13 +1,7 @@
 package policy
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/limits"
@@ -17,103 +11,58 @@ import (
 // FileVersion is the version of the policy file format.
 const FileVersion = 1
 
-// MaxFileBytes is the size of the largest policy file.
-const MaxFileBytes = 256 << 10
-
-// Open returns the preset with the name, or else reads the policy file at that path.
-func Open(nameOrPath string) (*Policy, error) {
-	if p, err := Preset(nameOrPath); err == nil {
-		return p, nil
-	}
-	f, err := os.Open(nameOrPath)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, &Error{File: nameOrPath, Cause: "no such policy file, and the presets are " + strings.Join(Presets(), ", ")}
-	} else if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, MaxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	p, err := Parse(data)
-	if fault, ok := errors.AsType[*Error](err); ok {
-		fault.File = nameOrPath
-	}
-	return p, err
+// A draft is a policy while files are applied to it, the extended one first.
+type draft struct {
+	*Policy
+	// blockRemote is applied to the result, so that it holds for what a later file allows too.
+	blockRemote bool
 }
 
-// Parse reads a policy file, in YAML or JSON, and validates it. It also
-// refuses a rule that would have no effect. The error is an *[Error] with the
-// line at fault.
-func Parse(data []byte) (*Policy, error) {
-	r := newReader()
-	p := readPolicy(r.document(data))
-	if r.err != nil {
-		return nil, r.err
-	}
-	if err := p.Validate(); err != nil {
-		if fault, ok := errors.AsType[*Error](err); ok {
-			fault.Line = r.lineOf(fault.Path)
-		}
-		return nil, err
-	}
-	for _, rule := range p.ineffectiveRules() {
-		if r.has(rule.path) && (rule.unless == nil || !r.has(rule.unless)) {
-			return nil, &Error{Line: r.lineOf(rule.path), Path: rule.path, Cause: rule.cause}
-		}
-	}
-	return p, nil
-}
-
-func readPolicy(file value) *Policy {
-	p := &Policy{IDPrefix: defaultIDPrefix}
-	var exemptions []exemption
-	blockRemote := false
-	// The version says what the other keys mean, so it is checked before them.
+// checkVersion comes first, since the version says what the other keys mean.
+func checkVersion(file value) {
 	version, ok := file.find("version")
 	if !ok {
 		file.fail(fmt.Sprintf(`the file must have "version: %d"`, FileVersion))
 	} else if n := version.number(); n != FileVersion {
 		version.fail(fmt.Sprintf("this release reads version %d, not %d", FileVersion, n))
 	}
+}
+
+// read applies a file to the policy that it extends.
+func (p *draft) read(file value) {
+	var exempt exemptions
 	// Keys apply in the order given here, whatever their order in the file.
 	file.fields(
 		field{"version", func(value) {}},
-		field{"extends", func(v value) {
-			if preset, err := Preset(strings.TrimSpace(v.text())); err == nil {
-				p = preset
-			} else {
-				v.fail(fmt.Sprintf("%+q is not a preset: use %s", v.text(), strings.Join(Presets(), ", ")))
-			}
-		}},
-		field{"remove", func(v value) { exemptions = p.readRemove(v) }},
+		field{"extends", func(value) {}},
+		field{"remove", func(v value) { exempt = p.readRemove(v) }},
 		field{"elements", func(v value) {
 			dropped, _ := file.find("drop")
-			drop := make(map[string]bool)
-			for _, name := range dropped.list() {
-				drop[ascii.Lower(name)] = true
-			}
+			drop := lowerSet(dropped.list())
+			var allowed []string
 			v.entries(func(name string, v value) {
 				if drop[ascii.Lower(name)] {
 					v.fail("is both allowed and dropped")
 				}
-				p.allow(readElement(v), name)
+				p.addRules(ascii.Lower(name), readElement(v))
+				allowed = append(allowed, name)
 			})
+			p.Drop = without(p.Drop, allowed)
 		}},
 		field{"drop", func(v value) { p.DropElements(v.list()...) }},
 		field{"styles", func(v value) { p.Styles = union(p.Styles, v.list()) }},
-		field{"urls", func(v value) { blockRemote = p.readURLs(v) }},
+		field{"urls", p.readURLs},
 		field{"iframes", func(v value) {
 			v.fields(listField("hosts", &p.Iframes.Hosts), listField("sandbox", &p.Iframes.Sandbox))
-			if len(p.Iframes.Hosts) == 0 && p.Iframes.Sandbox != nil {
-				v.item("sandbox").fail("applies to no iframe: set iframes.hosts")
-			} else if len(p.Iframes.Hosts) > 0 && blockRemote {
-				v.item("hosts").fail("would be contacted, which urls.block-remote-images forbids")
+			if sandbox, ok := v.find("sandbox"); ok && len(p.Iframes.Hosts) == 0 {
+				sandbox.fail("applies to no iframe: set iframes.hosts")
+			} else if hosts, ok := v.find("hosts"); ok && len(p.Iframes.Hosts) > 0 && p.blockRemote {
+				hosts.fail("would be contacted, which urls.block-remote-images forbids")
 			}
 		}},
 		field{"id-prefix", func(v value) {
-			if p.IDPrefix = v.text(); v.node == nil {
+			p.IDPrefix = v.text()
+			if v.node == nil {
 				v.fail(`is empty: write "" to leave ids as they are`)
 			}
 		}},
@@ -125,15 +74,21 @@ func readPolicy(file value) *Policy {
 			v.fields(fields...)
 		}},
 	)
-	// These come last, so that the file's own elements keep the attribute too.
-	for _, e := range exemptions {
-		p.exempt(e.key, e.attribute)
+	// This comes last, so that the file's own elements keep the attribute too.
+	if remove, ok := file.find("remove"); ok && len(exempt) > 0 {
+		p.moveDown(exempt, func(size int) bool {
+			return remove.spend(size, `copies too many rules of "*" to the other elements: remove them from "*", and list them where they are needed`)
+		})
 	}
-	return p
 }
 
-// An exemption is an attribute that a file removes from a key, and that a wider key allows.
-type exemption struct{ key, attribute string }
+// result returns the policy that the files so far describe.
+func (p *draft) result() *Policy {
+	if p.blockRemote {
+		return p.Clone().BlockRemoteImages()
+	}
+	return p.Policy
+}
 
 type limitField struct {
 	key   string
@@ -148,6 +103,9 @@ func limitFields(l *limits.Limits) []limitField {
 }
 
 func readElement(v value) Element {
+	if v.node == nil {
+		return Element{}
+	}
 	e := Element{Attributes: make(map[string]Attribute), Force: make(map[string]string)}
 	v.fields(
 		field{"attributes", func(v value) {
@@ -162,8 +120,12 @@ func readElement(v value) Element {
 
 // readAttribute refuses an empty limit, which would allow every value.
 func readAttribute(v value) (a Attribute) {
+	if v.node == nil {
+		return a
+	}
 	values := func(v value) {
-		if a.Values = v.list(); len(a.Values) == 0 {
+		a.Values = v.list()
+		if len(a.Values) == 0 {
 			v.fail("lists no value: leave the list out to allow any")
 		}
 	}
@@ -174,7 +136,8 @@ func readAttribute(v value) (a Attribute) {
 	v.fields(
 		field{"values", values},
 		field{"pattern", func(v value) {
-			if a.Pattern = v.text(); a.Pattern == "" {
+			a.Pattern = v.text()
+			if a.Pattern == "" {
 				v.fail("is empty: leave the key out to allow any value")
 			}
 		}},
@@ -182,82 +145,20 @@ func readAttribute(v value) (a Attribute) {
 	return a
 }
 
-// readRemove refuses to remove what is not there: a misspelt name would leave the real one allowed.
-func (p *Policy) readRemove(v value) (exemptions []exemption) {
-	each := func(v value, remove func(name string) bool) {
-		for _, name := range union(nil, v.list()) {
-			if v.err == nil && !remove(name) {
-				v.item(name).fail("is not in the policy that this one extends")
-			}
-		}
-	}
-	fromElements := func(remove func(key, name string) bool) func(value) {
-		return func(v value) {
-			v.pairs(func(key string, v value) {
-				if v.node == nil {
-					v.fail("lists nothing to remove")
-				}
-				each(v, func(name string) bool { return remove(ascii.Lower(key), name) })
-			})
-		}
-	}
-	// Items may overlap, so each is looked up in the policy as it was.
-	base := p.Clone()
-	v.fields(
-		field{"attributes", fromElements(func(key, name string) bool {
-			name = ascii.Lower(name)
-			p.takeAll(key, name)
-			if e := (exemption{key, name}); !slices.Contains(exemptions, e) {
-				exemptions = append(exemptions, e)
-			}
-			return base.any(key, func(k string, _ Element) bool { return base.mentions(k, name) })
-		})},
-		field{"classes", fromElements(func(key, class string) bool {
-			for name, e := range p.Elements {
-				if covers(key, name) {
-					e.Classes = slices.DeleteFunc(e.Classes, func(c string) bool { return c == class })
-					p.Elements[name] = e
-				}
-			}
-			return base.any(key, func(_ string, e Element) bool { return slices.Contains(e.Classes, class) })
-		})},
-		field{"elements", func(v value) {
-			each(v, func(name string) bool {
-				p.Unwrap(name)
-				return containsFold(base.Drop, name) || base.any(name, func(string, Element) bool { return true })
-			})
-		}},
-		field{"styles", func(v value) {
-			each(v, func(name string) bool {
-				p.Styles = without(p.Styles, []string{name})
-				return containsFold(base.Styles, name)
-			})
-		}},
-	)
-	return exemptions
-}
-
-// any reports whether f holds for some key of Elements that key covers.
-func (p *Policy) any(key string, f func(key string, e Element) bool) bool {
-	for name, e := range p.Elements {
-		if covers(key, name) && f(name, e) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *Policy) readURLs(v value) (blockRemote bool) {
+func (p *draft) readURLs(v value) {
 	rules := func(r *urlcheck.Rules) func(value) {
 		return func(v value) {
 			v.fields(
 				listField("schemes", &r.Schemes), flagField("relative", &r.Relative),
 				field{"allow-hosts", func(v value) {
-					if r.AllowHosts = v.list(); len(r.AllowHosts) == 0 {
+					r.AllowHosts = v.list()
+					if len(r.AllowHosts) == 0 {
 						v.fail("lists no host: leave the key out to allow all, or take http and https out of schemes to allow none")
 					}
 				}},
-				listField("deny-hosts", &r.DenyHosts), flagField("userinfo", &r.Userinfo),
+				// A file that denies one more host must not let in those that were denied.
+				field{"deny-hosts", func(v value) { r.DenyHosts = append(r.DenyHosts, v.list()...) }},
+				flagField("userinfo", &r.Userinfo),
 				listField("data-types", &r.DataTypes), numberField("data-bytes", &r.DataBytes),
 			)
 		}
@@ -266,10 +167,6 @@ func (p *Policy) readURLs(v value) (blockRemote bool) {
 		field{"base", func(v value) { p.URLs.Base = v.text() }},
 		field{"link", rules(&p.URLs.Link)},
 		field{"media", rules(&p.URLs.Media)},
-		flagField("block-remote-images", &blockRemote),
+		flagField("block-remote-images", &p.blockRemote),
 	)
-	if blockRemote {
-		p.BlockRemoteImages()
-	}
-	return blockRemote
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -116,6 +117,13 @@ func TestFeatures(t *testing.T) {
 		"extends: ugc\nremove: {attributes: {b: [title]}}\nelements: {b: {attributes: {title: [x]}}, nav: {}}": {
 			`<b title="x"></b><i title="y"></i><nav title="y"></nav>`, `=`, `<b title="y"></b>`, `<b></b>`,
 		},
+		"extends: ugc\nremove: {attributes: {b: [title], i: [title]}}": {
+			`<b title="a"></b><i title="a"></i><u title="a"></u>`, `<b></b><i></i><u title="a"></u>`,
+		},
+		"extends: rich\nremove: {attributes: {b: [title], 'svg:*': [title], 'math:mi': [title]}}": {
+			`<b title="a"></b><svg title="a"></svg><math title="a"><mi title="a"></mi></math>`, `<b></b><svg></svg><math title="a"><mi></mi></math>`,
+		},
+		"elements: {svg:svg: {attributes: [xml:space]}}":       {`<svg xml:space="preserve"></svg>`, `=`},
 		"extends: ugc\nelements: {'*': {attributes: [class]}}": {`<code class="any"></code>`, `=`},
 	} {
 		t.Run(file, func(t *testing.T) { check(t, parse(t, "version: 1\n"+file), pairs...) })
@@ -132,10 +140,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for i, file := range []string{
 		yaml, "%YAML 1.2\n---\n" + yaml + "...\n", strings.NewReplacer("version", "Version", "schemes", "SCHEMES", "  img", "  IMG").Replace(yaml),
 		string(object), compact.String(), tabbed.String(), strings.ReplaceAll(tabbed.String(), `": `, "\"\t:\t"),
+		regexp.MustCompile(`\n\t*[\]}]`).ReplaceAllString(tabbed.String(), ",$0"), // trailing commas
 		strings.NewReplacer("/", `\/`, "post-", `\u0070ost-`).Replace(compact.String()),
 	} {
 		for how, saved := range map[string]string{
-			"as it is": file, "BOM": "\uFEFF" + file, "empty lines": "\n\n" + strings.ReplaceAll(file, "\n", "  \n\n"),
+			"as it is": file, "BOM": "\uFEFF" + file, "tabs at line ends": strings.ReplaceAll(file, "\n", "\t\n\t\n"), "empty lines": "\n\n" + strings.ReplaceAll(file, "\n", "  \n\n"),
 			"CRLF": strings.ReplaceAll(file, "\n", "\r\n"), "CR": strings.ReplaceAll(file, "\n", "\r"),
 			"UTF-16LE": must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(file)),
 			"UTF-16BE": must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(file)),

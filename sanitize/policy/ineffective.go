@@ -26,8 +26,9 @@ type ineffectiveRule struct {
 // ineffectiveRules takes a valid policy with keys in lower case.
 func (p *Policy) ineffectiveRules() (rules []ineffectiveRule) {
 	styled := false
+	shared := p.sharedValues()
 	for _, key := range slices.Sorted(maps.Keys(p.Elements)) {
-		rules = append(rules, p.ineffectiveInElement(key)...)
+		rules = append(rules, p.ineffectiveInElement(key, shared)...)
 		styled = styled || p.Elements[key].mentions("style")
 	}
 	if len(p.Styles) > 0 && !styled {
@@ -48,7 +49,7 @@ func (p *Policy) ineffectiveRules() (rules []ineffectiveRule) {
 	return rules
 }
 
-func (p *Policy) ineffectiveInElement(key string) (rules []ineffectiveRule) {
+func (p *Policy) ineffectiveInElement(key string, shared valueSets) (rules []ineffectiveRule) {
 	e := p.Elements[key]
 	at := func(more ...string) []string { return append([]string{"elements", key}, more...) }
 	if isWildcard(key) && e.isEmpty() {
@@ -58,15 +59,16 @@ func (p *Policy) ineffectiveInElement(key string) (rules []ineffectiveRule) {
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
-		rule := ineffectiveRule{path: at("attributes", name)}
-		if wide := p.overriddenBy(key, name); wide != "" {
+		rule := ineffectiveRule{unless: p.lacks(key, name)}
+		if wide := p.overriddenBy(key, name, shared); wide != "" {
 			rule.cause = fmt.Sprintf("limits nothing, as %q allows more: list %s for %s under remove.attributes too", wide, name, key)
-			rule.remove = func() { delete(e.Attributes, name) }
-		} else if rule.unless = p.lacks(key, name); rule.unless != nil {
+			rule.unless, rule.remove = nil, func() { delete(e.Attributes, name) }
+		} else if rule.unless != nil {
 			rule.cause = "would always be removed: set " + pathString(rule.unless)
 		} else {
 			continue
 		}
+		rule.path = at("attributes", name)
 		rules = append(rules, rule)
 	}
 	for _, k := range append(widerKeys(key), key) {
@@ -90,16 +92,31 @@ func (p *Policy) ineffectiveInElement(key string) (rules []ineffectiveRule) {
 	return rules
 }
 
+// valueSets holds the listed values of attributes in lower case, by key and attribute.
+type valueSets map[[2]string]map[string]bool
+
+// sharedValues returns the values under the keys that hold rules for many elements.
+func (p *Policy) sharedValues() valueSets {
+	sets := make(valueSets)
+	for _, wide := range []string{AllSVG, AllMathML, AllElements} {
+		for name, a := range p.Elements[wide].Attributes {
+			sets[[2]string{wide, name}] = lowerSet(a.Values)
+		}
+	}
+	return sets
+}
+
 // overriddenBy returns a wider key that allows all that the attribute's limits do, and more.
-func (p *Policy) overriddenBy(key, attribute string) string {
+func (p *Policy) overriddenBy(key, attribute string, shared valueSets) string {
 	own := p.Elements[key].Attributes[attribute]
 	for _, wide := range widerKeys(key) {
-		shared, ok := p.Elements[wide].Attributes[attribute]
+		values, ok := shared[[2]string{wide, attribute}]
 		if !ok || own.isFree() {
 			continue
 		}
-		if shared.isFree() || own.Pattern == "" && len(without(slices.Clone(own.Values), shared.Values)) == 0 &&
-			len(without(slices.Clone(shared.Values), own.Values)) > 0 {
+		unshared := func(value string) bool { return !values[ascii.Lower(value)] }
+		if p.Elements[wide].Attributes[attribute].isFree() ||
+			own.Pattern == "" && !slices.ContainsFunc(own.Values, unshared) && len(lowerSet(own.Values)) < len(values) {
 			return wide
 		}
 	}

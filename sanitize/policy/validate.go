@@ -41,10 +41,15 @@ func (e *Error) Error() string {
 	case e.Line > 0:
 		place = fmt.Sprintf("policy, line %d", e.Line)
 	}
-	if len(e.Path) > 0 {
-		place += ": " + pathString(e.Path)
+	return place + ": " + e.detail()
+}
+
+// detail returns the message without the file and line.
+func (e *Error) detail() string {
+	if len(e.Path) == 0 {
+		return e.Cause
 	}
-	return place + ": " + e.Cause
+	return pathString(e.Path) + ": " + e.Cause
 }
 
 // pathString quotes a key that would not show, or that a terminal would obey.

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -152,10 +151,11 @@ func TestYAMLRefusesWhatCannotLoad(t *testing.T) {
 }
 
 // FuzzParse relies on the fuzzer to report an input that takes seconds.
-// BenchmarkParseCostly shows the time at the largest size.
+// BenchmarkCostly shows the time at the largest size.
 func FuzzParse(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/v1.yaml")))
 	f.Add(must(os.ReadFile("testdata/v1.json")))
+	f.Add(must(os.ReadFile("testdata/released/lenient.txt")))
 	f.Add([]byte("version: 1\nelements:\n  ? b\n  : &a {attributes: {title: [x, 'y']}}\n  i: *a\nid-prefix: >-\n  a\n"))
 	f.Add([]byte("version: 1\nextends: basic\nremove: {attributes: {a: [title]}, elements: [b]}\ndrop:\n- nav\n"))
 	src := probe(rand.New(rand.NewPCG(4, 4)))[:2000]
@@ -169,24 +169,4 @@ func FuzzParse(f *testing.F) {
 			checkRoundTrip(t, p, src)
 		}
 	})
-}
-
-func BenchmarkParseCostly(b *testing.B) {
-	for name, unit := range map[string]string{
-		"keys": "\n  a#: {}", "list": "\n  - a#", "flow": "[a#],", "anchors": "\n  a#: &a# {}", "comments": "\n# #", "empty": "\n  a#:",
-		"flow keys": "a#,", "empty items": "\n-", "documents": "\n---", "brackets": "[", "colons": "a: ", "quotes": `"a" `,
-	} {
-		file := []byte("version: 1\nelements: ")
-		if name == "flow keys" {
-			file = append(file, '{')
-		}
-		for i := 0; len(file) < policy.MaxFileBytes-20; i++ {
-			file = append(file, strings.ReplaceAll(unit, "a#", "a"+strconv.Itoa(i))...)
-		}
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				_, _ = policy.Parse(file)
-			}
-		})
-	}
 }

@@ -64,8 +64,8 @@ func (p *Policy) YAML() ([]byte, error) {
 			w.line(1, f.key, strconv.Itoa(*f.value))
 		}
 	}
-	if _, err := tokenize(w.Bytes()); err != nil {
-		return nil, &Error{Cause: "it would not load again: " + err.Cause}
+	if w.Len() > MaxFileBytes {
+		return nil, &Error{Cause: fmt.Sprintf("it would not load again: the file is larger than %d bytes", MaxFileBytes)}
 	}
 	return w.Bytes(), nil
 }

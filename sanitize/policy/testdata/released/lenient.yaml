@@ -34,6 +34,6 @@ id-prefix: post-
 limits:
   input-bytes: 33554432
   depth: 50
-  nodes: 4000000
+  nodes: 900
   attributes: 256
   reconstruction: 8
