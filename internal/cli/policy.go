@@ -1,7 +1,14 @@
 package cli
 
+import (
+	"fmt"
+
+	"github.com/htmlsieve/htmlsieve/internal/policylint"
+	"github.com/htmlsieve/htmlsieve/sanitize/policy"
+)
+
 type policyCmd struct {
-	Show policyShowCmd `cmd:"" help:"Print the effective policy, in a form that loads again."`
+	Show policyShowCmd `cmd:"" help:"Print the effective policy, in a form that loads again, and warn of likely typos."`
 }
 
 type policyShowCmd struct {
@@ -17,11 +24,17 @@ func (*policyShowCmd) Help() string {
 }
 
 func (c *policyShowCmd) Run(env *Env) error {
-	p, err := c.openPolicy(c.Policy)
+	file, err := policy.Load(c.Policy)
 	if err != nil {
 		return err
 	}
-	data, err := p.YAML()
+	for _, warning := range policylint.Warnings(file) {
+		env.fail(fmt.Errorf("warning: %w", warning))
+	}
+	if c.BlockRemoteImages {
+		file.Policy.BlockRemoteImages()
+	}
+	data, err := file.Policy.YAML()
 	if err != nil {
 		return err
 	}
