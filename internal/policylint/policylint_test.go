@@ -81,15 +81,15 @@ func TestSuggestions(t *testing.T) {
 		// names holds typed=meant, or a name that is in order.
 		names string
 	}{
-		{meantElement, `tabel=table dvi=div spn=span stong=strong centre=center blockqoute=blockquote figcapton=figcaption
+		{meantElement, `tabel=table dvi=div spn=span strog=strong centre=center blockqoute=blockquote figcapton=figcaption
 			svg:lineargradiant=svg:linearGradient svg:cirle=svg:circle math:mfarc=math:mfrac
 			my-table ta-ble o:p v:shape * svg:* spoiler mention user url tag quote rtc xmp listing svg:tref math:mscarry`},
-		{on("a"), `taget=target scr=src atl=alt clas=class colour=color bgcolour=bgcolor aria-labeledby=aria-labelledby rel:=rel
+		{on("a"), `taget=target scr=src atl=alt clss=class colour=color bgcolour=bgcolor aria-labeledby=aria-labelledby rel:=rel
 			dat-*=data-* arai-*=aria-* widht=width colspans=colspan
-			data-taget data-* aria-* clas* x-data v-hidden ng-href hx-target ref key foo uid rev axis char lowsrc vlink
+			data-taget data-* aria-* clss* x-data v-hidden ng-href hx-target ref key foo uid rev axis char lowsrc vlink
 			bordercolorlight itemprop typeof xml:lang aria-description`},
 		{on("*"), `veiwbox=viewbox viewBox fill`},
-		{on("svg:path"), `veiwbox=viewBox stroke-witdh=stroke-width xlink:herf=xlink:href clas=class k1 in2 refX`},
+		{on("svg:path"), `veiwbox=viewBox stroke-witdh=stroke-width xlink:herf=xlink:href clss=class k1 in2 refX`},
 		{on("math:mo"), `strechy=stretchy fence lspace rquote`},
 		{meantProperty, `colour=color backround-colour=background-color Font-Wieght=font-weight marign=margin
 			--colour -webkit-box-flex -moz-appearance mso-hide mso-bidi-font-size zoom speak src word-wrap tab-stops`},

@@ -41,6 +41,7 @@ func TestTyposAreNamed(t *testing.T) {
 		{"{\n  // mine\n  \"version\": 1\n}", 2, slashes},
 		{"{\n  \"version\": 1, // mine\n  \"drop\": []\n}", 2, slashes},
 		{"// mine\n{\"version\": 1}", 1, slashes},
+		{"// mine\n{\n  \"version\": 1,\n  \"drop\": []\n}", 1, slashes},
 		{"/*\n * Mine\n */\n" + v, 1, "/* does not start a comment here"},
 		{"{\"version\": 1,\n/* mine */ \"drop\": []}", 2, "/* does not start a comment here"},
 		{v + "; mine\ndrop: []", 2, "; does not start a comment here"},

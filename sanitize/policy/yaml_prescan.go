@@ -100,7 +100,7 @@ func (s *prescanner) startLine() {
 	case strings.HasPrefix(s.rest, "%YAML "):
 		s.replace(s.until("\n"), "")
 		return
-	case strings.Contains(margin, "\t") && !blank && !s.inFlow() && !strings.Contains("#{[", text[:1]):
+	case strings.Contains(margin, "\t") && !blank && !s.inFlow() && strings.IndexByte("#{[", text[0]) < 0:
 		s.typo("this line is indented with a tab: YAML takes only spaces")
 		if margin[0] == '\t' { // Nothing says how deep it is.
 			return
@@ -217,7 +217,10 @@ func (s *prescanner) plain() {
 		if word := strings.TrimSpace(s.rest[:n]); strings.HasSuffix(word, ",") && !strings.Contains(word, " ") {
 			s.typo(commaOutside + ifMeant)
 		}
-		s.inScalar = plainScalar
+		// Before the first key, text is a stray line and not the start of a value.
+		if s.parentIndent >= 0 {
+			s.inScalar = plainScalar
+		}
 	}
 	s.keep(n)
 }
