@@ -11,8 +11,8 @@ import (
 // attribute replaces an earlier one under the same key. It returns p.
 func (p *Policy) Allow(e Element, elements ...string) *Policy {
 	lowerKeys(p.Elements)
-	for _, name := range elements {
-		p.Elements[ascii.Lower(name)].lowerKeys()
+	for key := range lowerSet(elements) {
+		p.Elements[key].lowerKeys()
 	}
 	return p.allow(e, elements...)
 }

@@ -13,17 +13,16 @@ func (p *Policy) readRemove(v value) exemptions {
 	// Items may overlap, so nothing is removed until all have been looked up.
 	attributes, classes := make(map[string]map[string]bool), make(map[string]map[string]bool)
 	var elements, styles []string
+	sharedClasses := make(map[string]map[string]bool)
+	for _, wide := range wildcards {
+		sharedClasses[wide] = setOf(p.Elements[wide].Classes)
+	}
 	v.fields(
 		field{"attributes", byElement(func(key string, v value) {
 			attributes[key] = lowerSet(v.removals(p.attributeFinder(key)))
 		})},
 		field{"classes", byElement(func(key string, v value) {
-			var listed []string
-			for _, e := range p.covered(key) {
-				listed = append(listed, e.Classes...)
-			}
-			has := setOf(listed)
-			classes[key] = setOf(v.removals(func(item value) bool { return has[item.text()] }))
+			classes[key] = setOf(v.removals(p.classFinder(key, sharedClasses)))
 		})},
 		field{"elements", func(v value) {
 			has := lowerSet(p.Drop)
@@ -105,5 +104,22 @@ func (p *Policy) attributeFinder(key string) func(item value) bool {
 			}
 		}
 		return false
+	}
+}
+
+// classFinder returns a test of whether a class can be removed from key. shared holds the classes of each wildcard.
+func (p *Policy) classFinder(key string, shared map[string]map[string]bool) func(item value) bool {
+	var listed []string
+	for _, e := range p.covered(key) {
+		listed = append(listed, e.Classes...)
+	}
+	own, wider := setOf(listed), widerKeys(key)
+	return func(item value) bool {
+		for _, wide := range wider {
+			if shared[wide][item.text()] {
+				item.fail(fmt.Sprintf("is allowed by %q: remove it there, and list it where it is needed", wide))
+			}
+		}
+		return own[item.text()]
 	}
 }

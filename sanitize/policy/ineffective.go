@@ -98,7 +98,7 @@ type valueSets map[[2]string]map[string]bool
 // sharedValues returns the values under the keys that hold rules for many elements.
 func (p *Policy) sharedValues() valueSets {
 	sets := make(valueSets)
-	for _, wide := range []string{AllSVG, AllMathML, AllElements} {
+	for _, wide := range wildcards {
 		for name, a := range p.Elements[wide].Attributes {
 			sets[[2]string{wide, name}] = lowerSet(a.Values)
 		}

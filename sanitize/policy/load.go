@@ -31,6 +31,7 @@ type File struct {
 
 // Position returns the file and line of the rule at a path, in the form of
 // [Error.Path]. The line is 0 if no file has that rule, as when a preset does.
+// It is not safe for concurrent use.
 func (f *File) Position(path ...string) (file string, line int) {
 	for _, doc := range f.chain {
 		if line, depth := doc.locate(path); depth == len(path) {

@@ -96,6 +96,7 @@ func TestErrorsNameTheFileAtFault(t *testing.T) {
 		{extends + "remove: {elements: [i]}", "elements: [b]", "a.yaml:3: remove.elements.i: is not in the policy"},
 		{extends + "iframes: {hosts: []}", "iframes: {hosts: [v.example]}\nelements: [iframe]", "sub/b.yaml:3: elements.iframe: the safety floor allows iframes only"},
 		{extends + "remove: {attributes: {b: [data-x]}}", "elements: {b: {attributes: [data-*]}}", `a.yaml:3: remove.attributes.b.data-x: is allowed by the rule "data-*"`},
+		{extends + "remove: {classes: {b: [x]}}", "elements: {b: {classes: [x]}, '*': {classes: [x]}}", `a.yaml:3: remove.classes.b.x: is allowed by "*"`},
 		{extends, "extends: ../a.yaml", "sub/b.yaml:2: extends: makes a cycle: a.yaml -> sub/b.yaml -> a.yaml"},
 		{extends, "extends: b.yaml", "sub/b.yaml:2: extends: makes a cycle: sub/b.yaml -> sub/b.yaml"},
 		{extends + "#" + strings.Repeat("a", policy.MaxFileBytes/2), "#" + strings.Repeat("a", policy.MaxFileBytes/2), "a.yaml:2: extends: with "},

@@ -58,7 +58,7 @@ func (p *Policy) moveDown(exempt exemptions, spend func(size int) bool) {
 			groups[group] = append(groups[group], key)
 		}
 	}
-	for _, wide := range []string{AllSVG, AllMathML, AllElements} {
+	for _, wide := range wildcards {
 		for attribute, keys := range exempt {
 			if !coversAnother(wide, keys) {
 				continue

@@ -9,6 +9,9 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/names"
 )
 
+// wildcards are the keys that hold rules for many elements, the widest last.
+var wildcards = [...]string{AllSVG, AllMathML, AllElements}
+
 func isWildcard(key string) bool {
 	_, name := names.Split(key)
 	return name == "*"
