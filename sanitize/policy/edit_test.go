@@ -57,6 +57,16 @@ func TestCloneSharesNothing(t *testing.T) {
 	}
 }
 
+func TestPresetsAreCopies(t *testing.T) {
+	for _, name := range policy.Presets() {
+		want := string(must(must(policy.Preset(name)).YAML()))
+		scribble(reflect.ValueOf(must(policy.Preset(name))).Elem())
+		if got := string(must(must(policy.Preset(name)).YAML())); got != want {
+			t.Errorf("changing a copy of %s changed the next", name)
+		}
+	}
+}
+
 // scribble empties every list and map that v can reach.
 func scribble(v reflect.Value) {
 	switch v.Kind() {

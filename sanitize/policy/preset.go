@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
@@ -58,7 +59,11 @@ func Basic() *Policy {
 
 // UGC is the default. It allows what people write in posts and comments: [Basic]
 // with headings, sections, tables and images.
-func UGC() *Policy {
+func UGC() *Policy { return ugcPreset().Clone() }
+
+var ugcPreset = sync.OnceValue(buildUGC)
+
+func buildUGC() *Policy {
 	p := Basic()
 	p.URLs.Media = urlcheck.Rules{Schemes: words("http https data"), Relative: true, DataTypes: rasterTypes()}
 	p.allow(Element{}, words(`html body article aside section div span h1 h2 h3 h4 h5 h6 hgroup hr wbr figure figcaption details

@@ -1,8 +1,14 @@
 package policy
 
+import "sync"
+
 // Email is [UGC] with what mail is laid out with: legacy attributes, font,
 // inline styles and cid: images. See also [Policy.BlockRemoteImages].
-func Email() *Policy {
+func Email() *Policy { return emailPreset().Clone() }
+
+var emailPreset = sync.OnceValue(buildEmail)
+
+func buildEmail() *Policy {
 	p := UGC()
 	p.allowStyles()
 	p.URLs.Media.Schemes = append(p.URLs.Media.Schemes, "cid")

@@ -1,10 +1,18 @@
 package policy
 
-import "github.com/htmlsieve/htmlsieve/internal/css"
+import (
+	"sync"
+
+	"github.com/htmlsieve/htmlsieve/internal/css"
+)
 
 // Rich is [UGC] with audio and video, task-list checkboxes, the classes of
 // code highlighters and KaTeX, static SVG and MathML, and inline styles.
-func Rich() *Policy {
+func Rich() *Policy { return richPreset().Clone() }
+
+var richPreset = sync.OnceValue(buildRich)
+
+func buildRich() *Policy {
 	p := UGC()
 	p.allowStyles()
 	p.attributes("*", Attribute{}, "hidden role aria-hidden aria-label aria-labelledby aria-describedby")
