@@ -6,10 +6,12 @@ import (
 	"log/slog"
 	"math"
 	"net"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -65,6 +67,8 @@ func (c *serveCmd) Run(ctx context.Context, env *Env) error {
 	if err != nil {
 		return fmt.Errorf("%w (--listen sets another address)", err)
 	}
+	// A write to a closed standard error would otherwise end the process.
+	signal.Ignore(syscall.SIGPIPE)
 	s.TuneRuntime()
 	return s.Serve(ctx, listener)
 }
