@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -98,57 +96,21 @@ func (c *catalog) sanitizer(v variant) (*sanitize.Sanitizer, error) {
 	return s, nil
 }
 
-// job reads a query. What it does not know is refused, because a misspelt
-// policy=strict must not fall back to a laxer one.
-func (c *catalog) job(verb verb, rawQuery string) (job, *refusal) {
-	j := job{verb: verb}
-	var query url.Values
-	var err error
-	if rawQuery != "" {
-		if query, err = url.ParseQuery(rawQuery); err != nil {
-			return j, badQuery("the query is malformed: %v", err)
-		}
+// job returns what a request with the query asks for.
+func (c *catalog) job(v verb, rawQuery string) (job, *refusal) {
+	o, refused := parseQuery(v, rawQuery)
+	if refused != nil {
+		return job{}, refused
 	}
-	var v variant
-	for key, values := range query {
-		value := values[0]
-		switch {
-		case len(values) > 1:
-			return j, badQuery("the parameter %.40q is given twice", key)
-		case key == "policy":
-			if v.policy = c.index(value); v.policy < 0 {
-				return j, refuse(http.StatusBadRequest, "unknown_policy", "unknown policy %.40q: use %s", value, strings.Join(c.names, ", "))
-			}
-		case key == "context":
-			v.context = strings.Clone(value)
-		case key == "document":
-			v.document, err = parseSwitch(value)
-		case key == "escape":
-			v.escape, err = parseSwitch(value)
-		case key == "diff" && verb == lint:
-			j.diff, err = parseSwitch(value)
-		default:
-			return j, badQuery("unknown parameter %.40q: use policy, context, document, escape and, for lint, diff", key)
-		}
-		if err != nil {
-			return j, badQuery("%s is true or false, not %.40q", key, value)
-		}
+	if o.policyName != nil {
+		o.policy = c.index(*o.policyName)
 	}
-	if j.sanitizer, err = c.sanitizer(v); err != nil {
-		return j, badQuery("%.200v", err)
+	if o.policy < 0 {
+		return job{}, refuse(http.StatusBadRequest, "unknown_policy", "unknown policy %.40q: use %s", *o.policyName, strings.Join(c.names, ", "))
 	}
-	j.policy = c.names[v.policy]
-	return j, nil
-}
-
-// parseSwitch takes a bare ?document for true.
-func parseSwitch(value string) (bool, error) {
-	if value == "" {
-		return true, nil
+	s, err := c.sanitizer(o.variant)
+	if err != nil {
+		return job{}, badQuery("%.200v", err)
 	}
-	return strconv.ParseBool(value)
-}
-
-func badQuery(format string, args ...any) *refusal {
-	return refuse(http.StatusBadRequest, "bad_query", format, args...)
+	return job{verb: v, options: o, sanitizer: s}, nil
 }

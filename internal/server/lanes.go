@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sync/semaphore"
-
-	"github.com/htmlsieve/htmlsieve/limits"
 )
 
 // The terms of workCost, in bytes. A test holds them to the costly shapes.
@@ -27,33 +25,39 @@ const (
 	cloneAllowance = 16 << 10
 
 	findingsCost = 1 << 20
-	// JSON copies each byte, and writes six for a control character.
-	jsonCost, controlCost = 6, 30
-	diffCost              = 160
+	// JSON copies each byte, and writes six for a control character. An edit
+	// takes some thirty, and there can be three for two bytes.
+	jsonCost, controlCost, editCost = 6, 30, 150
+	// answerCopies is the largest answer while it grows.
+	answerCopies = 3
+	// diffCost is the two sides, and their tokens.
+	diffCost = 12
 )
 
 // workCost returns the most memory that answering for body needs at one time.
 // Markup that is all tags needs a hundred times its size.
-func workCost(body []byte, l limits.Limits, j job) int64 {
-	size := int64(len(body))
+func workCost(body []byte, j job, maxAnswer int64) int64 {
+	l, size := j.sanitizer.Limits(), int64(len(body))
 	tags := int64(bytes.Count(body, []byte("<")))
 	clones := min(tags*int64(l.Depth), int64(l.Reconstruction)*(size+cloneAllowance)/cloneUnits)
 	if size > smallBytes && !utf8.Valid(body) {
-		size *= 2 // It is converted, and grows.
+		size = min(2*size, int64(l.InputBytes)) // It is converted, and refused if it grows past the limit.
 	}
-	cost := baseCost + byteCost*size + nodeCost*min(nodesPerTag*tags+clones, int64(l.Nodes))
-	if j.verb == lint {
-		cost += findingsCost + jsonCost*size
-		for _, c := range body {
-			if c < ' ' && c != '\n' {
-				cost += controlCost
-			}
+	cleaning := baseCost + byteCost*size + nodeCost*min(nodesPerTag*tags+clones, int64(l.Nodes))
+	if j.verb != lint {
+		return cleaning
+	}
+	encoding, comparing := jsonCost*size, int64(0)
+	for _, c := range body {
+		if c < ' ' && c != '\n' {
+			encoding += controlCost
 		}
 	}
 	if j.diff {
-		cost += diffCost * size
+		encoding, comparing = encoding+editCost*size, diffCost*size
 	}
-	return cost
+	// The tree is garbage before the answer is made.
+	return findingsCost + max(cleaning+jsonCost*size, comparing+min(encoding, answerCopies*maxAnswer))
 }
 
 // A lane is a queue for work on bodies up to a size, with memory of its own, so

@@ -180,6 +180,7 @@ components:
         omitted: {type: integer, description: The number of findings past the first thousand. None is more severe than any listed.}
         diff:
           type: array
+          description: Present whenever it was asked for.
           items: {$ref: "#/components/schemas/Edit"}
     Finding:
       type: object

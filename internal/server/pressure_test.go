@@ -116,15 +116,43 @@ func TestMarkupCostsMoreThanText(t *testing.T) {
 
 func TestDefaultsAffordAllThatTheLibraryTakes(t *testing.T) {
 	s, l := start(t, Config{}), limits.Default()
-	body := []byte(strings.Repeat("<p>x", l.InputBytes/4))
-	if cost := workCost(body, l, job{verb: lint}); s.lanes.pick(len(body), cost) == nil || s.clients.largest() < 6*int64(l.OutputBytes) {
-		t.Errorf("no lane affords %d MiB", cost>>20)
+	// Tags, bytes that are converted, and bytes that JSON escapes each raise the charge.
+	for _, unit := range []string{"<p>x", "<\xff\x01\x01"} {
+		body := []byte(strings.Repeat(unit, l.InputBytes/len(unit)))
+		for _, j := range jobs(sanitize.Default()) {
+			if cost := workCost(body, j, s.clients.largest()); s.lanes.pick(len(body), cost) == nil {
+				t.Errorf("%q, %s, diff %t: no lane affords %d MiB", unit, j.verb, j.diff, cost>>20)
+			}
+		}
 	}
+	if s.clients.largest() < 6*int64(l.OutputBytes) {
+		t.Error("the longest output does not fit as JSON")
+	}
+}
+
+func jobs(s *sanitize.Sanitizer) []job {
+	return []job{{clean, options{}, s}, {lint, options{}, s}, {lint, options{diff: true}, s}}
+}
+
+func TestLargeBodiesAreAnswered(t *testing.T) {
+	s := start(t, Config{})
+	words := strings.Repeat("a", 31*megabyte)
+	s.ask(t, "POST /v1/clean", words+"\xe9", "Content-Type: text/html; charset=windows-1252").want(t, words+"é")
+	words = words[:8*megabyte]
+	r := s.ask(t, "POST /v1/lint?diff", words+"<!---->")
+	if !strings.HasSuffix(r.body, `"diff":[{"op":"equal","text":"`+words+`"},{"op":"delete","text":"<!---->"}]}`+"\n") {
+		t.Errorf("got %d %.200q", r.status, r.body)
+	}
+}
+
+func TestDiffStopsAtTheLargestAnswer(t *testing.T) {
+	s := start(t, Config{}, roomFor(megabyte))
+	s.ask(t, "POST /v1/lint?diff", strings.Repeat("\r\n", 50_000)).wantRefusal(t, 413, "too_costly")
 }
 
 func TestWorkCostCoversCostlyShapes(t *testing.T) {
 	shapes := corpus.Generators()
-	for _, unit := range []string{"<p>x", "<table><td>x</table>", "<p a b c d e f g h i j k l m n o p>", "&", "\xff", "\x01", "a "} {
+	for _, unit := range []string{"<p>x", "<table><td>x</table>", "<p a b c d e f g h i j k l m n o p>", "&", "\xff", "\x01", "a ", "\r,"} {
 		shapes = append(shapes, corpus.Generator{Name: unit, Make: func(size int) string { return strings.Repeat(unit, size/len(unit)) }})
 	}
 	s, err := sanitize.New(sanitize.Config{Policy: policy.Rich()})
@@ -133,16 +161,16 @@ func TestWorkCostCoversCostlyShapes(t *testing.T) {
 	}
 	for _, shape := range shapes {
 		src := shape.Make(64 << 10)
-		for _, j := range []job{{verb: clean, sanitizer: s}, {verb: lint, sanitizer: s}, {verb: lint, sanitizer: s, diff: true}} {
+		for _, j := range jobs(s) {
 			runtime.GC()
 			runtime.GC() // Two empty the pools.
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			j.run(src)
+			j.run(src, DefaultMemory)
 			runtime.ReadMemStats(&after)
 			// A slice that grows leaves at least as much garbage as it ends up holding.
-			if spent, cost := int64(after.TotalAlloc-before.TotalAlloc), workCost([]byte(src), s.Limits(), j); spent > 2*cost {
-				t.Errorf("%q, verb %d, diff %t: allocated %d KiB, and was charged %d", shape.Name, j.verb, j.diff, spent>>10, cost>>10)
+			if spent, cost := int64(after.TotalAlloc-before.TotalAlloc), workCost([]byte(src), j, DefaultMemory); spent > 2*cost {
+				t.Errorf("%q, %s, diff %t: allocated %d KiB, and was charged %d", shape.Name, j.verb, j.diff, spent>>10, cost>>10)
 			}
 		}
 	}

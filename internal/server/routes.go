@@ -32,9 +32,9 @@ func (s *Server) newRoutes() map[string]route {
 		}}
 	}
 	return map[string]route{
-		"/v1/clean": post(clean),
-		"/v1/text":  post(text),
-		"/v1/lint":  post(lint),
+		clean.path(): post(clean),
+		text.path():  post(text),
+		lint.path():  post(lint),
 		"/v1/policies": fixed(jsonType, "", func() string {
 			return toJSON(map[string]any{"default": s.catalog.names[0], "policies": s.catalog.names})
 		}),

@@ -29,6 +29,9 @@ func TestAnswers(t *testing.T) {
 		{"/v1/clean?document=true", "a", `<!DOCTYPE html><html><head><meta charset="utf-8"></head><body>a</body></html>`},
 		{"/v1/text", "<b>a</b> &lt; b<script>c</script>", "a < b"},
 		{"/v1/lint", "<b>a</b>", `{"version":1,"html":"<b>a</b>","findings":[],"omitted":0}` + "\n"},
+		{"/v1/lint?diff", "", `{"version":1,"html":"","findings":[],"omitted":0,"diff":[]}` + "\n"},
+		{"/v1/lint?diff", "\"a\r", `{"version":1,"html":"\"a\n","findings":[],"omitted":0,"diff":` +
+			`[{"op":"equal","text":"\"a"},{"op":"delete","text":"\r"},{"op":"insert","text":"\n"}]}` + "\n"},
 	} {
 		s.ask(t, "POST "+c[0], c[1], "Content-Type: application/x-www-form-urlencoded").want(t, c[2])
 	}
@@ -95,7 +98,7 @@ func TestRefusals(t *testing.T) {
 		{"POST /v1/clean?policy=strict&policy=rich", "a", "", 400, "bad_query", "twice"},
 		{"POST /v1/clean?policy=strict;escape", "a", "", 400, "bad_query", "malformed"},
 		{"POST /v1/clean?escape=maybe", "a", "", 400, "bad_query", "true or false"},
-		{"POST /v1/clean?diff", "a", "", 400, "bad_query", "for lint"},
+		{"POST /v1/clean?diff", "a", "", 400, "bad_query", "diff is not for /v1/clean"},
 		{"POST /v1/clean?context=script", "a", "", 400, "bad_query", "raw text"},
 		{"POST /v1/text?context=td&document", "a", "", 400, "bad_query", "no context"},
 		{"POST /v1/clean", `{"html":"a"}`, "Content-Type: application/json", 415, "unsupported_media_type", "HTML itself"},
@@ -136,7 +139,13 @@ func TestBrokenBodyIsNotCleaned(t *testing.T) {
 }
 
 type api struct {
-	Paths    map[string]map[string]struct{ Responses map[string]any }
+	Paths map[string]map[string]struct {
+		Responses  map[string]any
+		Parameters []struct {
+			Name string
+			Ref  string `json:"$ref"`
+		}
+	}
 	compiler *jsonschema.Compiler
 }
 
@@ -178,6 +187,16 @@ func TestOpenAPIDescribesTheService(t *testing.T) {
 			t.Errorf("%s: described is %t", path, described)
 		}
 	}
+	for _, v := range everyVerb {
+		var described []string
+		for _, p := range api.Paths[v.path()]["post"].Parameters {
+			described = append(described, p.Name+strings.TrimPrefix(p.Ref, "#/components/parameters/"))
+		}
+		if got := strings.Join(described, ", "); got != parameterNames(v) {
+			t.Errorf("%s takes %s, and is described with %s", v.path(), parameterNames(v), got)
+		}
+	}
+	api.check(t, "Report", s.ask(t, "POST /v1/lint?diff", "a\xff", "Content-Type: "+htmlType))
 	api.check(t, "Report", s.ask(t, "POST /v1/lint?diff", `<a href="jav&#x61;script:a">b</a><img src="ftp://a.test/"><i>`))
 	api.check(t, "Policies", s.ask(t, "GET /v1/policies", ""))
 	api.check(t, "Health", s.ask(t, "GET /healthz", ""))

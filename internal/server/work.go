@@ -2,33 +2,32 @@ package server
 
 import (
 	"errors"
+	"iter"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/htmlsieve/htmlsieve/internal/diff"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
-type verb uint8
+// A verb is the last part of the path of a POST.
+type verb string
 
 const (
-	clean verb = iota
-	text
-	lint
+	clean verb = "clean"
+	text  verb = "text"
+	lint  verb = "lint"
 )
+
+func (v verb) path() string { return "/v1/" + string(v) }
 
 // A job is what a request asks to have done with its body.
 type job struct {
-	verb      verb
-	policy    string
+	verb verb
+	options
 	sanitizer *sanitize.Sanitizer
-	diff      bool
-}
-
-// lintReport is the answer of /v1/lint.
-type lintReport struct {
-	Version int `json:"version"`
-	sanitize.Result
-	Diff []diff.Edit `json:"diff,omitempty"`
 }
 
 // work takes a request through its stages: check, read, wait for a lane, run.
@@ -37,7 +36,7 @@ func (s *Server) work(x *exchange, v verb) (answer, *refusal) {
 	if refused != nil {
 		return answer{}, refused
 	}
-	x.policy = j.policy
+	x.policy = s.catalog.names[j.policy]
 	charset, refused := charsetOf(x.r.Header)
 	if refused != nil {
 		return answer{}, refused
@@ -49,7 +48,7 @@ func (s *Server) work(x *exchange, v verb) (answer, *refusal) {
 		return answer{}, refused
 	}
 
-	cost := workCost(body, j.sanitizer.Limits(), j)
+	cost := workCost(body, j, s.clients.largest())
 	lane := s.lanes.pick(len(body), cost)
 	if lane == nil {
 		return answer{}, tooCostly()
@@ -62,7 +61,7 @@ func (s *Server) work(x *exchange, v verb) (answer, *refusal) {
 	if refused != nil {
 		return answer{}, refused
 	}
-	a := j.run(src)
+	a := j.run(src, s.clients.largest())
 	// The answer moves from the lane's account to the client's, so a slow reader holds up no work.
 	if int64(len(a.body)) > s.clients.largest() {
 		return answer{}, tooCostly()
@@ -73,7 +72,8 @@ func (s *Server) work(x *exchange, v verb) (answer, *refusal) {
 	return a, nil
 }
 
-func (j job) run(src string) answer {
+// run gives up on a diff that takes the answer past maxAnswer bytes.
+func (j job) run(src string, maxAnswer int64) answer {
 	var result sanitize.Result
 	var err error
 	a := success(htmlType, "")
@@ -94,9 +94,34 @@ func (j job) run(src string) answer {
 	if j.verb != lint {
 		return a
 	}
-	report := lintReport{Version: 1, Result: result}
-	if j.diff {
-		report.Diff = diff.Words(src, result.HTML)
+	report := toJSON(struct {
+		Version int `json:"version"`
+		sanitize.Result
+	}{1, result})
+	if !j.diff {
+		return success(jsonType, report)
 	}
-	return success(jsonType, toJSON(report))
+	return withDiff(report, diff.WordsSeq(src, result.HTML), maxAnswer)
+}
+
+// withDiff adds edits to report. It encodes them as they come, since there can be
+// more of them than the input has bytes.
+func withDiff(report string, edits iter.Seq[diff.Edit], maxAnswer int64) answer {
+	var out strings.Builder
+	out.WriteString(strings.TrimSuffix(report, "}\n"))
+	out.WriteString(`,"diff":[`)
+	var item []byte
+	separator := ""
+	for edit := range edits {
+		item = append(item[:0], separator+`{"op":"`+edit.Op.String()+`","text":`...)
+		item, _ = jsontext.AppendQuote(item, edit.Text) // The error says that invalid bytes became U+FFFD.
+		item = append(item, '}')
+		if int64(out.Len()+len(item)) > maxAnswer {
+			return tooCostly().answer()
+		}
+		out.Write(item)
+		separator = ","
+	}
+	out.WriteString("]}\n")
+	return success(jsonType, out.String())
 }
