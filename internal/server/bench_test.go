@@ -42,21 +42,23 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	s.TuneRuntime() // for the echo handler too, so that only the handlers differ
-	if kind == "echo" {
-		err = http.Serve(l, http.HandlerFunc(echo))
-		runtime.KeepAlive(s)
-		log.Fatal(err)
+	s.TuneRuntime() // for the other handlers too, so that only the handlers differ
+	if kind == "service" {
+		log.Fatal(s.Serve(context.Background(), l))
 	}
-	log.Fatal(s.Serve(context.Background(), l))
-}
-
-func echo(w http.ResponseWriter, r *http.Request) {
-	body := make([]byte, r.ContentLength)
-	if _, err := io.ReadFull(r.Body, body); err == nil {
-		w.Header().Set("Content-Type", htmlType)
-		_, _ = w.Write(body)
-	}
+	err = http.Serve(l, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body := make([]byte, r.ContentLength)
+		_, err := io.ReadFull(r.Body, body)
+		if err == nil && kind == "bare" {
+			body, err = sanitize.Default().HTMLBytes(body)
+		}
+		if err == nil {
+			w.Header().Set("Content-Type", htmlType)
+			_, _ = w.Write(body)
+		}
+	}))
+	runtime.KeepAlive(s)
+	log.Fatal(err)
 }
 
 // A child is a server in its own process, and a load for it.
@@ -113,9 +115,10 @@ func (c *child) finish(b *testing.B) {
 	}
 }
 
-// BenchmarkLoad sends real comments on 64 connections to an echo handler and to
-// the service, in turns, and then to the service among bad traffic. The service
-// has its default settings and logs to a file. Every answer is checked.
+// BenchmarkLoad sends real comments on 64 connections, in turns, to an echo
+// handler, to a bare one that only calls the library, and to the service; and then
+// to the service among bad traffic. The service has its default settings and logs
+// to a file. Every answer is checked.
 func BenchmarkLoad(b *testing.B) {
 	var comments []string
 	for _, doc := range testenv.Real(b, "comments") {
@@ -129,15 +132,19 @@ func BenchmarkLoad(b *testing.B) {
 		for i, c := range good.comments {
 			echoed.comments = append(echoed.comments, call{c.request, http.StatusOK, comments[i]})
 		}
-		echo, service := startChild(b, "echo", echoed), startChild(b, "service", good)
+		echo, bare, service := startChild(b, "echo", echoed), startChild(b, "bare", good), startChild(b, "service", good)
+		children := []*child{echo, bare, service}
 		for b.Loop() {
 			for range 6 {
-				echo.load.run(b, echo.addr, &echo.seen)
-				service.load.run(b, service.addr, &service.seen)
+				for _, c := range children {
+					c.load.run(b, c.addr, &c.seen)
+				}
 			}
 		}
-		echo.finish(b)
-		service.finish(b)
+		for _, c := range children {
+			c.finish(b)
+		}
+		b.ReportMetric(100*bare.seen.rate()/echo.seen.rate(), "bare-%-of-echo")
 		b.ReportMetric(100*service.seen.rate()/echo.seen.rate(), "%-of-echo")
 	})
 	b.Run("mixed", func(b *testing.B) {

@@ -4,8 +4,11 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"strconv"
 	"sync"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // logExchange writes the line of one request. Each value is a number or a word
@@ -18,24 +21,30 @@ func (s *Server) logExchange(x *exchange, a *answer) {
 	case x.r.Method != http.MethodPost:
 		level = slog.LevelDebug // health checks would drown the rest
 	}
-	ctx := x.r.Context()
-	if !s.log.Enabled(ctx, level) {
+	if level < s.logLevel {
 		return
 	}
-	record := slog.NewRecord(x.answered, level, "request", 0)
-	record.AddAttrs(
-		slog.String("route", x.route), slog.Int("status", a.status),
-		slog.Int("in", x.read), slog.Int("out", len(a.body)), slog.Int64("micros", x.answered.Sub(x.start).Microseconds()))
-	if x.policy != "" {
-		record.AddAttrs(slog.String("policy", x.policy))
-	}
-	if a.refusal != nil {
-		record.AddAttrs(slog.String("error", a.refusal.Code))
-		if a.refusal.Limit != "" {
-			record.AddAttrs(slog.String("limit", a.refusal.Limit))
+	// These are the bytes that slog would write, which would add 4% to a comment's cost.
+	line := append(make([]byte, 0, 256), `{"time":"`...)
+	line = x.answered.AppendFormat(line, time.RFC3339Nano)
+	line = append(line, `","level":"`+level.String()+`","msg":"request","route":"`...)
+	line = append(append(line, x.route...), '"')
+	number := func(key string, n int) { line = strconv.AppendInt(append(line, key...), int64(n), 10) }
+	word := func(key, value string) {
+		if value != "" {
+			line, _ = jsontext.AppendQuote(append(line, key...), value) // Invalid bytes become U+FFFD.
 		}
 	}
-	_ = s.log.Handler().Handle(ctx, record) // A log that fails must not fail requests.
+	number(`,"status":`, a.status)
+	number(`,"in":`, x.read)
+	number(`,"out":`, len(a.body))
+	number(`,"micros":`, int(x.answered.Sub(x.start).Microseconds()))
+	word(`,"policy":`, x.policy)
+	if a.refusal != nil {
+		word(`,"error":`, a.refusal.Code)
+		word(`,"limit":`, a.refusal.Limit)
+	}
+	_, _ = s.logQueue.Write(append(line, "}\n"...)) // It never fails.
 }
 
 const (

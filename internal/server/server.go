@@ -66,6 +66,7 @@ type Server struct {
 	log       *slog.Logger
 	logQueue  *logQueue
 	logOutput io.Writer
+	logLevel  slog.Level
 	// ballast is never touched, so it counts as heap and takes no memory.
 	ballast []byte
 }
@@ -92,6 +93,7 @@ func New(c Config) (*Server, error) {
 		timeout:   cmp.Or(c.Timeout, DefaultTimeout),
 		stopGrace: stopGrace,
 		logQueue:  newLogQueue(),
+		logLevel:  c.LogLevel,
 		logOutput: cmp.Or(c.Log, io.Discard),
 	}
 	s.log = slog.New(slog.NewJSONHandler(s.logQueue, &slog.HandlerOptions{Level: c.LogLevel}))

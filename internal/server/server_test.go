@@ -10,11 +10,13 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
+	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
 
 func TestAnswers(t *testing.T) {
@@ -237,6 +239,26 @@ func TestLogHoldsNothingOfTheClients(t *testing.T) {
 	}
 	if got := log.String(); strings.Count(got, `"msg":"request"`) != len(targets)+1 || !strings.Contains(got, `"error":"limit_exceeded","limit":"depth"`) {
 		t.Errorf("the log lacks lines:\n%s", got)
+	}
+}
+
+func TestLogLines(t *testing.T) {
+	var log strings.Builder
+	s := start(t, Config{Log: &log, LogLevel: slog.LevelWarn, Policies: []Policy{{`"é"`, policy.Basic()}}, Limits: limits.Limits{Depth: 2}})
+	s.ask(t, "POST /v1/clean", "a")
+	r := s.ask(t, "POST /v1/clean", "<b><b><b>")
+	if err := s.stop(); err != nil {
+		t.Fatal(err)
+	}
+	var got struct {
+		Time   time.Time
+		Micros int
+	}
+	err := json.Unmarshal([]byte(log.String()), &got)
+	want := fmt.Sprintf(`{"time":%q,"level":"WARN","msg":"request","route":"/v1/clean","status":422,"in":9,"out":%d,"micros":%d,`+
+		`"policy":"\"é\"","error":"limit_exceeded","limit":"depth"}`+"\n", got.Time.Format(time.RFC3339Nano), len(r.body), got.Micros)
+	if err != nil || log.String() != want {
+		t.Errorf("got %s, %v, want %s", &log, err, want)
 	}
 }
 
