@@ -2,7 +2,10 @@ package server
 
 import (
 	"embed"
+	"fmt"
+	"html"
 	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/goccy/go-yaml"
@@ -12,8 +15,8 @@ import (
 var files embed.FS
 
 // playgroundCSP lets the playground load its own files and nothing else. The
-// preview inherits it, which is why it allows style attributes and data: images.
-const playgroundCSP = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; " +
+// preview inherits it, which is why it allows inline styles and data: images.
+const playgroundCSP = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; " +
 	"img-src data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 type route struct {
@@ -43,11 +46,26 @@ func (s *Server) newRoutes() map[string]route {
 		"/openapi.json": fixed(jsonType, "", func() string {
 			return string(must(yaml.YAMLToJSON(must(files.ReadFile("openapi.yaml")))))
 		}),
-		"/":               fixed(htmlType, playgroundCSP, embedded("web/index.html")),
-		"/playground.js":  fixed("text/javascript; charset=utf-8", "", embedded("web/playground.js")),
+		"/":               fixed(htmlType, playgroundCSP, s.playground),
 		"/playground.css": fixed("text/css; charset=utf-8", "", embedded("web/playground.css")),
-		"/preview.css":    fixed("text/css; charset=utf-8", "", embedded("web/preview.css")),
+		"/playground.js":  script("playground.js"),
+		"/dom.js":         script("dom.js"),
+		"/findings.js":    script("findings.js"),
+		"/preview.js":     script("preview.js"),
 	}
+}
+
+// playground returns the page with its menu of policies, which so needs no request that could fail.
+func (s *Server) playground() string {
+	var options strings.Builder
+	for _, name := range s.catalog.names {
+		fmt.Fprintf(&options, `<option value="%[1]s">%[1]s</option>`, html.EscapeString(name))
+	}
+	return strings.Replace(embedded("web/index.html")(), "<!-- policies -->", options.String(), 1)
+}
+
+func script(name string) route {
+	return fixed("text/javascript; charset=utf-8", "", embedded("web/"+name))
 }
 
 // fixed returns a route whose answer never changes.

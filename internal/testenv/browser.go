@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 )
@@ -187,6 +188,40 @@ func (t *Tab) Click(x, y int) {
 	t.Do("/actions", object{"actions": []object{{"type": "pointer", "id": "mouse", "actions": []object{
 		{"type": "pointerMove", "x": x, "y": y}, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0},
 	}}}}, nil)
+}
+
+// ClickOn scrolls to the first element that matches a CSS selector, and clicks it.
+func (t *Tab) ClickOn(selector string) {
+	t.tb.Helper()
+	var found map[string]string
+	t.Do("/element", object{"using": "css selector", "value": selector}, &found)
+	for _, id := range found {
+		t.Do("/element/"+id+"/click", object{}, nil)
+	}
+}
+
+// Keys that [Tab.Type] takes. Shift and Control stay down until it returns.
+const (
+	KeyTab     = "\uE004"
+	KeyEnter   = "\uE007"
+	KeyShift   = "\uE008"
+	KeyControl = "\uE009"
+	KeyEnd     = "\uE010"
+	KeyDown    = "\uE015"
+)
+
+// Type presses a key for each character.
+func (t *Tab) Type(keys string) {
+	t.tb.Helper()
+	var actions []object
+	for _, key := range strings.Split(keys, "") {
+		actions = append(actions, object{"type": "keyDown", "value": key})
+		if key != KeyShift && key != KeyControl {
+			actions = append(actions, object{"type": "keyUp", "value": key})
+		}
+	}
+	t.Do("/actions", object{"actions": []object{{"type": "key", "id": "keyboard", "actions": actions}}}, nil)
+	t.request(http.MethodDelete, "/actions", nil, nil)
 }
 
 // Screenshot returns the viewport as a PNG.

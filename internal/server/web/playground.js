@@ -1,155 +1,185 @@
 // Nothing from the source or the service enters this page but as text. The
 // cleaned HTML is parsed only in the preview, a frame with every sandbox flag on.
 
-const $ = (id) => document.getElementById(id);
-const severities = ["info", "warning", "error"];
+import { $, element, fill } from "./dom.js";
+import { clearMarks, showFindings } from "./findings.js";
+import { showPreview } from "./preview.js";
+
 const typingPause = 150; // ms
-const maxDiffBytes = 300_000;
-// A textarea shows an empty last line, which a pre does only with something on it.
-const lastLine = "\n ";
+const confirmation = 2500; // ms
+const maxDiffBytes = 2_000_000;
 
-function element(tag, className, ...children) {
-  const e = document.createElement(tag);
-  if (className) e.className = className;
-  e.append(...children);
-  return e;
-}
+// Each named control is kept for as long as the tab is open.
+const controls = [...document.querySelectorAll("body [name]")];
+const isSwitch = (control) => control.type === "checkbox" || control.type === "radio";
+const keyOf = (control) => isSwitch(control) ? `${control.name}=${control.value}` : control.name;
 
-// fill takes more children than a call can have arguments.
-function fill(parent, children) {
-  const fragment = document.createDocumentFragment();
-  for (const child of children) fragment.append(child);
-  parent.replaceChildren(fragment);
-}
-
-// Findings count UTF-8 bytes, and JavaScript counts UTF-16 units. locate gives
-// each finding its span in units, from and to, in one walk over the bytes.
-function locate(bytes, findings) {
-  const offsets = findings.flatMap((f) => [f.start, f.end]).sort((a, b) => a - b);
-  const units = new Map();
-  let at = 0, count = 0;
-  for (const offset of offsets) {
-    for (; at < offset; at++) {
-      const continues = (bytes[at] & 0xc0) === 0x80;
-      if (!continues) count += bytes[at] >= 0xf0 ? 2 : 1;
-    }
-    units.set(offset, count);
-  }
-  return findings.map((f) => ({ ...f, from: units.get(f.start), to: units.get(f.end) }));
-}
-
-// markSource lays the text under the textarea. Where findings overlap, the worst
-// shows; one with no span is an empty mark, which is drawn as a caret.
-function markSource(text, findings) {
-  const cuts = [...new Set([0, text.length, ...findings.flatMap((f) => [f.from, f.to])])].sort((a, b) => a - b);
-  const pieces = [];
-  const add = (from, to, covering) => {
-    const piece = text.slice(from, to);
-    if (covering.length === 0) return pieces.push(piece);
-    const worst = Math.max(...covering.map((f) => severities.indexOf(f.severity)));
-    const mark = element("mark", severities[worst], piece);
-    for (const f of covering) f.mark ??= mark;
-    pieces.push(mark);
-  };
-  cuts.forEach((from, i) => {
-    add(from, from, findings.filter((f) => f.from === from && f.to === from));
-    if (i + 1 < cuts.length) add(from, cuts[i + 1], findings.filter((f) => f.from <= from && from < f.to));
-  });
-  fill($("marked"), [...pieces, lastLine]);
-}
-
-function findingItem(f) {
-  const button = element("button", f.severity,
-    element("b", "", f.severity), " ", element("bdi", "", f.message), " ",
-    element("code", "", `${f.line}:${f.column} ${f.rule}`),
-    element("small", "", element("bdi", "", f.detail ?? ""), f.detail ? "; " : "", element("bdi", "", f.action)));
-  button.type = "button";
-  button.onclick = () => {
-    $("source").focus({ preventScroll: true });
-    $("source").setSelectionRange(f.from, f.to);
-    f.mark.scrollIntoView({ block: "center" });
-  };
-  return element("li", "", button);
-}
-
-function summary(findings, omitted) {
-  const parts = severities.toReversed().flatMap((severity) => {
-    const n = findings.filter((f) => f.severity === severity).length;
-    return n ? [`${n} ${severity}${n > 1 && severity !== "info" ? "s" : ""}`] : [];
-  });
-  if (omitted) parts.push(`${omitted} more not shown`);
-  return parts.join(", ") || "none";
-}
-
-function previewOf(html) {
-  const context = new URLSearchParams($("place").value).get("context");
-  const opening = { tbody: "<table><tbody>", ul: "<ul>" }[context] ?? "";
-  // Chromium connects ahead to the host of a frame or a pressed link, whatever the CSP
-  // says. These attributes come first, and so win. In cleaned HTML, each < starts a tag.
-  html = html.replace(/<(?:a|area)(?=[^>]*[ :]href=")/g, '$& href="#"').replaceAll("<iframe ", '<iframe srcdoc="" ');
-  // With this base, a click on a link asks for a window, which the sandbox denies.
-  return `<!doctype html><base target="_blank"><link rel="stylesheet" href="preview.css">${opening}${html}`;
-}
-
-function show(text, bytes, { html = "", findings = [], omitted = 0, diff = [], error }) {
-  findings = locate(bytes, findings);
-  markSource(text, findings);
-  fill($("findings"), findings.map(findingItem));
-  $("problem").hidden = !error;
-  $("problem").textContent = error ? `No output: ${error.message}` : "";
-  $("status").textContent = error ? "" : summary(findings, omitted);
-  $("output").textContent = html;
-  $("diff-note").textContent = bytes.length > maxDiffBytes ? "too long to compare here: use htmlsieve diff"
-    : !error && html === text ? "no change" : "";
-  fill($("diff"), diff.map((e) => e.op === "equal" ? e.text : element(e.op === "insert" ? "ins" : "del", "", e.text)));
-  $("diff").scrollTop = ($("diff").firstElementChild?.offsetTop ?? 0) - $("diff").clientHeight / 3;
-  // A new frame each time, as loading into the old one would add to the tab's history.
-  const preview = $("preview").cloneNode();
-  preview.srcdoc = previewOf(html);
-  $("preview").replaceWith(preview);
-  document.body.ariaBusy = "false";
-}
-
-async function ask(path, init) {
+function save() {
+  const state = Object.fromEntries(controls.map((c) => [keyOf(c), isSwitch(c) ? c.checked : c.value]));
+  let kept = true;
   try {
-    return await (await fetch(path, init)).json();
+    sessionStorage.removeItem("playground");
+    sessionStorage.setItem("playground", JSON.stringify({ ...state, source: "" }));
+    sessionStorage.setItem("playground", JSON.stringify(state));
   } catch {
-    return { error: { message: "the service did not answer. Is htmlsieve serve still running?" } };
+    kept = false;
+  }
+  $("source-note").textContent = kept ? "type or paste HTML" : "the browser cannot keep this across a reload";
+  window.onbeforeunload = kept ? null : (event) => event.preventDefault();
+}
+
+function restore() {
+  let state;
+  try {
+    state = JSON.parse(sessionStorage.getItem("playground"));
+  } catch {
+    return; // Storage is turned off, which save reports.
+  }
+  if (!state) return;
+  // A policy that is no longer served stays chosen, and is refused. Another must not pass for it.
+  if (![...$("policy").options].some((o) => o.value === state.policy)) $("policy").add(new Option(state.policy));
+  for (const c of controls) {
+    if (keyOf(c) in state) c[isSwitch(c) ? "checked" : "value"] = state[keyOf(c)];
   }
 }
 
-let pending, timer;
-
-async function update() {
-  const { signal } = pending = new AbortController();
-  const text = $("source").value, bytes = new TextEncoder().encode(text);
+// ask returns {source, bytes, text} and the fields of the report or of the refusal.
+async function ask(signal) {
+  const source = $("source").value, bytes = new TextEncoder().encode(source);
   const query = new URLSearchParams($("place").value);
-  if ($("policy").value) query.set("policy", $("policy").value);
+  query.set("policy", $("policy").value);
   query.set("escape", $("escape").checked);
-  query.set("diff", bytes.length <= maxDiffBytes);
-  const headers = { "Content-Type": "text/html; charset=utf-8" };
-  const report = await ask(`v1/lint?${query}`, { method: "POST", headers, body: bytes, signal });
-  if (!signal.aborted) show(text, bytes, report);
+  const post = (path) => fetch(path, { method: "POST", headers: { "Content-Type": "text/html; charset=utf-8" }, body: bytes, signal });
+  const answer = { source, bytes, context: query.get("context") };
+  try {
+    const report = await (await post(`v1/lint?${query}&diff=${bytes.length <= maxDiffBytes}`)).json();
+    if (report.error) return { ...answer, ...report };
+    const text = await post(`v1/text?${query}`);
+    return { ...answer, ...text.ok ? { ...report, text: await text.text() } : await text.json() };
+  } catch {
+    return { ...answer, error: { message: "the service did not answer. Is htmlsieve serve still running?" } };
+  }
 }
 
-function schedule(delay) {
-  pending?.abort();
-  clearTimeout(timer);
+// shown is the answer on the page, and pending resolves when the next one is, or is superseded.
+let shown, pending, aborter;
+
+function update(delay) {
+  aborter?.abort();
+  const { signal } = aborter = new AbortController();
   document.body.ariaBusy = "true";
-  timer = setTimeout(update, delay);
+  pending = (async () => {
+    await new Promise((resolve) => setTimeout(resolve, delay));
+    if (signal.aborted) return;
+    save();
+    const answer = await ask(signal);
+    if (signal.aborted) return;
+    shown = answer;
+    pending = null;
+    showProblem(answer.error);
+    showFindings(answer);
+    showOutput();
+    document.body.ariaBusy = "false";
+  })();
+  if (shown) resetCopy();
+}
+
+function showProblem(error) {
+  $("banner").hidden = !error;
+  $("retry").hidden = ![undefined, "busy", "timeout"].includes(error?.code);
+  fill($("problem"), error ? [element("b", "", "No output: "), error.message] : []);
+}
+
+// folded returns text as nodes, in which a run of blank lines takes one line. Where
+// a page's head and scripts were, there can be hundreds.
+function folded(text, startsLine = true) {
+  return text.split(startsLine ? /(?<=^|\n)(\s*)(?=\n)/ : /(?<=\n)(\s*)(?=\n)/).map((piece, i) => {
+    const lines = piece.split("\n").length;
+    if (i % 2 === 0 || lines < 3) return piece;
+    const blank = element("span", "blank", piece);
+    blank.dataset.lines = lines;
+    return blank;
+  });
+}
+
+function diffNodes(diff) {
+  return diff.flatMap(({ op, text }, i) => {
+    const nodes = folded(text, i === 0 || diff[i - 1].text.endsWith("\n"));
+    return op === "equal" ? nodes : fill(element(op === "insert" ? "ins" : "del"), nodes);
+  });
+}
+
+const view = () => document.querySelector("[name=view]:checked").value;
+const copyable = () => view() === "text" ? shown.text : shown.html;
+
+const notes = {
+  preview: "Runs nothing and loads nothing, so remote images are missing.",
+  html: "Blank lines are folded here. A copy has them all.",
+  text: "This is not HTML: escape it like any other text.",
+  diff: "What is struck out was removed, and what is underlined was added.",
+};
+
+// whyNothing says why the view has nothing to show, if so.
+function whyNothing() {
+  if (shown.error) return "No output.";
+  if (shown.source === "") return "The cleaned HTML will show here.";
+  if (view() !== "diff") return copyable().trim() ? "" : `No ${view() === "text" ? "text" : "HTML"} is left.`;
+  if (shown.html === shown.source) return "Nothing was changed.";
+  return shown.diff ? "" : "This is too long to compare here: use htmlsieve diff.";
+}
+
+function showOutput() {
+  const nothing = whyNothing(), preview = view() === "preview";
+  $("nothing").textContent = nothing;
+  $("nothing").hidden = !nothing;
+  $("stage").hidden = nothing || !preview;
+  $("output").hidden = nothing || preview;
+  $("widths").hidden = !preview;
+  $("output-note").textContent = nothing ? "" : notes[view()];
+  fill($("output"), $("output").hidden ? [] : view() === "diff" ? diffNodes(shown.diff) : folded(copyable()));
+  if (!$("stage").hidden) showPreview(shown);
+  if (view() === "diff") $("output").scrollTop = ($("output").querySelector("ins, del")?.offsetTop ?? 0) - $("output").clientHeight / 3;
+  resetCopy();
+}
+
+let copyTimer;
+
+function resetCopy() {
+  clearTimeout(copyTimer);
+  $("copy").textContent = view() === "text" ? "Copy text" : "Copy HTML";
+  // A button that is disabled outright would lose the focus.
+  $("copy").ariaDisabled = !pending && !copyable();
+}
+
+async function copy() {
+  while (pending) await pending;
+  if (!copyable()) return;
+  let outcome = "Copied ✓";
+  try {
+    await navigator.clipboard.writeText(copyable());
+  } catch {
+    // A page has no clipboard unless it is on loopback or https, and the browser may refuse it.
+    if (view() !== "text") document.querySelector("[name=view][value=html]").click();
+    getSelection().selectAllChildren($("output"));
+    outcome = "Press Ctrl+C or ⌘C";
+  }
+  resetCopy();
+  $("copy").textContent = outcome;
+  copyTimer = setTimeout(resetCopy, confirmation);
 }
 
 $("source").oninput = () => {
-  markSource($("source").value, []);
-  schedule(typingPause);
+  clearMarks($("source").value);
+  update(typingPause);
 };
-$("options").onchange = () => schedule(0);
-$("copy").onclick = async () => {
-  getSelection().selectAllChildren($("output"));
-  await navigator.clipboard?.writeText($("output").textContent);
+$("options").onchange = $("retry").onclick = () => update(0);
+$("views").onchange = () => {
+  $("output").scrollTop = 0;
+  if (shown) showOutput();
 };
+$("copy").onclick = copy;
+addEventListener("pagehide", save);
 
-markSource($("source").value, []);
-const { policies = [] } = await ask("v1/policies");
-fill($("policy"), policies.map((name) => new Option(name)));
-schedule(0);
+restore();
+clearMarks($("source").value);
+update(0);
