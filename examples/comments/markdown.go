@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
+	"strings"
+	"unicode"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -31,10 +34,6 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.advice }
 
-func tooLong() *refusal {
-	return &refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("Your comment is longer than %d KiB. Shorten it, or split it in two.", maxMarkdown>>10)}
-}
-
 func unusable(format string, args ...any) *refusal {
 	return &refusal{http.StatusUnprocessableEntity, fmt.Sprintf(format, args...)}
 }
@@ -46,19 +45,21 @@ type converter struct {
 }
 
 func newConverter() (*converter, error) {
-	s, err := sanitize.New(sanitize.Config{Limits: limits.Limits{InputBytes: maxHTML, Depth: 50}})
+	s, err := sanitize.New(sanitize.Config{Escape: true, Limits: limits.Limits{InputBytes: maxHTML, Depth: 50}})
 	// Raw HTML may pass through goldmark, because all that it writes is cleaned.
-	md := goldmark.New(goldmark.WithExtensions(extension.Strikethrough), goldmark.WithRendererOptions(html.WithUnsafe()))
+	md := goldmark.New(goldmark.WithParser(newParser()), goldmark.WithExtensions(extension.Strikethrough), goldmark.WithRendererOptions(html.WithUnsafe()))
 	return &converter{md, s}, err
 }
 
 // convert returns the HTML to store, or a *refusal.
 func (c *converter) convert(markdown string) (string, error) {
 	if len(markdown) > maxMarkdown {
-		return "", tooLong()
+		advice := fmt.Sprintf("Your comment is %d KiB long, and the limit is %d KiB. Shorten it, or split it up.", (len(markdown)+1023)>>10, maxMarkdown>>10)
+		return "", &refusal{http.StatusRequestEntityTooLarge, advice}
 	}
 	source := []byte(markdown)
 	doc := c.markdown.Parser().Parse(text.NewReader(source))
+	reveal(doc, source)
 	rendered := cappedBuffer{limit: c.sanitizer.Limits().InputBytes}
 	// A full buffer bounds memory but not time: goldmark renders on after a failed write.
 	if linkBytes(doc) > rendered.limit {
@@ -74,20 +75,45 @@ func (c *converter) convert(markdown string) (string, error) {
 	if limit, ok := errors.AsType[*limits.Error](err); ok {
 		return "", explain(limit)
 	}
+	if err != nil {
+		return "", err
+	}
+	words, err := c.sanitizer.Text(cleaned)
+	if err == nil && !strings.ContainsFunc(words, isVisible) && !image.MatchString(cleaned) {
+		return "", unusable("Your comment would show nothing. To show tags as text, put them in `backticks`.")
+	}
 	return cleaned, err
+}
+
+// image finds one in cleaned HTML, where each "<" starts a tag.
+var image = regexp.MustCompile(`<img [^>]*src="`)
+
+func isVisible(r rune) bool {
+	return unicode.IsGraphic(r) && !unicode.In(r, unicode.Space, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // linkBytes returns the size of the address and title of every link and image in doc.
 func linkBytes(doc ast.Node) (total int) {
+	for _, n := range descendants(doc) {
+		switch n := n.(type) {
+		case *ast.Link:
+			total += len(n.Destination) + len(n.Title)
+		case *ast.Image:
+			total += len(n.Destination) + len(n.Title)
+		}
+	}
+	return total
+}
+
+// descendants returns a list, so that its user can replace nodes.
+func descendants(doc ast.Node) (nodes []ast.Node) {
 	_ = ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if link, ok := n.(*ast.Link); ok && entering {
-			total += len(link.Destination) + len(link.Title)
-		} else if image, ok := n.(*ast.Image); ok && entering {
-			total += len(image.Destination) + len(image.Title)
+		if entering {
+			nodes = append(nodes, n)
 		}
 		return ast.WalkContinue, nil
 	})
-	return total
+	return nodes
 }
 
 // explain leaves out the error's line and column, which are those of the HTML and not of what the author typed.
