@@ -125,7 +125,7 @@ func BenchmarkLoad(b *testing.B) {
 		comments = append(comments, doc.HTML)
 	}
 	s := sanitize.Default()
-	good := commentLoad(s, comments, 5000, time.Second)
+	good := commentLoad(s, comments, 5000, time.Second/4)
 	b.Run("comments", func(b *testing.B) {
 		echoed := good
 		echoed.comments = nil
@@ -135,7 +135,7 @@ func BenchmarkLoad(b *testing.B) {
 		echo, bare, service := startChild(b, "echo", echoed), startChild(b, "bare", good), startChild(b, "service", good)
 		children := []*child{echo, bare, service}
 		for b.Loop() {
-			for range 6 {
+			for range 24 {
 				for _, c := range children {
 					c.load.run(b, c.addr, &c.seen)
 				}
