@@ -84,7 +84,6 @@ func TestRefusalsSayWhatToMend(t *testing.T) {
 		{referenceBomb("[a] ", strings.Repeat("a", 8000), 2000), 422, "repeats a long link"},
 		{referenceBomb("[a] ", strings.Repeat("é", 50), 2000), 422, "grows past 256 KiB"},
 		{strings.Repeat("> ", 60) + "deep", 422, "more than 50 deep"},
-		{"<b " + strings.Repeat("id=a ", 300) + ">a</b>", 422, "attributes"},
 		{"<div><p><b title=" + strings.Repeat("a", 5000) + ">" + strings.Repeat("<p>x", 100) + "</div>", 422, "Close them"},
 		{"</textarea>" + strings.Repeat("a", maxMarkdown), 413, "Shorten it"},
 		{"<b></b>", 422, "would show nothing"},

@@ -121,8 +121,6 @@ func explain(e *limits.Error) *refusal {
 	switch e.Limit {
 	case limits.Depth:
 		return unusable("Your comment nests quotes, lists or tags more than %d deep. Flatten it, or close the tags that you open.", e.Value)
-	case limits.Attributes:
-		return unusable("A tag in your comment has more than %d attributes. If it is meant as text, put it in `backticks`.", e.Value)
 	case limits.Reconstruction:
 		return unusable("Your comment leaves formatting tags open across many paragraphs. Close them.")
 	}

@@ -222,6 +222,13 @@ func keepsTheDraft(t *testing.T, b tab, f *front) {
 	if v := b.look(nil); !strings.Contains(v.Problem, `unknown policy "gone"`) {
 		t.Errorf("with a policy that is no longer served: %+v", v)
 	}
+
+	b.Eval(`() => { for (let n = 1 << 23; n > 0; n >>= 1) try { sessionStorage.setItem(n, "a".repeat(n)); } catch {} }`, nil, nil)
+	b.look(controls{"source": strings.Repeat("a ", 1000)})
+	if !b.is(`$("source-note").textContent.includes("cannot keep") && !!window.onbeforeunload`) {
+		t.Error("with the storage full, nothing warns that the draft would be lost")
+	}
+	b.look(controls{"source": ""})
 }
 
 func copiesWhatIsCurrent(t *testing.T, b tab, f *front) {
