@@ -1,12 +1,14 @@
 package sanitize
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/microcosm-cc/bluemonday"
 	"golang.org/x/net/html"
 
+	"github.com/htmlsieve/htmlsieve/internal/policytest"
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
@@ -68,4 +70,47 @@ func tokenize(src string) {
 	for z := html.NewTokenizer(strings.NewReader(src)); z.Next() != html.ErrorToken; {
 		continue
 	}
+}
+
+// BenchmarkDistinctValues has bluemonday asked about a new value every few bytes.
+func BenchmarkDistinctValues(b *testing.B) {
+	for name, shape := range map[string][2]string{"classes": {`<code class="`, "# "}, "values": {"", "<br dir=#>"}} {
+		src := []byte(shape[0])
+		for i := int64(0); len(src) < 1e6; i++ {
+			src = append(src, strings.ReplaceAll(shape[1], "#", strconv.FormatInt(i, 36))...)
+		}
+		for _, preset := range []string{"ugc", "rich"} {
+			b.Run(name+"/"+preset, func(b *testing.B) {
+				s := mustNew(b, Config{Policy: mustPreset(b, preset)})
+				b.SetBytes(int64(len(src)))
+				for b.Loop() {
+					_, _ = s.HTML(string(src) + `">`)
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkNew includes the files whose shared rules times their elements would be quadratic.
+func BenchmarkNew(b *testing.B) {
+	run := func(name string, c Config) {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				mustNew(b, c)
+			}
+		})
+	}
+	run("default", Config{})
+	run("rich", Config{Policy: policy.Rich()})
+	for _, shape := range policytest.Products() {
+		run(shape.Name, Config{Policy: openShape(b, shape, policy.MaxFileBytes)})
+	}
+}
+
+func openShape(tb testing.TB, shape policytest.Shape, size int) *policy.Policy {
+	p, err := policy.Open(shape.Write(tb, size))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return p
 }

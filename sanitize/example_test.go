@@ -46,7 +46,7 @@ func ExampleSanitizer_Lint() {
 	}
 	fmt.Println(result.HTML)
 	// Output:
-	// 1:16 error[url-scheme]: link runs script: removed href
+	// 1:16 error[url-scheme]: link runs script: removed the <a> tags, kept the content
 	// 1:51 warning[stray-tag]: </div> would close part of the page: removed the tag
 	// <p>Hi there</p>
 }

@@ -66,7 +66,7 @@ func FuzzCost(f *testing.F) {
 		s, src := sanitizers[int(which)%len(setups)], b.String()+tail
 		cost := func() time.Duration {
 			start := time.Now()
-			p := s.begin(src, which >= 128)
+			p := s.begin(src, which >= 128, nil)
 			if p.clean(); p.budget.Nodes > 2*len(src) || p.budget.Reconstruction > int64(12*len(src)) {
 				t.Fatalf("%d nodes and %d of reconstruction", p.budget.Nodes, p.budget.Reconstruction)
 			}

@@ -3,12 +3,14 @@ package sanitize
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/microcosm-cc/bluemonday"
 
 	"github.com/htmlsieve/htmlsieve/corpus"
+	"github.com/htmlsieve/htmlsieve/internal/policytest"
 	"github.com/htmlsieve/htmlsieve/internal/serialize"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
@@ -63,7 +65,7 @@ func TestWellNestedOutputCostsNoReconstruction(t *testing.T) {
 		fmt.Fprintf(&src, "<b title=%d>", i)
 	}
 	src.WriteString(strings.Repeat("<i></i><b></b><a title=a></a>", 2000))
-	p := mustNew(t, Config{}).begin(src.String(), false)
+	p := mustNew(t, Config{}).begin(src.String(), false, nil)
 	if p.budget.Reconstruction != 0 || !p.budget.OK() {
 		t.Errorf("%d units, %v", p.budget.Reconstruction, p.budget.Err())
 	}
@@ -97,7 +99,7 @@ func TestCostlyShapesStayWithinBudget(t *testing.T) {
 		s := mustNew(t, c)
 		for _, g := range corpus.Generators() {
 			src := g.Make(size)
-			p := s.begin(src, true)
+			p := s.begin(src, true, nil)
 			out := p.clean()
 			// The work that breaks the limit is done before the limit is seen.
 			n, b := len(src), &p.budget
@@ -132,8 +134,29 @@ func TestLargeInputsPass(t *testing.T) {
 
 func TestLargePassIsNotPooled(t *testing.T) {
 	s := mustNew(t, Config{})
-	p := s.begin(strings.Repeat("<p>x", 1<<20), false)
+	p := s.begin(strings.Repeat("<p>x", 1<<20), false, nil)
 	if _, err := p.end(p.clean()); err != nil || p.Sanitizer == nil {
 		t.Errorf("the pass was released to the pool, %v", err)
 	}
+}
+
+func TestNewIsLinearInThePolicy(t *testing.T) {
+	for _, shape := range policytest.Products() {
+		var cost [2]uint64
+		for i, size := range []int{policy.MaxFileBytes / 20, policy.MaxFileBytes / 2} {
+			p := openShape(t, shape, size)
+			cost[i] = allocated(func() { mustNew(t, Config{Policy: p}) })
+		}
+		if cost[1] > 15*cost[0] && cost[1] > 500*policy.MaxFileBytes/2 {
+			t.Errorf("%s: %d bytes, and %d for ten times the size", shape.Name, cost[0], cost[1])
+		}
+	}
+}
+
+func allocated(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
 }

@@ -45,10 +45,12 @@ func TestFindings(t *testing.T) {
 		`<code class="language-go ad">x</code>`:                  "class-not-allowed ad",
 		`<button formaction="javascript:go()">x</button>`:        `element-not-allowed <button formaction="javascript:go()">; url-scheme javascript:go()`,
 		`<body onload=go()>`:                                     "document-tag <body onload=go()>; event-handler onload=go()",
-		`<datalist><img src=x onerror=go()></datalist>`:          "element-not-allowed <datalist>; event-handler onerror=go()",
+		`<noscript><h2 onerror=f()></noscript>`:                  "element-forbidden <noscript><h2 onerror=f()></noscript>; event-handler onerror=f()",
+		`<body hidden>`:                                          "document-tag <body hidden>; host-attribute hidden",
+		`<datalist><img src=x onerror=go()></datalist>`:          "element-not-allowed <datalist><img src=x onerror=go()></datalist>; event-handler onerror=go()",
 		`<img src=x onerror=go() `:                               "cut-off <img src=x onerror=go() ; event-handler onerror=go()",
-		`<script type="application/ld+json">{}</script>`:         `element-forbidden <script type="application/ld+json">`,
-		`<iframe src="data:text/html,x"></iframe>`:               `element-not-allowed <iframe src="data:text/html,x">; url-scheme data:text/html,x`,
+		`<script type="application/ld+json">{}</script>`:         `element-forbidden <script type="application/ld+json">{}</script>`,
+		`<iframe src="data:text/html,x"></iframe>`:               `element-not-allowed <iframe src="data:text/html,x"></iframe>; url-scheme data:text/html,x`,
 		`<p><b onclick=go()>a<p>b<p>c`:                           "unclosed <b onclick=go()>; event-handler onclick=go()",
 		"<table>\n x<td></div></table>":                          "foster-parented x; ignored-tag </div>",
 		`<p title="</noscript><img onerror=go()>">`:              "hidden-script <img onerror=",
@@ -57,7 +59,7 @@ func TestFindings(t *testing.T) {
 		`<input id=x checked>`:                                   "id-prefixed x; element-not-allowed <input id=x checked>",
 		`<p one=1 online=yes>`:                                   "attribute-not-allowed one=1; attribute-not-allowed online=yes",
 		`<a href="data:text/plain;name=a.xml,hi">x</a>`:          "url-not-allowed data:text/plain;name=a.xml,hi",
-		`<style>p{width:expression(go())}</style>`:               "script-css <style>",
+		`<style>p{width:expression(go())}</style>`:               "script-css <style>p{width:expression(go())}</style>",
 		"<b><i>x</b></i>":                                        "misnested </b>; misnested </i>",
 		"<div/>x</div><!-- y":                                    "missing-end-tag <div/>; comment <!-- y; cut-off <!-- y",
 		"a\xff\xfeb\x00":                                         "invalid-utf8 \xff\xfe; reference-invalid \x00",
@@ -91,7 +93,7 @@ func TestFindingInFull(t *testing.T) {
 	r, err := mustNew(t, Config{}).Lint("\uFEFFa\r\nb\r<p>🎉&amp; <a href=\"jav&#x61;script:go()\">there</a></p>")
 	want := Finding{
 		Rule: "url-scheme", Severity: Error, Start: 30, End: 50, Line: 3, Column: 20, EndLine: 3, EndColumn: 40,
-		Message: "link runs script", Detail: `decodes to "javascript:go()"`, Action: "removed href", Element: "a", Attribute: "href",
+		Message: "link runs script", Detail: `decodes to "javascript:go()"`, Action: "removed the <a> tags, kept the content", Element: "a", Attribute: "href",
 	}
 	if err != nil || len(r.Findings) != 1 || r.Findings[0] != want {
 		t.Errorf("got %+v, %v\nwant %+v", r.Findings, err, want)
@@ -120,5 +122,18 @@ func TestLimitIsAFinding(t *testing.T) {
 	if err == nil || r.HTML != "" || len(r.Findings) != 1 || r.Findings[0].Message != "depth limit of 1 exceeded" ||
 		r.Findings[0].Line != 2 || r.Findings[0].Column != 4 || r.Omitted != 2 {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestActionIsWhatHappened(t *testing.T) {
+	for src, want := range map[string]string{
+		`<a href="javascript:go()" title=a>b</a>`: "removed href",
+		`<a href="ftp://example.com/">b</a>`:      "removed the <a> tags, kept the content",
+		`<img onerror=go()>`:                      "removed the whole <img>",
+		`<object data=a>b</object>`:               "removed the tags, kept the content",
+	} {
+		if r, _ := Default().Lint(src); len(r.Findings) != 1 || r.Findings[0].Action != want {
+			t.Errorf("%s: %+v", src, r.Findings)
+		}
 	}
 }

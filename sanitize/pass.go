@@ -38,8 +38,8 @@ var passes = sync.Pool{New: func() any {
 // maxPooled is the most memory that a pass takes back to the pool.
 const maxPooled = 8 << 20
 
-// begin parses src.
-func (s *Sanitizer) begin(src string, findings bool) *pass {
+// begin parses src. A plan, if there is one, takes the findings.
+func (s *Sanitizer) begin(src string, findings bool, plan *lint.Plan) *pass {
 	p := passes.Get().(*pass)
 	p.Sanitizer = s
 	p.budget.Reset(s.limits, src)
@@ -47,10 +47,10 @@ func (s *Sanitizer) begin(src string, findings bool) *pass {
 	opts := tree.Options{Context: s.context}
 	if findings {
 		p.lint = &p.linter
-		p.lint.Start(&p.doc.Document, s.maxFindings, &s.muted)
+		p.lint.Start(&p.doc.Document, s.maxFindings, &s.muted, plan)
 		opts.Reporter = p.lint
 	}
-	if s.escape {
+	if s.escape && plan == nil {
 		opts.Literal = &filter.Escaper{Filter: &p.filter, Doc: p.doc, Lint: p.lint}
 	}
 	if p.budget.OK() {
@@ -82,7 +82,7 @@ func (p *pass) release() {
 	p.doc.Release()
 	p.filter.Release()
 	if p.lint != nil {
-		p.lint.Start(nil, 0, nil)
+		p.lint.Start(nil, 0, nil, nil)
 	}
 	p.Sanitizer, p.budget, p.lint, p.page = nil, budget.Budget{}, nil, pageState{}
 }

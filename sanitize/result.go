@@ -35,6 +35,8 @@ func limitFinding(e *limits.Error) Finding {
 	}
 }
 
+const shortSpan = 512
+
 // findings takes notes in the order of the source.
 func (p *pass) findings(notes []*diag.Note) []Finding {
 	findings := make([]Finding, len(notes))
@@ -42,6 +44,7 @@ func (p *pass) findings(notes []*diag.Note) []Finding {
 	var buf strings.Builder
 	buf.Grow(64 * len(findings))
 	var words diag.Words
+	var long []*Finding
 	for i, n := range notes {
 		if i == 0 || n.Subject != notes[i-1].Subject || n.Detail != notes[i-1].Detail {
 			words = n.Describe(&p.doc.Names, &buf)
@@ -51,13 +54,18 @@ func (p *pass) findings(notes []*diag.Note) []Finding {
 		f.Message, f.Detail, f.Action = words.Message, words.Detail, words.Action
 		f.Element, f.Attribute, f.Host = words.Element, words.Attribute, words.Host
 		f.Line, f.Column = cursor.Advance(f.Start)
-		if i > 0 && n.Span == notes[i-1].Span {
-			f.EndLine, f.EndColumn = findings[i-1].EndLine, findings[i-1].EndColumn
+		if f.End-f.Start > shortSpan {
+			long = append(long, f)
 			continue
 		}
-		// Spans overlap only where a tag has findings both on it and in it.
 		end := cursor
 		f.EndLine, f.EndColumn = end.Advance(f.End)
+	}
+	// Long spans can lie in each other, so their ends are found in a pass of their own.
+	slices.SortFunc(long, func(a, b *Finding) int { return cmp.Compare(a.End, b.End) })
+	cursor = textpos.New(p.doc.Source)
+	for _, f := range long {
+		f.EndLine, f.EndColumn = cursor.Advance(f.End)
 	}
 	return findings
 }

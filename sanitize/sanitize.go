@@ -42,7 +42,7 @@ func (s *Sanitizer) HTML(src string) (string, error) {
 	if s.isPlainText(src) {
 		return src, nil
 	}
-	p := s.begin(src, false)
+	p := s.begin(src, false, nil)
 	return p.end(p.clean())
 }
 
@@ -55,7 +55,7 @@ func (s *Sanitizer) isPlainText(src string) bool {
 // Lint cleans src as [Sanitizer.HTML] does, and says what it changed and why.
 // With a *[limits.Error], the Result has no HTML, and a finding for the limit.
 func (s *Sanitizer) Lint(src string) (Result, error) {
-	p := s.begin(src, true)
+	p := s.begin(src, true, nil)
 	out := p.clean()
 	result := p.result()
 	var err error
@@ -68,7 +68,7 @@ func (s *Sanitizer) Lint(src string) (Result, error) {
 //
 // The result is text, not HTML. Escape it like any other.
 func (s *Sanitizer) Text(src string) (string, error) {
-	p := s.begin(src, false)
+	p := s.begin(src, false, nil)
 	if !p.budget.OK() {
 		return p.end(nil)
 	}

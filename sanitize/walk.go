@@ -17,8 +17,8 @@ func (p *pass) clean() []byte {
 	doc := &p.doc.Document
 	config := serialize.Config{Doc: doc, Budget: &p.budget, Added: p.added}
 	if p.lint != nil {
-		p.lint.Source()
-		config.Notes = &p.lint.Recorder
+		p.lint.Source(p.limits)
+		config.Mended = p.lint.Node
 	}
 	p.filter.AskAhead()
 	p.out.Start(config, names.Lookup(p.context))
@@ -91,6 +91,7 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 			answer.Fate = verdict.Drop
 		}
 	}
+	p.lint.Gone(n, answer.Fate == verdict.Drop)
 	p.out.KeepApart(n)
 	return answer.Fate != verdict.Drop
 }

@@ -14,6 +14,8 @@ type Span struct{ Start, End int32 }
 // end, for those that are kept.
 type Note struct {
 	Span
+	// Tag is the offset of the element's start tag.
+	Tag int32
 	Subject
 	Detail
 }
@@ -25,9 +27,19 @@ type Subject struct {
 	NS                 names.Namespace
 	// Partial says that the finding is on a part of the attribute's value.
 	Partial bool
-	// Shown says that the markup at fault became text, in escape mode.
-	Shown bool
+	Outcome Outcome
 }
+
+// An Outcome is what became of the whole element, if that is more than the cause's action says.
+type Outcome uint8
+
+// The outcomes.
+const (
+	// Shown means that the markup became text, in escape mode.
+	Shown Outcome = iota + 1
+	Unwrapped
+	Dropped
+)
 
 // A Detail is what a finding adds to its cause.
 type Detail struct {
@@ -66,15 +78,19 @@ func (r *Recorder) Size() int {
 	return 100 * (cap(r.bySeverity[Info]) + cap(r.bySeverity[Warning]) + cap(r.bySeverity[Error]))
 }
 
-// Add records a note.
-func (r *Recorder) Add(span Span, subject Subject, detail Detail) {
-	if r == nil || r.muted[subject.Cause.rule] {
-		return
-	}
+// Wants reports whether notes of a cause count.
+func (r *Recorder) Wants(c *Cause) bool { return r != nil && !r.muted[c.rule] }
+
+// Add counts a note of a cause that r wants. It returns the note to fill in,
+// or nil if there is no room for it.
+func (r *Recorder) Add(c *Cause) *Note {
 	r.count++
-	if list := &r.bySeverity[subject.Cause.Rule().Severity]; len(*list) < r.max {
-		*list = append(*list, Note{span, subject, detail})
+	list := &r.bySeverity[c.Rule().Severity]
+	if len(*list) == r.max {
+		return nil
 	}
+	*list = append(*list, Note{Subject: Subject{Cause: c}})
+	return &(*list)[len(*list)-1]
 }
 
 // Notes returns up to limit of the most severe notes, in the order of the
@@ -91,6 +107,6 @@ func (r *Recorder) Notes(limit int) (notes []*Note, omitted int) {
 	omitted = r.count - len(r.order)
 	// A tag inside one that is shown as text is read twice.
 	return slices.CompactFunc(r.order, func(x, y *Note) bool {
-		return (x.Shown || y.Shown || x.Cause == MarkupEscaped || x.Cause == DuplicateAttr) && x.Cause == y.Cause && x.Span == y.Span
+		return (x.Outcome == Shown || x.Cause == MarkupEscaped || x.Cause == DuplicateAttr) && x.Cause == y.Cause && x.Span == y.Span
 	}), omitted
 }

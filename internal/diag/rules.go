@@ -69,6 +69,7 @@ const (
 	ruleURLUserinfo
 	ruleUnclosed
 	ruleStrayTag
+	ruleHostAttribute
 	ruleLooseItem
 	ruleCutOff
 	ruleCannotNest

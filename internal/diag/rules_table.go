@@ -148,6 +148,12 @@ var Rules = [ruleCount]Rule{
 		Explanation: "Nothing in the input matches it, so in a page it would close one of the page's own elements. It is removed. For table rows, set the context.",
 		Example:     "thanks</div>",
 	},
+	ruleHostAttribute: {
+		Name: "host-attribute", Severity: Warning,
+		Summary:     "An attribute of an html or body tag, in a fragment.",
+		Explanation: "A browser adds it to the page's own element, which it can hide or restyle. Only lang and xmlns are let pass.",
+		Example:     "<body hidden>hi",
+	},
 	ruleLooseItem: {
 		Name: "loose-item", Severity: Warning,
 		Summary:     "A list item with no list.",

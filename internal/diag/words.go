@@ -32,10 +32,15 @@ func (n *Note) Describe(interned *names.Interner, buf *strings.Builder) Words {
 		Attribute: names.AttributeSpelling(n.NS, name(n.Attribute)),
 		Host:      strings.Clone(n.Host),
 	}
-	action := n.Cause.action
-	if n.Shown {
-		action = MarkupEscaped.action
-	} else if n.Partial && action == removedAttr {
+	action := n.Cause.words
+	switch {
+	case n.Outcome == Shown:
+		action = MarkupEscaped.words
+	case n.Outcome == Unwrapped:
+		action = "removed the <{e}> tags, kept the content"
+	case n.Outcome == Dropped:
+		action = "removed the whole <{e}>"
+	case n.Partial && n.Cause.Action == removedAttr:
 		action = "removed this URL from {a}"
 	}
 	w.Message, w.Action = w.fill(buf, n.Cause.message, n.X), w.fill(buf, action, n.X)

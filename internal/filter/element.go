@@ -52,7 +52,7 @@ func (f *Filter) judge(at *site, implied bool) verdict.Answer {
 		at.lint.Node(diag.ElementDropped, n)
 		return verdict.Answer{Fate: verdict.Drop}
 	case fate == missingRequiredAttr && (n.Name == names.A || n.Name == names.Img) && len(f.kept) < len(f.doc.AttrsOf(n)):
-		// The findings on its attributes say it all.
+		at.lint.Blame(n)
 	case fate == missingRequiredAttr:
 		at.lint.Node(diag.MissingRequiredAttr, n)
 	case n.NS != names.InHTML && !n.IsForeignPart():

@@ -17,27 +17,69 @@ import (
 
 // A Linter reports on one document. A nil Linter reports nothing.
 type Linter struct {
-	diag.Recorder
-
-	doc *tree.Document
-	css css.Scanner
+	recorder diag.Recorder
+	doc      *tree.Document
+	// other builds the document as other parsers would.
+	other *tree.Builder
+	css   css.Scanner
 	// threats holds the offset of each element, attribute, URL and declaration
 	// that has been reported as script.
 	threats map[int32]bool
+	// outcomes holds what became of each tag whose attributes' findings would not say so.
+	outcomes map[int32]diag.Outcome
+	// hasFrameset says that the source has such a tag.
+	hasFrameset bool
+	plan        *Plan
 }
 
-// Start prepares l for a document, which need not be built yet.
-func (l *Linter) Start(doc *tree.Document, limit int, muted *diag.RuleSet) {
-	l.Reset(limit, muted)
-	l.doc, l.threats = doc, nil
+// Start prepares l for a document, which need not be built yet. With a plan,
+// findings go there, and have no limit.
+func (l *Linter) Start(doc *tree.Document, limit int, muted *diag.RuleSet, plan *Plan) {
+	l.recorder.Reset(limit, muted)
+	l.doc, l.plan, l.threats, l.outcomes, l.hasFrameset = doc, plan, nil, nil, false
 }
 
-// Source reports on the whole of a built document, before any stage changes it.
-func (l *Linter) Source() {
-	for n := range l.doc.Elements {
-		l.findThreats(Place{Element: n})
+// Size returns roughly how many bytes l holds on to.
+func (l *Linter) Size() int {
+	if l.other == nil {
+		return l.recorder.Size()
 	}
-	l.findHiddenScript()
+	return l.recorder.Size() + l.other.Size()
+}
+
+// Notes returns up to limit of the most severe notes, in the order of the
+// source, and the number of the others.
+func (l *Linter) Notes(limit int) (notes []*diag.Note, omitted int) {
+	notes, omitted = l.recorder.Notes(limit)
+	for i := 0; i < len(notes) && len(l.outcomes) > 0; i++ {
+		if n := notes[i]; n.Outcome == 0 && (n.Cause.Remedy == diag.CutAttr || n.Cause.Remedy == diag.CutDeclaration) {
+			n.Outcome = l.outcomes[n.Tag]
+		}
+	}
+	return notes, omitted
+}
+
+// Blame says that the findings on the attributes of n are the reason that it is not kept.
+func (l *Linter) Blame(n *tree.Node) {
+	if l == nil {
+		return
+	}
+	if l.outcomes == nil {
+		l.outcomes = make(map[int32]diag.Outcome)
+	}
+	l.outcomes[n.Start] = 0
+}
+
+// Gone says that n is not written, and whether its content is dropped too.
+func (l *Linter) Gone(n *tree.Node, dropped bool) {
+	if l == nil || len(l.outcomes) == 0 {
+		return
+	}
+	if _, ok := l.outcomes[n.Start]; ok && (dropped || n.First == 0) {
+		l.outcomes[n.Start] = diag.Dropped
+	} else if ok {
+		l.outcomes[n.Start] = diag.Unwrapped
+	}
 }
 
 // A Place is an element, an attribute of one, or neither.
@@ -57,27 +99,46 @@ func (l *Linter) Note(c *diag.Cause, at Place, span tree.Span) {
 
 // NoteWith is Note with a detail.
 func (l *Linter) NoteWith(c *diag.Cause, at Place, span tree.Span, detail diag.Detail) {
-	if l == nil {
+	if l == nil || !l.recorder.Wants(c) {
 		return
 	}
-	subject := diag.Subject{Cause: c, Shown: at.shown}
-	if at.Element != nil {
-		subject.Element, subject.NS = at.Element.Name, at.Element.NS
+	var note *diag.Note
+	if l.plan == nil {
+		note = l.recorder.Add(c)
+	} else {
+		note = l.plan.add(l.doc, c, at, span)
+	}
+	if note == nil {
+		return
+	}
+	note.Tag, note.Detail = -1, detail
+	if n := at.Element; n != nil {
+		note.Tag, note.Element, note.NS = n.Start, n.Name, n.NS
 	}
 	if a := at.Attr; a != nil {
-		subject.Attribute, subject.Partial = a.Name, span != a.Span && span != a.Value
+		note.Attribute, note.Partial = a.Name, span != a.Span && span != a.Value
 		if span.IsMade() {
 			span = a.Span
 		}
 	}
-	l.Add(diag.Span(span), subject, detail)
+	note.Span = diag.Span(span)
+	if at.shown {
+		note.Outcome = diag.Shown
+	}
 }
 
-// Node reports a cause on a node: on an element's start tag, or all of any other.
+// Node reports a cause on a node: on an element's start tag, or on all that is removed.
 func (l *Linter) Node(c *diag.Cause, n *tree.Node) {
 	if l != nil {
-		l.NoteWith(c, Place{Element: n}, n.Span, diag.Detail{})
+		l.NoteWith(c, Place{Element: n}, extent(c, n), diag.Detail{Host: loadedHost(l.doc, n)})
 	}
+}
+
+func extent(c *diag.Cause, n *tree.Node) tree.Span {
+	if c.Remedy == diag.CutElement && c != diag.ActiveWrapper {
+		return tree.Span{Start: n.Start, End: max(n.End, n.Outer)}
+	}
+	return n.Span
 }
 
 // Removed reports that an attribute is removed, unless it is known as script.
@@ -133,10 +194,10 @@ func (l *Linter) Forbidden(n *tree.Node, rule floor.Rule, unwrapped bool) {
 		c = diag.DataBlock
 	case !l.doc.Fragment && l.doc.DeclaresCharset(n):
 		c = diag.CharsetMoved
-	case n.Name == names.Title, n.Name == names.Meta && !l.isRefresh(n):
+	case n.Name == names.Title, n.Name == names.Meta && !isRefresh(l.doc, n):
 		c = diag.Metadata
 	case unwrapped && n.First != 0:
 		c = diag.ForbiddenUnwrapped
 	}
-	l.NoteWith(c, Place{Element: n}, n.Span, diag.Detail{X: rule.String()})
+	l.NoteWith(c, Place{Element: n}, extent(c, n), diag.Detail{X: rule.String()})
 }

@@ -31,8 +31,8 @@ func (l *Linter) hiddenScript(place Place, span tree.Span) {
 
 // findHiddenScript looks in the places where ordinary pages have no reason to
 // hold such a tag. They often have one in a script, a noscript, a textarea, a
-// template attribute or a comment, so those count only beside foreign content
-// or after text that would end their container.
+// template attribute or a comment, so those count only in foreign content or a
+// select, where parsers differ, or after text that would end their container.
 func (l *Linter) findHiddenScript() {
 	for i := range l.doc.Attrs {
 		a := &l.doc.Attrs[i]
@@ -46,21 +46,21 @@ func (l *Linter) findHiddenScript() {
 		case n.Kind == tree.Comment:
 			if body := (tree.Span{Start: n.Start + 1, End: n.End - 1}); body.Start < body.End &&
 				(parent.NS != names.InHTML || endsContainer(l.doc.Source[body.Start:body.End])) {
-				l.hiddenScript(Place{}, body)
+				l.hiddenScript(Place{Element: n}, body)
 			}
 		case n.Kind != tree.Text || parent.NS == names.InHTML && !parent.Name.In(names.RawText) || parent.Name == names.Script:
 		case parent.Name != names.Noscript && parent.Name != names.Textarea && parent.Name != names.Xmp && parent.Name != names.Title,
-			l.isNearForeign(parent):
-			l.hiddenScript(Place{}, n.Span)
+			l.isNearForeignOrSelect(parent):
+			l.hiddenScript(Place{Element: n}, n.Span)
 		}
 	}
 }
 
-func (l *Linter) isNearForeign(n *tree.Node) bool {
-	for i := 0; i < 8 && n.NS == names.InHTML; i++ {
+func (l *Linter) isNearForeignOrSelect(n *tree.Node) bool {
+	for i := 0; i < 8 && n.NS == names.InHTML && n.Name != names.Select; i++ {
 		n = &l.doc.Nodes[n.Parent]
 	}
-	return n.NS != names.InHTML
+	return n.NS != names.InHTML || n.Name == names.Select
 }
 
 // endsContainer reports whether s holds the end of a comment or of a raw-text element other than script.

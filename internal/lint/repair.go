@@ -29,19 +29,16 @@ var repairCauses = [...]*diag.Cause{
 func (l *Linter) Repaired(kind tree.Repair, at *tree.Node) {
 	place := Place{Element: at}
 	var x diag.Detail
+	if makesNoNode(kind) || kind == tree.ShownAsText {
+		reading{Linter: l, doc: l.doc}.findThreats(Place{Element: at, shown: kind == tree.ShownAsText})
+	}
+	if kind == tree.DocumentTag && (at.Name == names.HTML || at.Name == names.Body) {
+		l.hostAttributes(at)
+	}
 	switch kind {
 	case tree.DuplicateAttribute:
 		place = Place{Attr: &tree.Attr{Name: at.Name, Span: at.Span}}
-	case tree.ShownAsText:
-		l.findThreats(Place{Element: at, shown: true})
-	case tree.CutOffTag:
-		// The page that follows would finish the tag.
-		l.findThreats(place)
-	case tree.StrayTag, tree.IgnoredTag, tree.DocumentTag:
-		// A page may give the tag a place, or add its attributes to the page's body.
-		l.findThreats(place)
-		fallthrough
-	case tree.ReplacedTag, tree.Misnested, tree.Fostered:
+	case tree.StrayTag, tree.IgnoredTag, tree.DocumentTag, tree.ReplacedTag, tree.Misnested, tree.Fostered:
 		x.X = l.describeToken(at)
 	}
 	c, span := repairCauses[kind], at.Span
@@ -74,5 +71,16 @@ func (l *Linter) describeToken(n *tree.Node) string {
 func (l *Linter) Shown(n *tree.Node) {
 	if l != nil {
 		l.Repaired(tree.ShownAsText, n)
+	}
+}
+
+// hostAttributes reports the attributes of an html or body tag in a fragment,
+// but for those that any sound page has and that change nothing to be seen.
+func (l *Linter) hostAttributes(n *tree.Node) {
+	attrs := l.doc.AttrsOf(n)
+	for i := range attrs {
+		if name := l.doc.Name(attrs[i].Name); name != "lang" && name != "xml:lang" && !strings.HasPrefix(name, "xmlns") {
+			l.Removed(diag.HostAttribute, Place{Element: n, Attr: &attrs[i]})
+		}
 	}
 }

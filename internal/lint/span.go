@@ -18,10 +18,18 @@ type ValueCursor struct {
 
 // Cursor returns a cursor at the start of the value of a.
 func (l *Linter) Cursor(a *tree.Attr) ValueCursor {
-	if l == nil || a.Value.IsMade() || !l.doc.ValidUTF8 {
+	if l == nil {
 		return ValueCursor{value: a.Value}
 	}
-	return ValueCursor{value: a.Value, raw: l.doc.Raw(a.Value)}
+	return newCursor(l.doc, a)
+}
+
+func newCursor(doc *tree.Document, a *tree.Attr) ValueCursor {
+	c := ValueCursor{value: a.Value}
+	if !a.Value.IsMade() && (doc.ValidUTF8 || utf8.ValidString(doc.Source[a.Value.Start:a.Value.End])) {
+		c.raw = doc.Source[a.Value.Start:a.Value.End]
+	}
+	return c
 }
 
 // Span returns the source of the decoded value's bytes from start to end.

@@ -189,7 +189,7 @@ func fingerprint(src string, f *sanitize.Finding) string {
 	// A script's span is its start tag, but with other code it is another script.
 	script := f.Rule == "script-element"
 	for i := f.Start; i < min(len(src), f.Start+16*fingerprintBytes) && len(data) < fingerprintBytes; i++ {
-		if i >= f.End && (!script || src[i] == '<' && strings.EqualFold(src[i:min(len(src), i+len("</script"))], "</script")) {
+		if !script && i >= f.End || script && strings.EqualFold(src[i:min(len(src), i+len("</script"))], "</script") {
 			break
 		}
 		if c := src[i]; c != ' ' && c != '\t' && c != '\r' && c != '\n' {

@@ -57,8 +57,8 @@ func (e *opened) in(g names.Group) bool { return e.name.In(g) && e.ns == names.I
 type Config struct {
 	Doc    *tree.Document
 	Budget *budget.Budget
-	// Notes is told of each mending.
-	Notes *diag.Recorder
+	// Mended, if set, is told of each mending.
+	Mended func(*diag.Cause, *tree.Node)
 	// Added says whether an element may be added, and with which attributes.
 	Added func(names.Name) verdict.Answer
 }
@@ -94,8 +94,8 @@ func (w *Writer) Verbatim(markup string) {
 }
 
 func (w *Writer) note(c *diag.Cause, n *tree.Node) {
-	if w.Notes != nil {
-		w.Notes.Add(diag.Span(n.Span), diag.Subject{Cause: c, Element: n.Name, NS: n.NS}, diag.Detail{})
+	if w.Mended != nil {
+		w.Mended(c, n)
 	}
 }
 
@@ -146,7 +146,8 @@ func (w *Writer) Open(owner tree.ID, n *tree.Node, attrs []verdict.Attr) {
 		}
 		buf = escape.Attribute(buf, a.Name, a.Value)
 	}
-	w.buf = append(buf, '>')
+	buf = append(buf, '>')
+	w.buf = buf
 	if e.in(names.Void) {
 		return
 	}

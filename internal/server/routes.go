@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v4"
 )
 
 //go:embed openapi.yaml web
@@ -44,7 +44,11 @@ func (s *Server) newRoutes() map[string]route {
 		"/healthz":      fixed(jsonType, "", func() string { return toJSON(map[string]string{"status": "ok"}) }),
 		"/openapi.yaml": fixed("application/yaml", "", embedded("openapi.yaml")),
 		"/openapi.json": fixed(jsonType, "", func() string {
-			return string(must(yaml.YAMLToJSON(must(files.ReadFile("openapi.yaml")))))
+			var description any
+			if err := yaml.Unmarshal(must(files.ReadFile("openapi.yaml")), &description); err != nil {
+				panic(err) // The file is ours.
+			}
+			return toJSON(description)
 		}),
 		"/":               fixed(htmlType, playgroundCSP, s.playground),
 		"/playground.css": fixed("text/css; charset=utf-8", "", embedded("web/playground.css")),

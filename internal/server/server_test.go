@@ -159,7 +159,7 @@ func loadAPI(t *testing.T, s running) api {
 		t.Fatal(err)
 	}
 	// Clients must allow new fields, but the file must list all that we send.
-	text = strings.ReplaceAll(text, `"type": "object"`, `"type": "object", "additionalProperties": false`)
+	text = strings.ReplaceAll(text, `"type":"object"`, `"type":"object", "additionalProperties": false`)
 	doc, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 	if err == nil {
 		err = a.compiler.AddResource("openapi.json", doc)

@@ -15,6 +15,8 @@ type Options struct {
 	// in, and ContextNS its namespace. Without one, the source is a document.
 	Context   string
 	ContextNS names.Namespace
+	// Start is the offset in the source at which parsing starts.
+	Start int
 	// NoScripting parses noscript as a browser with scripting off does.
 	NoScripting bool
 	Reporter    Reporter
@@ -72,15 +74,15 @@ func NewBuilder() *Builder {
 // Build parses src into b.Document, which is valid until Release. It stops
 // when the budget fails; the tree is then incomplete.
 func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
-	b.Source, b.ValidUTF8 = src, utf8.ValidString(src)
-	b.onlyReferences = b.ValidUTF8 && strings.IndexByte(src, '\r') < 0 && strings.IndexByte(src, 0) < 0
+	b.Source, b.ValidUTF8 = src, utf8.ValidString(src[opts.Start:])
+	b.onlyReferences = b.ValidUTF8 && strings.IndexByte(src[opts.Start:], '\r') < 0 && strings.IndexByte(src[opts.Start:], 0) < 0
 	b.opts, b.budget = opts, account
 	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
 	b.Attrs, b.BodyTag = b.Attrs[:0], Node{}
 	b.head, b.form, b.mode, b.maxOpen = 0, 0, initial, account.Limits.Depth
 	b.Fragment, b.framesetOK = opts.Context != "", opts.Context == ""
 	b.quirks, b.foster, b.rawText, b.plaintext, b.skipNewline, b.gap = false, false, false, false, false, false
-	b.source.src, b.source.pos = src, len(src)-len(strings.TrimPrefix(src, textpos.BOM))
+	b.source.src, b.source.pos = src, max(opts.Start, len(src)-len(strings.TrimPrefix(src, textpos.BOM)))
 	if b.Fragment {
 		b.startFragment()
 	}
@@ -166,6 +168,9 @@ func (b *Builder) dropNewline() bool {
 
 // InHead reports whether the builder has yet to leave the head of a document.
 func (b *Builder) InHead() bool { return b.mode <= inHead }
+
+// LeftOpen reports whether the end of a fragment found an element open.
+func (b *Builder) LeftOpen() bool { return b.stack.len() > 1 }
 
 // InTable reports whether a table part has a place where the builder is.
 func (b *Builder) InTable() bool { return inTable <= b.mode && b.mode <= inCell }

@@ -182,3 +182,29 @@ func grown[T any](b *Builder, s []T) []T {
 	guess = min(guess+guess/8, 16*n, b.budget.Limits.Nodes+2)
 	return append(make([]T, 0, max(guess, n+n/2)+64), s...)
 }
+
+// EndTag returns the span of the end tag of n, which is empty if it has none.
+func (d *Document) EndTag(n *Node) Span {
+	content := d.Source[n.End:max(n.End, n.Outer)]
+	// No end tag of any use is longer, and the search must not be.
+	from := max(0, len(content)-256)
+	if i := strings.LastIndex(content[from:], "</"); i >= 0 && isEndTag(content[from+i:], d.Name(n.Name)) &&
+		strings.IndexByte(content[from+i:], '>') == len(content)-from-i-1 {
+		return Span{n.End + int32(from+i), n.Outer}
+	}
+	return Span{n.Outer, n.Outer}
+}
+
+// Duplicates yields the attributes, without names, that the start tag at s[start] repeats.
+func Duplicates(s string, start int) iter.Seq[Attr] {
+	return func(yield func(Attr) bool) {
+		seen := make(map[string]bool)
+		for a := range attrsOf(s, start) {
+			name := normalizeName(s[a.Start:until(s, int(a.Start)+1, endsAttrName)])
+			if seen[name] && !yield(a) {
+				return
+			}
+			seen[name] = true
+		}
+	}
+}

@@ -7,6 +7,7 @@
 package verdict
 
 import (
+	"bytes"
 	"hash/maphash"
 	"maps"
 	"slices"
@@ -80,7 +81,7 @@ func compile(p *policy.Policy, judge *bluemonday.Policy) *Compiled {
 		}
 		c.add(key, newElement(own.fate, applicable))
 	}
-	drop := &Element{Fate: c.ask(dropped, nil).Fate}
+	drop := &Element{Fate: c.ask(dropped).Fate}
 	for _, key := range p.Drop {
 		c.add(ascii.Lower(key), drop)
 	}
@@ -94,8 +95,8 @@ func (c *Compiled) add(key string, e *Element) {
 	}
 }
 
-func (c *Compiled) ask(element string, attrs []Attr) Answer {
-	r := newReader(c.judge.Sanitize(string(appendTag(nil, element, attrs)) + content))
+func (c *Compiled) ask(element string) Answer {
+	r := put(c.judge, append(appendTag(nil, element, nil), content...), new(bytes.Buffer))
 	return r.next(false)
 }
 
@@ -115,11 +116,11 @@ func (c *Compiled) askAboutNames(scopes map[string]*scope) Fate {
 		tag = appendTag(tag[:0], s.tag, attrs)
 		text = appendLongQuestion(text, s.tag, tag)
 	}
-	r := newReader(c.judge.Sanitize(string(text)))
+	r := put(c.judge, text, new(bytes.Buffer))
 	for _, s := range order {
 		s.accept(r.next(true))
 	}
-	return c.ask(unnamed, nil).Fate
+	return c.ask(unnamed).Fate
 }
 
 // Element returns the verdict on an element. text is its name.

@@ -1,8 +1,11 @@
 package verdict
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/microcosm-cc/bluemonday"
 
 	"github.com/htmlsieve/htmlsieve/decode"
 	"github.com/htmlsieve/htmlsieve/internal/escape"
@@ -56,8 +59,11 @@ type reader struct {
 	attrs []Attr
 }
 
-func newReader(output string) reader {
-	return reader{rest: output, attrs: make([]Attr, 0, strings.Count(output, `="`))}
+// put puts questions to judge, and returns a reader of its answers. out is scratch space.
+func put(judge *bluemonday.Policy, questions []byte, out *bytes.Buffer) reader {
+	out.Reset()
+	_ = judge.SanitizeReaderToWriter(bytes.NewReader(questions), out) // Neither the reader nor the writer can fail.
+	return reader{rest: out.String()}
 }
 
 // next reads one answer, up to the separator if its question had one.

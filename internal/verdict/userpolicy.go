@@ -46,7 +46,7 @@ func NewUserPolicy(p *bluemonday.Policy) *UserPolicy {
 			text = appendLongQuestion(text, name.String(), tag)
 		}
 	}
-	r := newReader(p.Sanitize(string(text)))
+	r := put(p, text, new(bytes.Buffer))
 	for name := names.None + 1; name < names.Known; name++ {
 		if o.bare[name] = Unwrap; name != names.Plaintext {
 			o.bare[name] = r.next(true).Fate
@@ -150,10 +150,8 @@ func (o *UserPolicy) Answer(b *Batch, t Ticket) Answer {
 }
 
 func (o *UserPolicy) flush(b *Batch) {
-	b.out.Reset()
-	// Neither the reader nor the writer can fail.
-	_ = o.judge.SanitizeReaderToWriter(bytes.NewReader(b.text), &b.out)
-	r := newReader(b.out.String())
+	r := put(o.judge, b.text, &b.out)
+	r.attrs = make([]Attr, 0, strings.Count(r.rest, `="`))
 	for i := range b.pending {
 		q := &b.pending[i]
 		answer := r.next(!q.onlyTag)

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"bytes"
 	"hash/maphash"
 	"iter"
 	"sync/atomic"
@@ -32,6 +33,8 @@ type Values struct {
 	Misses  int
 	answers map[uint64]bool
 	pending []valueQuestion
+	text    []byte
+	out     bytes.Buffer
 }
 
 // AskedAhead reports whether [Compiled.AskAhead] has been called with v.
@@ -83,7 +86,7 @@ func (c *Compiled) AskAhead(v *Values, all iter.Seq2[*Attribute, string]) {
 				v.pending = append(v.pending, q)
 			}
 		}
-		if len(v.pending) >= 1024 {
+		if len(v.pending) >= 256 {
 			c.askAboutValues(v, v.pending)
 			v.pending = v.pending[:0]
 		}
@@ -94,8 +97,7 @@ func (c *Compiled) AskAhead(v *Values, all iter.Seq2[*Attribute, string]) {
 
 // askAboutValues stores the answers to the questions, and returns the last.
 func (c *Compiled) askAboutValues(v *Values, questions []valueQuestion) (allowed bool) {
-	var text []byte
-	var attrs []Attr
+	text, attrs := v.text[:0], make([]Attr, 0, 8)
 	for group := range tags(questions) {
 		attrs = attrs[:0]
 		for i, q := range group {
@@ -107,8 +109,10 @@ func (c *Compiled) askAboutValues(v *Values, questions []valueQuestion) (allowed
 		}
 		text = append(text, separator...)
 	}
-	r := newReader(c.judge.Sanitize(string(text)))
+	v.text = text
+	r := put(c.judge, text, &v.out)
 	for group := range tags(questions) {
+		r.attrs = r.attrs[:0]
 		kept := r.next(true).Attrs
 		for i, q := range group {
 			digest := c.values.digest(q)
