@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -21,8 +20,8 @@ func Command(line string, maxOutput int) Sanitizer {
 	return func(ctx context.Context, input string) (string, error) {
 		ctx, kill := context.WithCancelCause(ctx)
 		defer kill(nil)
-		stdout := capped{limit: maxOutput, full: func() { kill(fmt.Errorf("more than %d bytes of output", maxOutput)) }}
-		stderr := capped{limit: 200, full: func() {}}
+		stdout := capped{limit: maxOutput, full: func() { kill(tooMuchOutput(maxOutput)) }}
+		var stderr tail
 		cmd := proc.Shell(ctx, line)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
 		err := cmd.Run()
@@ -30,21 +29,23 @@ func Command(line string, maxOutput int) Sanitizer {
 			return "", context.Cause(ctx)
 		}
 		output := strings.TrimRight(string(stdout.data), "\r\n")
-		if err == nil {
-			return output, nil
-		}
-		exit, exited := errors.AsType[*exec.ExitError](err)
 		switch {
-		case cmd.Process == nil || exited && (exit.ExitCode() == 126 || exit.ExitCode() == 127):
+		case err == nil:
+			return output, nil
+		case cannotRun(cmd):
 			err = fmt.Errorf("%w: %w", ErrCannotRun, err)
-		case exited && exit.ExitCode() == 1 && output == "":
+		case cmd.ProcessState.ExitCode() == 1 && output == "":
 			err = ErrRefused
 		}
-		if said := strings.TrimSpace(string(stderr.data)); said != "" {
-			err = fmt.Errorf("%w: %s", err, said)
-		}
-		return "", err
+		return "", stderr.explain(err)
 	}
+}
+
+func tooMuchOutput(limit int) error { return fmt.Errorf("more than %d bytes of output", limit) }
+
+// cannotRun reports whether a shell that has ended never ran its command.
+func cannotRun(shell *exec.Cmd) bool {
+	return shell.Process == nil || shell.ProcessState.ExitCode() == 126 || shell.ProcessState.ExitCode() == 127
 }
 
 // capped keeps the first limit bytes written to it, and calls full at any more.
@@ -61,4 +62,22 @@ func (c *capped) Write(p []byte) (int, error) {
 	}
 	c.data = append(c.data, p[:min(len(p), room)]...)
 	return len(p), nil
+}
+
+// A tail keeps the end of what is written to it, where a traceback has its cause.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const size = 200
+	*t = append(*t, p...)
+	*t = (*t)[max(0, len(*t)-size):]
+	return len(p), nil
+}
+
+// explain adds what was written to err.
+func (t *tail) explain(err error) error {
+	if said := strings.TrimSpace(string(*t)); said != "" {
+		return fmt.Errorf("%w: %s", err, said)
+	}
+	return err
 }

@@ -29,7 +29,8 @@ var (
 	// ErrRefused is how a sanitizer declines an input, and so is a [*limits.Error].
 	// That passes an attack and fails a benign case. Other errors fail [Bounded].
 	ErrRefused = errors.New("refused")
-	// ErrCannotRun is how a sanitizer says that no case can be tried.
+	// ErrCannotRun is how a sanitizer says that no case can be tried. It also ends
+	// a run whose sanitizer cannot clean plain text, or refuses nearly everything.
 	ErrCannotRun = errors.New("the sanitizer cannot be run")
 )
 
@@ -84,17 +85,24 @@ type Result struct {
 	Unrecorded bool
 	// Failed reports a failure of a required guarantee, or drift that is not allowed.
 	Failed bool
+
+	refusal string // the sanitizer's reason
 }
 
 // Evaluate runs the cases through clean and judges the outputs. A failed case
 // is no error: an error means that the run could not be completed.
 func Evaluate(ctx context.Context, clean Sanitizer, options Options) (*Report, error) {
-	e, err := newEvaluator(clean, options)
+	e, err := newEvaluator(ctx, clean, options)
 	if err != nil {
 		return nil, err
 	}
 	results, err := e.evaluate(ctx, e.Cases)
 	if err != nil {
+		return nil, err
+	}
+	var refused refusals
+	refused.count(results...)
+	if err := refused.check(); err != nil {
 		return nil, err
 	}
 	return &Report{Results: results, Required: e.Require}, nil
@@ -106,7 +114,7 @@ type evaluator struct {
 	site  *judge.Site
 }
 
-func newEvaluator(clean Sanitizer, o Options) (*evaluator, error) {
+func newEvaluator(ctx context.Context, clean Sanitizer, o Options) (*evaluator, error) {
 	if o.Timeout < 0 || o.Size < 0 {
 		return nil, errors.New("the timeout and the size cannot be negative")
 	}
@@ -128,7 +136,11 @@ func newEvaluator(clean Sanitizer, o Options) (*evaluator, error) {
 		}
 	}
 	site, err := judge.NewSite(o.Context, o.Document)
-	return &evaluator{o, clean, site}, err
+	if err != nil {
+		return nil, err
+	}
+	e := &evaluator{o, clean, site}
+	return e, e.checkPlainText(ctx)
 }
 
 func (e *evaluator) evaluate(ctx context.Context, cases []Case) ([]Result, error) {
@@ -145,7 +157,13 @@ func (e *evaluator) evaluate(ctx context.Context, cases []Case) ([]Result, error
 		return nil, err
 	}
 	if e.Browser != nil {
-		if err := e.browse(ctx, results); err != nil {
+		var judged []*Result
+		for i := range results {
+			if results[i].Judged {
+				judged = append(judged, &results[i])
+			}
+		}
+		if err := e.browse(ctx, judged); err != nil {
 			return nil, err
 		}
 	}
@@ -160,17 +178,14 @@ func (e *evaluator) evaluate(ctx context.Context, cases []Case) ([]Result, error
 	return results, nil
 }
 
-func (e *evaluator) browse(ctx context.Context, results []Result) error {
-	var outputs []string
-	var owners []*Result
+func (e *evaluator) browse(ctx context.Context, results []*Result) error {
+	outputs := make([]string, len(results))
 	for i, r := range results {
-		if r.Judged {
-			outputs, owners = append(outputs, r.Output), append(owners, &results[i])
-		}
+		outputs[i] = r.Output
 	}
 	verdicts, err := e.Browser.Judge(ctx, outputs, e.Placement)
 	for i, verdict := range verdicts {
-		r := owners[i]
+		r := results[i]
 		r.Ran = verdict.Ran
 		for _, f := range verdict.Failures {
 			if !slices.Contains(r.Failures, f) {
@@ -196,14 +211,16 @@ func (e *evaluator) try(ctx context.Context, c Case) (Result, error) {
 	case errors.Is(err, ErrCannotRun):
 		return r, err
 	case limited || errors.Is(err, ErrRefused):
-		if r.Refused = true; c.Benign() {
+		r.Refused, r.refusal = true, err.Error()
+		if c.Benign() {
 			r.fail(Faithful, "a harmless input was refused: %.200q", err)
 		}
 	case err != nil:
 		r.fail(Bounded, "%.300q", err)
 	case c.Generate == nil:
 		r.Verdict = Verdict{Failures: e.site.Static(output)}
-		if r.Judged = r.Holds(Bounded); r.Judged {
+		r.Judged = r.Holds(Bounded)
+		if r.Judged {
 			r.Output = output
 			e.checkAgain(ctx, &r)
 			e.checkCase(ctx, &r)
@@ -271,7 +288,11 @@ func (e *evaluator) checkAgain(ctx context.Context, r *Result) {
 
 // checkCase applies what the case itself asks for.
 func (e *evaluator) checkCase(ctx context.Context, r *Result) {
-	c, tree := r.Case, e.tree(r.Output)
+	c := r.Case
+	if c.Absent == "" && !c.Benign() {
+		return
+	}
+	tree := e.tree(r.Output)
 	if c.Absent != "" && !e.Document && selects(c.Absent, tree) {
 		r.fail(Contained, "%q survives", c.Absent)
 	}

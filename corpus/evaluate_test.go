@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"html"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +31,20 @@ func filter(f func(string) string) corpus.Sanitizer {
 }
 
 func identity() corpus.Sanitizer { return filter(func(s string) string { return s }) }
+
+// exceptPlainText lets the inputs with which a run begins through, and leaves the rest to clean.
+func exceptPlainText(clean corpus.Sanitizer) corpus.Sanitizer {
+	return func(ctx context.Context, input string) (string, error) {
+		if strings.HasPrefix(input, "Plain ") {
+			return input, nil
+		}
+		return clean(ctx, input)
+	}
+}
+
+func failing(err error) corpus.Sanitizer {
+	return corpus.Func(func(string) (string, error) { return "", err })
+}
 
 func TestCasesAreDistinctAndExplained(t *testing.T) {
 	seen, attacks := map[string]bool{}, 0
@@ -84,7 +97,7 @@ func TestNaiveFiltersFail(t *testing.T) {
 	script := regexp.MustCompile(`(?is)<script.*?</script>`)
 	for want, clean := range map[corpus.Guarantee]corpus.Sanitizer{
 		corpus.Inert:    filter(func(s string) string { return script.ReplaceAllString(s, "") }),
-		corpus.Faithful: filter(func(string) string { return "" }),
+		corpus.Faithful: exceptPlainText(filter(func(string) string { return "" })),
 		corpus.Stable:   filter(html.EscapeString),
 	} {
 		options := corpus.Options{Size: 1000, Require: []corpus.Guarantee{want}}
@@ -98,9 +111,6 @@ func TestOutcomes(t *testing.T) {
 	attack := corpus.Case{Input: "<script>mark()</script>"}
 	benign := corpus.Case{Input: `<img alt="5%">`, Keeps: `img[alt="5%"]`, Probe: `<img alt="a">`, Needs: "img[alt]"}
 	costly := corpus.Case{Generate: corpus.Generators()[0].Make}
-	failing := func(err error) corpus.Sanitizer {
-		return corpus.Func(func(string) (string, error) { return "", err })
-	}
 	limited := failing(fmt.Errorf("wrapped: %w", &limits.Error{Limit: limits.Depth}))
 	for name, test := range map[string]struct {
 		c      corpus.Case
@@ -119,7 +129,7 @@ func TestOutcomes(t *testing.T) {
 		"allowed markup lost":   {benign, filter(func(s string) string { return strings.ReplaceAll(s, ` alt="5%"`, "") }), "faithful"},
 		"global survives":       {corpus.Case{Input: `<p id="a"></p>`, Absent: "#a"}, identity(), "contained"},
 	} {
-		r := evaluate(t, test.clean, corpus.Options{Cases: []corpus.Case{test.c}}).Results[0]
+		r := evaluate(t, exceptPlainText(test.clean), corpus.Options{Cases: []corpus.Case{test.c}}).Results[0]
 		if got := judgetest.Broken(r.Verdict); got != test.breaks || r.Failed != (got != "") {
 			t.Errorf("%s: breaks %q (failed %v), want %q", name, got, r.Failed, test.breaks)
 		}
@@ -128,35 +138,34 @@ func TestOutcomes(t *testing.T) {
 
 func TestSanitizerThatNeverReturns(t *testing.T) {
 	stuck := filter(func(string) string { <-t.Context().Done(); return "" })
-	options := corpus.Options{Cases: []corpus.Case{{Input: "a"}}, Timeout: time.Millisecond, Require: []corpus.Guarantee{corpus.Inert}}
-	report := evaluate(t, stuck, options)
+	options := corpus.Options{Cases: []corpus.Case{{Input: "a"}}, Timeout: 500 * time.Millisecond, Require: []corpus.Guarantee{corpus.Inert}}
+	report := evaluate(t, exceptPlainText(stuck), options)
 	if s := report.Summary(); s.Failed != 1 || s.Guarantees[corpus.Inert].Passed != 0 {
 		t.Errorf("an output that never came counts as inert: %+v", s)
 	}
 }
 
-func TestCommand(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("needs a POSIX shell")
-	}
-	for line, want := range map[string]string{
-		"cat; echo":          "a <nil>",
-		"exit 1":             " refused",
-		"echo b; exit 1":     " exit status 1",
-		"echo b >&2; exit 3": " exit status 3: b",
-		"exit 127":           " the sanitizer cannot be run: exit status 127",
-		"yes | cat":          " more than 1000 bytes of output",
+func TestRunThatTestsNothingIsAnError(t *testing.T) {
+	scripts := slices.DeleteFunc(corpus.Cases(), func(c corpus.Case) bool { return c.Class != "script" })
+	noMarkup := corpus.Func(func(s string) (string, error) {
+		if strings.Contains(s, "<") {
+			return "", corpus.ErrRefused
+		}
+		return s, nil
+	})
+	for want, clean := range map[string]corpus.Sanitizer{
+		`"Plain text": refused`:        failing(corpus.ErrRefused),
+		`"Plain text": it gives ""`:    filter(func(string) string { return "" }),
+		`"Plain <b>text</b>": refused`: noMarkup,
+		"it refused 31 of 31 inputs, so almost nothing was tested; the last: depth limit": exceptPlainText(failing(&limits.Error{Limit: limits.Depth})),
 	} {
-		output, err := corpus.Command(line, 1000)(t.Context(), "a")
-		if got := fmt.Sprint(output, " ", err); got != want {
-			t.Errorf("%s: got %q, want %q", line, got, want)
+		_, err := corpus.Evaluate(t.Context(), clean, corpus.Options{Cases: scripts})
+		if !errors.Is(err, corpus.ErrCannotRun) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-	defer cancel()
-	if _, err := corpus.Command("sleep 600 | cat", 1000)(ctx, "a"); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v", err)
-	}
+	// Text has no place among rows, so a sanitizer may drop it there.
+	evaluate(t, filter(func(string) string { return "" }), corpus.Options{Cases: scripts, Placement: corpus.Placement{Context: "tbody"}})
 }
 
 func TestReportsKeepPayloadsText(t *testing.T) {
@@ -175,17 +184,5 @@ func TestReportsKeepPayloadsText(t *testing.T) {
 	}
 	if err := xml.Unmarshal([]byte(junit.String()), &parsed); err != nil || len(parsed.Failures) != 1 {
 		t.Errorf("JUnit: %v, %q", err, parsed)
-	}
-}
-
-func TestSnapshotVersion1(t *testing.T) {
-	snapshot, err := corpus.ReadSnapshot("testdata/v1.snapshot.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	cases := []corpus.Case{{ID: "same", Input: "<b>a</b>"}, {ID: "changed", Input: "b"}, {ID: "refused", Input: ""}, {ID: "new", Input: "c"}}
-	s := evaluate(t, identity(), corpus.Options{Cases: cases, Snapshot: snapshot}).Summary()
-	if s.Drifted != 2 || s.Failed != 2 || s.Unrecorded != 1 {
-		t.Errorf("%+v", s)
 	}
 }

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -30,7 +32,8 @@ const maxFile = 256 << 20
 //   - A folder gives all the files below it, apart from hidden ones and snapshots.
 //
 // Blank lines are skipped. A line with no id gets one from its content, which
-// stays the same when lines are added or moved.
+// stays the same when lines are added or moved. An unknown key is ignored, unless
+// it looks like a known one misspelt.
 func Load(paths ...string) ([]Case, error) {
 	var cases []Case
 	inputs := map[string]string{}
@@ -153,6 +156,9 @@ func readRecord(line []byte) (Case, error) {
 	if err := json.Unmarshal(line, into); err != nil {
 		return Case{}, fmt.Errorf("want one case on each line, as a JSON object or string: %w", err)
 	}
+	if err := checkKeys(line); err != nil {
+		return Case{}, err
+	}
 	c := record.Case
 	if json.Unmarshal(record.ID, &c.ID) != nil {
 		c.ID = string(record.ID)
@@ -163,6 +169,46 @@ func readRecord(line []byte) (Case, error) {
 	}
 	c.Input = *input
 	return c, c.validate()
+}
+
+// checkKeys refuses a misspelt key, which would leave its check undone. Other
+// unknown keys pass, since payload collections have keys of their own.
+func checkKeys(line []byte) error {
+	var record map[string]json.RawMessage
+	_ = json.Unmarshal(line, &record) // A line that is a string has no keys.
+	keys := slices.Sorted(maps.Keys(record))
+	has := func(names ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return slices.Contains(names, strings.ToLower(key)) })
+	}
+	known := []string{"class", "text", "keeps", "probe", "needs", "absent"}
+	if inputs := []string{"input", "html", "payload"}; !has(inputs...) {
+		known = append(known, inputs...)
+	}
+	for _, key := range keys {
+		name := strings.ToLower(key)
+		// These are words in their own right, unless they hold a list as "text" does.
+		if (name == "test" || name == "next") && record[key][0] != '[' {
+			continue
+		}
+		for _, meant := range known {
+			if oneSlipApart(name, meant) && !has(meant) {
+				return fmt.Errorf("unknown key %q: did you mean %q?", key, meant)
+			}
+		}
+	}
+	return nil
+}
+
+// oneSlipApart reports whether a is b but for one letter added, lost or
+// changed, or two neighbours swapped.
+func oneSlipApart(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return max(len(a), len(b)) == 1 || len(a) == 2 && b == a[1:]+a[:1]
 }
 
 // named fills in the class and the id of a case from the file called name.

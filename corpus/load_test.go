@@ -25,7 +25,7 @@ func TestLoadReadsFilesAsPeopleSaveThem(t *testing.T) {
 		"windows.TXT":  "\ufeffa\r\n\r\n  \r\nb",
 		"mac.list":     "a\rb\ra\r",
 		"utf16.txt":    "\xff\xfea\x00\n\x00b\x00",
-		"keys.jsonl":   `{"id": 7, "html": "a", "votes": 3}` + "\n" + `{"Payload": "b"}`,
+		"keys.jsonl":   `{"id": 7, "html": "a", "votes": 3, "test": "t1", "uid": 1, "payloads": 2}` + "\n" + `{"Payload": "b"}`,
 		"mixed.NDJSON": "\ufeff\"a\"\r\n\r\n" + `{"id": null, "input": "b"}` + "\r\n",
 	} {
 		cases, err := load(t, name, content)
@@ -46,6 +46,11 @@ func TestLoadNamesTheCause(t *testing.T) {
 		`{"body": "a"}`:                  `a.jsonl:1: no "input"`,
 		`{"input": "a", "keeps": "p["}`:  `selector "p["`,
 		`{"input": "a", "probe": "<p>"}`: "go together",
+		`{"input": "a", "keep": "p"}`:    `a.jsonl:1: unknown key "keep": did you mean "keeps"?`,
+		`{"input": "a", "Texts": ["a"]}`: `did you mean "text"?`,
+		`{"input": "a", "test": ["a"]}`:  `did you mean "text"?`,
+		`{"input": "a", "absnet": "p"}`:  `did you mean "absent"?`,
+		`{"imput": "a"}`:                 `did you mean "input"?`,
 		`{"id": 1, "input": "a"}` + "\n" + `{"id": 1, "input": "b"}`: `two different cases have the id "1"`,
 	} {
 		if _, err := load(t, "a.jsonl", content); err == nil || !strings.Contains(err.Error(), want) {

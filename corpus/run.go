@@ -12,7 +12,7 @@ func Run(t *testing.T, clean func(string) (string, error)) {
 // Run is [Run] with options. A failure of a guarantee that is not required is logged.
 func (o Options) Run(t *testing.T, clean func(string) (string, error)) {
 	t.Helper()
-	e, err := newEvaluator(Func(clean), o)
+	e, err := newEvaluator(t.Context(), Func(clean), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,6 +28,7 @@ func (o Options) Run(t *testing.T, clean func(string) (string, error)) {
 	if e.Browser != nil {
 		batch = evaluate(t, e.Cases)
 	}
+	var refused refusals
 	for i, c := range e.Cases {
 		t.Run(c.ID, func(t *testing.T) {
 			var r Result
@@ -36,11 +37,15 @@ func (o Options) Run(t *testing.T, clean func(string) (string, error)) {
 			} else {
 				r = evaluate(t, []Case{c})[0]
 			}
+			refused.count(r)
 			if r.Failed {
 				t.Error(r.details(nil))
 			} else if !r.OK() || r.Drift != nil {
 				t.Log(r.details(nil))
 			}
 		})
+	}
+	if err := refused.check(); err != nil {
+		t.Error(err)
 	}
 }
