@@ -1,5 +1,6 @@
 // Package corpus is a regression test for any HTML sanitizer: several hundred
-// attacks and harmless inputs, and a judge of what the sanitizer makes of them.
+// attacks and harmless inputs, a fuzzer that makes more, and a judge of what the
+// sanitizer makes of them.
 //
 // The judge shares no code with the sanitizers that it tests. It reads each
 // output with html.Parse and needs only Go; package

@@ -49,6 +49,7 @@ func TestBrowsers(t *testing.T) {
 			t.Run("known verdicts", func(t *testing.T) { knownVerdicts(t, b) })
 			t.Run("sees script", func(t *testing.T) { seesScript(t, b) })
 			t.Run("adds its verdict to a run", func(t *testing.T) { addsItsVerdict(t, b) })
+			t.Run("confirms a fault", func(t *testing.T) { confirmsAFault(t, b) })
 			t.Run("reaches nothing else", func(t *testing.T) { reachesNothingElse(t, b) })
 		})
 	}
@@ -103,6 +104,19 @@ func addsItsVerdict(t *testing.T, b *browser.Browser) {
 	}
 	options.Require = []corpus.Guarantee{corpus.Contained}
 	options.Run(t, unchanged)
+}
+
+func confirmsAFault(t *testing.T, b *browser.Browser) {
+	unchanged := corpus.Func(func(s string) (string, error) { return s, nil })
+	cases := []corpus.Case{{Input: "<p>a <img alt=b src=x onerror=mark()> c</p>"}, {Input: "<b>a</b>"}}
+	report, err := corpus.Search(t.Context(), unchanged, corpus.FuzzOptions{Inputs: 2, Options: corpus.Options{Browser: b, Cases: cases}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The static judge needs no source, but without one the image does not fail.
+	if len(report.Faults) != 1 || !report.Faults[0].InBrowser.Ran || report.Faults[0].Case.Input != "<img src onerror=mark()>" {
+		t.Errorf("got %q", report.Faults)
+	}
 }
 
 func reachesNothingElse(t *testing.T, b *browser.Browser) {

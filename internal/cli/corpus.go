@@ -7,16 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/htmlsieve/htmlsieve/corpus"
-	"github.com/htmlsieve/htmlsieve/corpus/browser"
 	"github.com/htmlsieve/htmlsieve/internal/diff"
 	"github.com/htmlsieve/htmlsieve/internal/report"
-	"github.com/htmlsieve/htmlsieve/limits"
 )
 
 type corpusVerbs struct {
@@ -25,6 +21,7 @@ type corpusVerbs struct {
 
 type corpusCmd struct {
 	Run  corpusRunCmd  `cmd:"" help:"Clean every case and judge the output."`
+	Fuzz corpusFuzzCmd `cmd:"" help:"Make new inputs, and shrink those that fail."`
 	List corpusListCmd `cmd:"" help:"Print the cases."`
 }
 
@@ -32,6 +29,7 @@ func (*corpusCmd) Help() string {
 	return `Examples:
 
     htmlsieve corpus run --policy rich
+    htmlsieve corpus fuzz --policy site.yaml --for 1m
     htmlsieve corpus list --only svg`
 }
 
@@ -101,22 +99,17 @@ const defaultSnapshot = "corpus" + corpus.SnapshotSuffix
 
 type corpusRunCmd struct {
 	CaseFlags
-	SanitizerFlags
-	Command     *string       `placeholder:"CMD" help:"Test this shell command, which filters standard input, and not a policy."`
-	Browser     string        `enum:",chromium,firefox" default:"" placeholder:"NAME" help:"Also load each output in chromium or firefox."`
-	BrowserPath string        `placeholder:"FILE" help:"The browser's program. Default: found on PATH."`
-	FailOn      []string      `enum:"inert,contained,stable,faithful,bounded,drift" default:"inert,contained,stable,faithful,bounded,drift" placeholder:"WHAT" help:"What fails a case: inert, contained, stable, faithful, bounded, drift. Default: all."`
-	Format      string        `enum:"text,json,junit" default:"text" placeholder:"FORMAT" help:"text, json or junit."`
-	All         bool          `help:"In text, also show what --fail-on lets pass."`
-	Snapshot    string        `placeholder:"FILE" help:"Recorded outputs to compare with. Default: corpus.snapshot.json, if it exists."`
-	Update      bool          `help:"Record the outputs in the snapshot."`
-	Timeout     time.Duration `placeholder:"TIME" help:"Time for one cleaning. Default: 5s."`
-	Size        byteSize      `placeholder:"SIZE" help:"Size of the exhaustion inputs. Default: 200KB."`
-	Jobs        int           `short:"j" placeholder:"N" help:"Cases cleaned at once. Default: the number of processors."`
+	SubjectFlags
+	FailOn   []string `enum:"inert,contained,stable,faithful,bounded,drift" default:"inert,contained,stable,faithful,bounded,drift" placeholder:"WHAT" help:"What fails a case: inert, contained, stable, faithful, bounded, drift. Default: all."`
+	Format   string   `enum:"text,json,junit" default:"text" placeholder:"FORMAT" help:"text, json or junit."`
+	All      bool     `help:"In text, also show what --fail-on lets pass."`
+	Snapshot string   `placeholder:"FILE" help:"Recorded outputs to compare with. Default: corpus.snapshot.json, if it exists."`
+	Update   bool     `help:"Record the outputs in the snapshot."`
+	Size     byteSize `placeholder:"SIZE" help:"Size of the exhaustion inputs. Default: 200KB."`
 }
 
 func (*corpusRunCmd) Help() string {
-	return `A command refuses an input by exiting with status 1 and no output. --max-output caps what it may write, and --context and --document say where its output goes.
+	return commandHelp + `
 
 Examples:
 
@@ -125,23 +118,17 @@ Examples:
     htmlsieve corpus run payloads/ --update`
 }
 
-func (c *corpusRunCmd) Run(ctx context.Context, env *Env) (err error) {
-	clean, err := c.subject()
-	if err != nil {
-		return err
-	}
+func (c *corpusRunCmd) Run(ctx context.Context, env *Env) error {
 	options, err := c.options()
 	if err != nil {
 		return err
 	}
-	if c.Browser != "" {
-		b, startErr := browser.Start(ctx, browser.Config{Kind: browser.Kind(c.Browser), Path: c.BrowserPath})
-		if startErr != nil {
-			return startErr
-		}
-		defer func() { err = cmp.Or(err, b.Close()) }()
-		options.Browser = b
-	}
+	return c.withSubject(ctx, options, func(clean corpus.Sanitizer, options corpus.Options) error {
+		return c.run(ctx, env, clean, options)
+	})
+}
+
+func (c *corpusRunCmd) run(ctx context.Context, env *Env, clean corpus.Sanitizer, options corpus.Options) error {
 	result, err := corpus.Evaluate(ctx, clean, options)
 	if err != nil {
 		return err
@@ -160,39 +147,11 @@ func (c *corpusRunCmd) Run(ctx context.Context, env *Env) (err error) {
 	return errFound
 }
 
-// subject returns the sanitizer under test.
-func (c *corpusRunCmd) subject() (corpus.Sanitizer, error) {
-	if c.Command == nil {
-		s, err := c.sanitizer()
-		if err != nil {
-			return nil, err
-		}
-		return corpus.Func(s.HTML), nil
-	}
-	if strings.TrimSpace(*c.Command) == "" {
-		return nil, errors.New("--command is empty")
-	}
-	if c.PolicyFlags != (PolicyFlags{Policy: "ugc"}) || c.Escape || c.limits() != (limits.Limits{OutputBytes: int(c.MaxOutput)}) {
-		return nil, errors.New("--command has its own policy and limits: of their flags it takes only --max-output")
-	}
-	return corpus.Command(*c.Command, cmp.Or(int(c.MaxOutput), limits.Default().OutputBytes)), nil
-}
-
 func (c *corpusRunCmd) options() (corpus.Options, error) {
 	o := corpus.Options{
-		Placement:  corpus.Placement{Context: c.Context, Document: c.Document},
-		Timeout:    c.Timeout,
+		Require:    guarantees(c.FailOn),
 		Size:       int(c.Size),
-		Jobs:       cmp.Or(c.Jobs, runtime.GOMAXPROCS(0)),
 		AllowDrift: c.Update || !slices.Contains(c.FailOn, "drift"),
-	}
-	if c.BrowserPath != "" && c.Browser == "" {
-		return o, errors.New("--browser-path needs --browser")
-	}
-	for _, g := range corpus.Guarantees() {
-		if slices.Contains(c.FailOn, string(g)) {
-			o.Require = append(o.Require, g)
-		}
 	}
 	if o.Require == nil {
 		// With no output there is nothing to compare, so drift alone still needs this.

@@ -1,5 +1,6 @@
-// Package soup makes seeded tag soups for tests: markup that is dense in what
-// parsers repair and sanitizers get wrong.
+// Package soup makes seeded inputs for tests and for the corpus's fuzzer: markup
+// that is dense in what parsers repair and sanitizers get wrong. It also shrinks
+// an input that fails. Payloads only call a function named mark.
 package soup
 
 import (
@@ -59,20 +60,25 @@ func unique(s []string) []string {
 }
 
 // New returns the soup for a seed.
-func New(seed int) string {
-	r := rand.New(rand.NewPCG(uint64(seed), 1))
+func New(seed int) string { return tagSoup(source(seed)) }
+
+func source(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
+
+func pick[T any](r *rand.Rand, from []T) T { return from[r.IntN(len(from))] }
+
+func tagSoup(r *rand.Rand) string {
 	var tags, open []string
 	for range 1 + r.IntN(3) {
-		tags = append(tags, strings.Fields(themes[r.IntN(len(themes))])...)
+		tags = append(tags, strings.Fields(pick(r, themes))...)
 	}
 	var b strings.Builder
 	for range 2 + r.IntN(24) {
-		tag := tags[r.IntN(len(tags))]
+		tag := pick(r, tags)
 		switch n := r.IntN(20); {
 		case n < 10:
 			b.WriteString("<" + tag)
 			for r.IntN(5) < 2 {
-				b.WriteString(" " + attributes[r.IntN(len(attributes))])
+				b.WriteString(" " + pick(r, attributes))
 			}
 			if r.IntN(12) == 0 {
 				b.WriteString(" /")
@@ -87,34 +93,8 @@ func New(seed int) string {
 		case n < 17:
 			b.WriteString(texts[r.IntN(4)])
 		default:
-			b.WriteString(texts[r.IntN(len(texts))])
+			b.WriteString(pick(r, texts))
 		}
 	}
 	return b.String()
-}
-
-// Shrink returns a short part of src that still fails, by cutting out whole
-// tags, attributes and texts.
-func Shrink(src string, fails func(string) bool) string {
-	for before := ""; before != src; {
-		before = src
-		for _, stops := range []string{"<", "<>", " >"} {
-			for i := 0; i < len(src); {
-				end := len(src)
-				if n := strings.IndexAny(src[i+1:], stops); n >= 0 {
-					end = i + 1 + n
-				}
-				start := i
-				if src[i] == '>' {
-					start++
-				}
-				if shorter := src[:start] + src[end:]; start < end && fails(shorter) {
-					src = shorter
-				} else {
-					i = end
-				}
-			}
-		}
-	}
-	return src
 }

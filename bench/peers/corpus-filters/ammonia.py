@@ -1,6 +1,8 @@
-"""Filter standard input through nh3's defaults, for "htmlsieve corpus run --command"."""
+"""nh3's defaults, for "htmlsieve corpus run --jsonl --command"."""
+import json
 import sys
 
 import nh3
 
-sys.stdout.buffer.write(nh3.clean(sys.stdin.buffer.read().decode(errors="replace")).encode())
+for line in sys.stdin.buffer:
+    print(json.dumps({"html": nh3.clean(json.loads(line)["html"])}), flush=True)
