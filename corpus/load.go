@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hbollon/go-edlib"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -191,24 +192,12 @@ func checkKeys(line []byte) error {
 			continue
 		}
 		for _, meant := range known {
-			if oneSlipApart(name, meant) && !has(meant) {
+			if len(name) <= len(meant)+1 && edlib.OSADamerauLevenshteinDistance(name, meant) == 1 && !has(meant) {
 				return fmt.Errorf("unknown key %q: did you mean %q?", key, meant)
 			}
 		}
 	}
 	return nil
-}
-
-// oneSlipApart reports whether a is b but for one letter added, lost or
-// changed, or two neighbours swapped.
-func oneSlipApart(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	return max(len(a), len(b)) == 1 || len(a) == 2 && b == a[1:]+a[:1]
 }
 
 // named fills in the class and the id of a case from the file called name.
