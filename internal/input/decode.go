@@ -42,6 +42,9 @@ type Document struct {
 	Encoding string
 	// BOM reports whether the input starts with a byte order mark.
 	BOM bool
+
+	// data is the stored bytes, if they are not the Text.
+	data string
 }
 
 // EncodingName returns the standard's name for an encoding label, or a *LabelError.
@@ -86,12 +89,7 @@ func Decode(data, label string) (Document, error) {
 	if guessed {
 		name = UTF8
 	}
-	if name != UTF8 {
-		if data, err = e.NewDecoder().String(data); err != nil {
-			return Document{}, fmt.Errorf("reading %s: %w", name, err)
-		}
-	}
-	return Document{Text: data, Encoding: name, BOM: strings.HasPrefix(data, textpos.BOM)}, nil
+	return DecodeAs(data, name), nil
 }
 
 // Encode returns html as d was stored: in its encoding, with a BOM if it had
@@ -110,6 +108,9 @@ func (d Document) Encode(html string) (string, error) {
 	return e.NewEncoder().String(html)
 }
 
+// IsASCII reports whether s reads the same in every ASCII-compatible encoding.
+func IsASCII(s string) bool { return skipASCII(s) == "" }
+
 // skipASCII returns s from its first byte that is not ASCII.
 func skipASCII(s string) string {
 	for len(s) >= 8 && s[0]|s[1]|s[2]|s[3]|s[4]|s[5]|s[6]|s[7] < utf8.RuneSelf {
@@ -127,7 +128,7 @@ const GuessEncoding = "windows-1252"
 
 // Readable returns a name or key as text. label may be empty.
 func Readable(data, label string) string {
-	if skipASCII(data) == "" {
+	if IsASCII(data) {
 		return data
 	}
 	doc, err := Decode(data, label)

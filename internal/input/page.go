@@ -3,10 +3,9 @@ package input
 import (
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
 )
-
-const space = " \t\n\f\r"
 
 // IsPage reports whether src is a whole page and not a fragment. A page starts
 // with a doctype or an html, head, title or body tag, after any comments, XML
@@ -14,13 +13,13 @@ const space = " \t\n\f\r"
 // page if it has a doctype and ends with </html>.
 func IsPage(src string) bool {
 	const end = "</html>"
-	last := strings.TrimRight(src, space)
+	last := strings.TrimRightFunc(src, ascii.IsSpace[rune])
 	if len(last) > len(end) && strings.EqualFold(last[len(last)-len(end):], end) && from(src, "<!doctype") != "" {
 		return true
 	}
 	src = strings.TrimPrefix(src, textpos.BOM)
 	for {
-		src = strings.TrimLeft(src, space)
+		src = strings.TrimLeftFunc(src, ascii.IsSpace[rune])
 		switch {
 		case strings.HasPrefix(src, "<!--"):
 			_, src, _ = strings.Cut(src[2:], "-->")
@@ -50,7 +49,7 @@ func from(src, tag string) string {
 
 func opens(src string, tags ...string) bool {
 	for _, tag := range tags {
-		if len(src) > len(tag) && strings.EqualFold(src[:len(tag)], tag) && strings.IndexByte(space+"/>", src[len(tag)]) >= 0 {
+		if len(src) > len(tag) && ascii.LowerByte(src[1]) == tag[1] && strings.EqualFold(src[:len(tag)], tag) && strings.IndexByte(ascii.Whitespace+"/>", src[len(tag)]) >= 0 {
 			return true
 		}
 	}
