@@ -164,11 +164,10 @@ func (l *linter) lint(t target) linted {
 	if _, tooLong := errors.AsType[*limits.Error](err); err != nil && !tooLong {
 		return linted{err: inFile(t.path, err)}
 	}
-	src := doc.Text
-	result, _ := l.sanitizer.Lint(src) // the only error is a limit's, which is among the findings
+	record := report.Record{Path: displayName(t.path)}
+	src, result := l.lintReadings(doc, record)
 
-	file := report.File{Path: displayName(t.path), Source: src, Findings: result.Findings, Omitted: result.Omitted}
-	record := report.Record{Path: file.Path}
+	file := report.File{Path: record.Path, Source: src, Findings: result.Findings, Omitted: result.Omitted}
 	if l.WriteBaseline != "" {
 		l.baseline.Add(record, src, result.Findings)
 		file.Findings = nil
@@ -189,4 +188,21 @@ func (l *linter) lint(t target) linted {
 	file.Source = "" // the result may wait for slower files
 	r.file = file
 	return r
+}
+
+// lintReadings lints a document as it was decoded, unless another reading of its bytes shows more script.
+func (l *linter) lintReadings(doc input.Document, record report.Record) (src string, result sanitize.Result) {
+	result, _ = l.sanitizer.Lint(doc.Text) // the only error is a limit's, which is among the findings
+	other, ok := doc.OtherReading()
+	if !ok || l.Baseline != "" && (sanitize.Result{Findings: l.baseline.Filter(record, doc.Text, result.Findings)}).Worst() == sanitize.Error {
+		return doc.Text, result
+	}
+	hidden, _ := l.sanitizer.Lint(other.Text)
+	if !report.ErrorCounts(nil).Add(hidden.Findings).Exceed(report.ErrorCounts(nil).Add(result.Findings)) {
+		return doc.Text, result
+	}
+	for i, f := range hidden.Findings {
+		hidden.Findings[i].Detail = report.WithReading(f.Detail, "when read as "+other.Encoding)
+	}
+	return other.Text, hidden
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,12 +21,14 @@ import (
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
-const baselineVersion = 1
+const baselineVersion = 2
 
-// A Record names a document: a file, or with a Key, one row of a file or table.
+// A Record names a document: a file, or with a Key, one row of a file or table,
+// and with a Field, one value in that.
 type Record struct {
-	Path string `json:"path"`
-	Key  string `json:"key,omitempty"`
+	Path  string `json:"path"`
+	Key   string `json:"key,omitempty"`
+	Field string `json:"field,omitempty"`
 }
 
 // A Baseline is the findings that are already known. It knows each by its
@@ -37,6 +38,8 @@ type Record struct {
 type Baseline struct {
 	mu     sync.RWMutex
 	counts map[known]int
+	// version1 says that the entries have that version's fingerprints, and no field.
+	version1 bool
 }
 
 type known struct {
@@ -84,13 +87,13 @@ func (b *Baseline) parse(data string) error {
 	}
 	switch {
 	case file.Version > baselineVersion:
-		return fmt.Errorf("version %d needs a newer htmlsieve; this one reads version %d", file.Version, baselineVersion)
+		return fmt.Errorf("version %d needs a newer htmlsieve; this one reads up to version %d", file.Version, baselineVersion)
 	case err != nil:
 		return fmt.Errorf("not a file from --write-baseline: %w", err)
-	case file.Version != baselineVersion:
-		return errors.New(`not a file from --write-baseline: it has no "version": 1`)
+	case file.Version < 1:
+		return errors.New(`not a file from --write-baseline: it has no "version"`)
 	}
-	b.counts = make(map[known]int, len(file.Findings))
+	b.counts, b.version1 = make(map[known]int, len(file.Findings)), file.Version == 1
 	for i, entry := range file.Findings {
 		if entry.Rule == "" || entry.Fingerprint == "" || entry.Count < 1 {
 			return fmt.Errorf("not a file from --write-baseline: entry %d lacks a rule, fingerprint or count", i+1)
@@ -103,37 +106,60 @@ func (b *Baseline) parse(data string) error {
 
 // Add records the findings of the record r, whose text is src.
 func (b *Baseline) Add(r Record, src string, findings []sanitize.Finding) {
-	if len(findings) == 0 {
-		return
-	}
-	keys := identify(r, src, findings)
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.counts == nil {
-		b.counts = map[known]int{}
-	}
-	for _, key := range keys {
+	r = r.portable()
+	for i := range findings {
+		key := known{r, findings[i].Rule, spanFingerprint(src, &findings[i])}
+		b.mu.Lock()
+		if b.counts == nil {
+			b.counts = map[known]int{}
+		}
 		b.counts[key]++
+		b.mu.Unlock()
 	}
 }
 
-// Filter returns the findings of r that b does not know. If a finding occurs
-// more often than it was recorded, the last ones are new. A nil Baseline knows none.
+// A Matcher tells which findings of one record a baseline knows. A nil Matcher knows none.
+type Matcher struct {
+	baseline *Baseline
+	record   Record
+	seen     map[known]int
+}
+
+// Matcher returns a Matcher for the record, or nil for a nil Baseline.
+func (b *Baseline) Matcher(r Record) *Matcher {
+	if b == nil {
+		return nil
+	} else if b.version1 {
+		r.Field = ""
+	}
+	return &Matcher{b, r.portable(), map[known]int{}}
+}
+
+// Knows reports whether a finding in src is known. If it occurs more often than
+// it was recorded, the last ones are new.
+func (m *Matcher) Knows(src string, f *sanitize.Finding) bool {
+	if m == nil {
+		return false
+	}
+	key := known{Record: m.record, Rule: f.Rule}
+	if m.baseline.version1 {
+		key.Fingerprint = fingerprint(src, f)
+	} else {
+		key.Fingerprint = spanFingerprint(src, f)
+	}
+	m.seen[key]++
+	m.baseline.mu.RLock()
+	defer m.baseline.mu.RUnlock()
+	return m.seen[key] <= m.baseline.counts[key]
+}
+
+// Filter returns the findings of r that b does not know. A nil Baseline knows none.
 func (b *Baseline) Filter(r Record, src string, findings []sanitize.Finding) []sanitize.Finding {
 	if b == nil || len(findings) == 0 {
 		return findings
 	}
-	keys := identify(r, src, findings)
-	b.mu.RLock()
-	defer b.mu.RUnlock()
-	var fresh []sanitize.Finding
-	seen := map[known]int{}
-	for i, key := range keys {
-		if seen[key]++; seen[key] > b.counts[key] {
-			fresh = append(fresh, findings[i])
-		}
-	}
-	return fresh
+	m := b.Matcher(r)
+	return slices.DeleteFunc(slices.Clone(findings), func(f sanitize.Finding) bool { return m.Knows(src, &f) })
 }
 
 // WriteFile replaces the file at path in one step. Entries are sorted, one on
@@ -143,7 +169,7 @@ func (b *Baseline) WriteFile(path string) (err error) {
 	defer b.mu.RUnlock()
 	out := fmt.Appendf(nil, `{"version":%d,"findings":[`, baselineVersion)
 	for i, key := range slices.SortedFunc(maps.Keys(b.counts), func(x, y known) int {
-		return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.Key, y.Key),
+		return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.Key, y.Key), cmp.Compare(x.Field, y.Field),
 			cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Fingerprint, y.Fingerprint))
 	}) {
 		if i > 0 {
@@ -167,37 +193,21 @@ func isBaseline(path string) bool {
 	return err == nil && (old == "" || new(Baseline).parse(old) == nil || strings.Contains(old, `"fingerprint":`))
 }
 
-func identify(r Record, src string, findings []sanitize.Finding) []known {
-	r = r.portable()
-	keys := make([]known, len(findings))
-	for i := range findings {
-		keys[i] = known{r, findings[i].Rule, fingerprint(src, &findings[i])}
-	}
-	return keys
+// portable returns r as it is stored. JSON cannot hold invalid bytes, and a field may be named in any letter case.
+func (r Record) portable() Record {
+	return Record{Escape(portablePath(r.Path)), ShortKey(Escape(r.Key)), Escape(strings.ToLower(r.Field))}
 }
 
-// portable returns r as it is stored. JSON cannot hold invalid bytes.
-func (r Record) portable() Record { return Record{Escape(portablePath(r.Path)), Escape(r.Key)} }
+// maxKeyBytes is more than the longest URLs that are in use.
+const maxKeyBytes = 2100
 
-// fingerprintBytes bounds the cost of spans that are huge and overlap.
-const fingerprintBytes = 4096
-
-// fingerprint identifies a finding by what it marks. White space does not
-// count, so that a change of indentation or line ends makes nothing new.
-func fingerprint(src string, f *sanitize.Finding) string {
-	data := appendAll(make([]byte, 0, 256), f.Rule, "\x00", f.Element, "\x00", f.Attribute, "\x00")
-	// A script's span is its start tag, but with other code it is another script.
-	script := f.Rule == "script-element"
-	for i := f.Start; i < min(len(src), f.Start+16*fingerprintBytes) && len(data) < fingerprintBytes; i++ {
-		if !script && i >= f.End || script && strings.EqualFold(src[i:min(len(src), i+len("</script"))], "</script") {
-			break
-		}
-		if c := src[i]; c != ' ' && c != '\t' && c != '\r' && c != '\n' {
-			data = append(data, c)
-		}
+// ShortKey returns key or, if that is too long to repeat for each finding, its start and a hash.
+func ShortKey(key string) string {
+	if len(key) <= maxKeyBytes {
+		return key
 	}
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:16])
+	key = Escape(key)
+	return fmt.Sprintf("%s%.16x", textpos.Clip(key, 200), sha256.Sum256([]byte(key)))
 }
 
 // portablePath spells a path the same however it was given: with slashes, and

@@ -9,7 +9,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
-func TestBaselineVersion1(t *testing.T) {
+func TestBaselineVersions(t *testing.T) {
 	const fixture, src = "testdata/baseline-v1.json", "<p><x a>"
 	file, row := Record{Path: "posts/a.html"}, Record{Path: "posts", Key: "7\xff"}
 	var made Baseline
@@ -19,15 +19,20 @@ func TestBaselineVersion1(t *testing.T) {
 	if err := made.WriteFile(path); err != nil {
 		t.Fatal(err)
 	}
-	got, _ := os.ReadFile(path)
-	if want, _ := os.ReadFile(fixture); string(got) != string(want) {
-		t.Errorf("wrote\n%s", got)
-	}
-
-	b, err := ReadBaseline(fixture)
+	b, err := ReadBaseline(path)
 	if err != nil {
 		t.Fatal(err)
 	}
+	checkBaseline(t, b, file, row)
+	if b, err = ReadBaseline(fixture); err != nil {
+		t.Fatal(err)
+	}
+	row.Field = "body"
+	checkBaseline(t, b, file, row)
+}
+
+func checkBaseline(t *testing.T, b *Baseline, file, row Record) {
+	t.Helper()
 	absolute, _ := filepath.Abs(file.Path)
 	const moved = "new\r\n\r\n<x b><p><x\r\n  a>"
 	old, changed, p := at(moved, "<x\r\n  a>"), at(moved, "<x b>"), at(moved, "<p>")
@@ -52,11 +57,55 @@ func TestBaselineVersion1(t *testing.T) {
 	}
 }
 
+func lintText(t *testing.T, src string) []sanitize.Finding {
+	s, err := sanitize.New(sanitize.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := s.Lint(src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Findings
+}
+
+// The first release wrote the baseline, of the file beside it.
+func TestRelease1BaselineStillMatches(t *testing.T) {
+	b, err := ReadBaseline("testdata/release1.baseline.json")
+	src, readErr := os.ReadFile("testdata/release1.html")
+	if err != nil || readErr != nil {
+		t.Fatal(err, readErr)
+	}
+	record, text := Record{Path: "release1.html"}, string(src)
+	findings := lintText(t, text)
+	if fresh := b.Filter(record, text, findings); len(fresh) > 0 || len(findings) < 30 {
+		t.Errorf("of %d findings, these are new: %+v", len(findings), fresh)
+	}
+	text = strings.Replace(text, "if (a > b)", "if (a > c)", 1)
+	if fresh := b.Filter(record, text, lintText(t, text)); len(fresh) != 1 {
+		t.Errorf("with other code, these are new: %+v", fresh)
+	}
+}
+
+func TestABaselineCoversAllContent(t *testing.T) {
+	long := strings.Repeat("/* filler */", 10_000)
+	for _, src := range []string{"<script>" + long + "@</script>", "<style>" + long + "@</style>", "<svg><script>a<!--</script>-->@</script>", "<p onclick='" + long + "@'></p>"} {
+		var b Baseline
+		b.Add(Record{}, src, lintText(t, src))
+		for with, want := range map[string]bool{"\r\n@": false, "go()": true} {
+			changed := strings.Replace(src, "@", with, 1)
+			if fresh := b.Filter(Record{}, changed, lintText(t, changed)); len(fresh) > 0 != want {
+				t.Errorf("%.20s with %q: %d new findings", src, with, len(fresh))
+			}
+		}
+	}
+}
+
 func TestBadBaselines(t *testing.T) {
 	for data, want := range map[string]string{
 		"":                              "line 1: not JSON",
 		"{\n\n<<<<<<< HEAD\n":           "line 3: not JSON",
-		`{"version":2,"findings":{}}`:   "version 2 needs a newer",
+		`{"version":3,"findings":{}}`:   "version 3 needs a newer",
 		`{}`:                            `no "version"`,
 		`[]`:                            "not a file from --write-baseline",
 		`{"version":1,"findings":[{}]}`: "entry 1",
