@@ -5,17 +5,49 @@ The result has the form of `htmlsieve audit --format json`.
 """
 
 import argparse
+import contextlib
+import functools
+import itertools
 import json
-import shlex
+import subprocess
 import sys
 
 from pyspark import SparkContext
 
-TOTALS = ("records", "unsafe", "lossy", "normalized", "clean", "null", "overLimit", "unreadable",
-          "findings", "known", "findingsOmitted", "uncounted", "problemsOmitted")
+CLASSES = ("unsafe", "lossy", "normalized", "clean")
+TOTALS = ("records", *CLASSES, "null", "overLimit", "unreadable", "binary",
+          "findings", "known", "trusted", "findingsOmitted", "uncounted", "problemsOmitted")
 TABLES = ("rules", "elements", "attributes", "hosts")
 SEVERITIES = ("error", "warning", "info")
 MAX_EXAMPLES, MAX_DIFFERENCES, MAX_PROBLEMS = 3, 100, 1000
+
+
+def audit(command, lines):
+    """Yield the summary of a partition. RDD.pipe would not do: it empties the environment, PATH included."""
+    lines = filter(str.strip, lines)
+    first = next(lines, None)
+    if first is None:
+        return
+    # The summary comes only after the last line, so writing them all first cannot block.
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
+    with contextlib.suppress(BrokenPipeError), process.stdin:
+        process.stdin.writelines(line + "\n" for line in itertools.chain([first], lines))
+    summary = process.stdout.read()
+    # Findings and unreadable records set the exit code too, so a task fails only for want of a summary.
+    code = process.wait()
+    if not summary:
+        raise RuntimeError(f"htmlsieve exited with {code}: the executor's standard error says why")
+    yield json.loads(summary)
+
+
+def add_columns(left, right):
+    columns = {column["name"]: column for column in left}
+    for column in right:
+        total = columns.setdefault(column["name"], column)
+        if total is not column:
+            for name in ("records", *CLASSES):
+                total[name] += column[name]
+    return sorted(columns.values(), key=lambda c: (-c["unsafe"], -c["lossy"], -c["normalized"], c["name"]))
 
 
 def rank(count):
@@ -43,6 +75,7 @@ def add(total, part):
             total[name] = total.get(name, 0) + part[name]
     for name in TABLES:
         total[name] = add_counts(total[name], part[name])
+    total["columns"] = add_columns(total["columns"], part["columns"])
     if "against" in part:
         against = total["against"]
         against["different"] += part["against"]["different"]
@@ -63,12 +96,14 @@ def main():
     parser.add_argument("--partitions", type=int, help="the least number of partitions")
     args, flags = parser.parse_known_args()
 
-    audit = shlex.join([args.binary, "audit", "-", "--input-format=jsonl", "--format=json", *flags])
-    # Findings and unreadable records set the exit code too, so a task fails only for want of a summary.
-    command = shlex.join(["sh", "-c", audit + " | grep ."])
+    command = [args.binary, "audit", "-", "--input-format=jsonl", "--format=json", *flags]
     with SparkContext(appName="htmlsieve audit") as spark:
         lines = spark.textFile(args.input, args.partitions)
-        total = lines.pipe(command, checkCode=True).map(json.loads).reduce(add)
+        parts = lines.mapPartitions(functools.partial(audit, command)).collect()
+    if not parts:
+        print(f"{args.input}: there is no record to audit", file=sys.stderr)
+        return 2
+    total = functools.reduce(add, parts)
     print(json.dumps(total))
     return 2 if total["incomplete"] else 0
 

@@ -21,6 +21,9 @@ var ErrBusy = errors.New("another program is writing to the file")
 // A File reads the old content and collects the new. The new content takes the
 // old one's place on [File.Commit]; until then, a crash changes nothing.
 type File struct {
+	// KeepDir, if set, is a folder in which the old file lives on. See [Review].
+	KeepDir string
+
 	path, tempPath string
 	old, temp      *os.File
 	// guard holds the lock of the new file while the old one has its temporary name.
@@ -108,7 +111,14 @@ func (f *File) Commit() error {
 	if err := f.copyOwner(); err != nil {
 		return fmt.Errorf("cannot keep the owner of %s: %w", f.path, err)
 	}
-	return f.commit(f.info.Mode(), f.swap)
+	return f.commit(f.info.Mode(), func() error {
+		kept := f.keep()
+		err := f.swap()
+		if err != nil && kept != "" {
+			os.Remove(kept)
+		}
+		return err
+	})
 }
 
 func (f *File) commit(mode fs.FileMode, rename func() error) error {

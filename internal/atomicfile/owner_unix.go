@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -34,3 +35,5 @@ func (f *File) copyOwner() error {
 	}
 	return f.temp.Chown(int(want.Uid), int(want.Gid))
 }
+
+func links(info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Nlink) }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/store"
-	"github.com/htmlsieve/htmlsieve/internal/parallel"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
@@ -37,6 +36,12 @@ type Config struct {
 	// Journal, if set, turns fixing on for records with a finding as severe as FixOn.
 	Journal string
 	FixOn   sanitize.Severity
+	// Rewrite has a fix clean a record in full. Without it, only those findings are cut.
+	Rewrite bool
+	// RunTriggers lets a fix write to tables that have update triggers.
+	RunTriggers bool
+	// Trust lists the hosts whose scripts and frames neither count nor are cut.
+	Trust []string
 	// Findings, if set, receives a line of JSON for each finding.
 	Findings io.Writer
 	// Sample asks for [Summary.Samples].
@@ -46,19 +51,6 @@ type Config struct {
 	// Progress, if set, receives the number of records so far, and the share of
 	// the work that is done, or 0 if that is unknown.
 	Progress func(records int, done float64)
-}
-
-// A batch is the unit of work. Its size evens out the cost of handing it over.
-const (
-	batchRecords = 256
-	batchBytes   = 256 << 10
-)
-
-type batch struct {
-	records []store.Record
-	results []result // only for records that need more than counting
-	clean   int
-	null    int
 }
 
 // A run holds the state of [Run].
@@ -87,11 +79,17 @@ func Run(ctx context.Context, c Config) (*Summary, error) {
 		if n := len(r.journal.Sections); n > 0 {
 			store.Sweep(r.journal.Sections[n-1])
 		}
+		reviewReplaced(r.journal, true, r.problem)
 	}
-	r.Options.MaxBytes = r.inspector.cleaner.fragment.Limits().InputBytes
+	r.Options.MaxBytes, r.Options.Fix = r.inspector.cleaner.fragment.Limits().InputBytes, c.Journal != ""
 	sources := store.Find(c.Sources, r.Options)
 	r.several = len(sources) > 1
+	before, failed := 0, false
 	for i, found := range sources {
+		if i == 0 || found.Argument != sources[i-1].Argument {
+			before, failed = r.summary.seen(), false
+		}
+		problems := r.summary.failures
 		err := r.source(ctx, found, func(done float32) {
 			if c.Progress != nil {
 				c.Progress(r.summary.Records, (float64(i)+float64(done))/float64(len(sources)))
@@ -104,6 +102,13 @@ func Run(ctx context.Context, c Config) (*Summary, error) {
 		} else if err != nil {
 			r.problem(Problem{Kind: SourceFailed, Message: err.Error()})
 		}
+		failed = failed || r.summary.failures > problems
+		if last := i+1 == len(sources) || sources[i+1].Argument != found.Argument; last && !failed && r.summary.seen() == before {
+			r.problem(Problem{Kind: SourceFailed, Message: found.Argument + ": there is no record to audit"})
+		}
+	}
+	if r.journal != nil {
+		reviewReplaced(r.journal, false, r.problem)
 	}
 	r.summary.finish()
 	return r.summary, nil
@@ -117,81 +122,43 @@ func (r *run) source(ctx context.Context, found store.Found, progress func(float
 	if err != nil {
 		return err
 	}
-	f := fixer{run: r, address: found.Address}
-	if r.journal != nil {
-		f.target, err = src.Target()
-	}
+	f := newFixer(r, found.Address)
+	inspect := func(rows []store.Row) *batch { return r.inspector.inspectBatch(src, rows) }
+	err = store.Each(ctx, src, inspect, func(b *batch) error {
+		if err := r.collect(b); err != nil {
+			return err
+		}
+		progress(b.done)
+		return f.record(b)
+	})
 	if err == nil {
-		err = r.scan(ctx, src, func(b *batch) error {
-			r.summary.addClean(b.clean, b.null)
-			for i := range b.results {
-				if err := errors.Join(r.collect(&b.results[i]), f.record(&b.results[i])); err != nil {
-					return fatalError{err}
-				}
-			}
-			progress(b.records[len(b.records)-1].Done)
-			return nil
-		})
+		err = f.review(ctx, src)
 	}
 	src.Close()
-	if err != nil {
+	if _, fatal := errors.AsType[fatalError](err); fatal || ctx.Err() != nil {
 		return err
 	}
-	return f.apply(ctx)
+	return cmp.Or(f.apply(ctx, err != nil), err)
 }
 
-// scan inspects the records on all cores, and passes the batches to collect in
-// order. It returns only when nothing reads from the source any more.
-func (r *run) scan(ctx context.Context, src store.Source, collect func(*batch) error) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	var readErr, failed error
-	batches := func(yield func(*batch) bool) { readErr = readBatches(ctx, src, yield) }
-	for b := range parallel.InOrder(batches, func(b *batch) *batch {
-		r.inspector.inspectBatch(src, b)
-		return b
-	}) {
-		// After a failure the loop goes on, to wait for the reader and the workers.
-		if failed == nil {
-			if failed = collect(b); failed != nil {
-				cancel()
+func (r *run) collect(b *batch) error {
+	for _, column := range b.order {
+		r.summary.addClean(column, b.columns[column])
+	}
+	for i := range b.results {
+		res := &b.results[i]
+		r.summary.add(res, res.name(r.several || !res.alone && res.column.Table != ""))
+		if res.problem != nil {
+			r.problem(*res.problem)
+		}
+		if len(res.lines) > 0 {
+			if _, err := r.Findings.Write(res.lines); err != nil {
+				return fatalError{fmt.Errorf("writing findings: %w", err)}
 			}
 		}
 	}
-	return cmp.Or(failed, readErr)
-}
-
-func readBatches(ctx context.Context, src store.Source, yield func(*batch) bool) error {
-	var records []store.Record
-	size := 0
-	err := src.Scan(ctx, func(record store.Record) error {
-		records, size = append(records, record), size+record.Size()
-		if len(records) < batchRecords && size < batchBytes {
-			return nil
-		}
-		b := &batch{records: records}
-		if records, size = make([]store.Record, 0, len(records)), 0; !yield(b) {
-			return context.Canceled
-		}
-		return ctx.Err()
-	})
-	// What was read before a failure still counts.
-	if len(records) > 0 {
-		yield(&batch{records: records})
-	}
-	return err
-}
-
-func (r *run) collect(res *result) error {
-	name := res.name(r.several)
-	r.summary.add(res, name)
-	if res.problem != nil {
-		r.problem(*res.problem)
-	}
-	if len(res.lines) > 0 {
-		if _, err := r.Findings.Write(res.lines); err != nil {
-			return fmt.Errorf("writing findings: %w", err)
-		}
+	for _, err := range b.failures {
+		r.problem(Problem{Kind: SourceFailed, Message: err.Error()})
 	}
 	return nil
 }

@@ -25,27 +25,32 @@ func mixed() []string {
 	return []string{cleanHTML, unsafeHTML, lossyHTML, normalizedHTML, `<script>go()</script>`, pageHTML, strings.Repeat("<b>", 500)}
 }
 
+// keys returns how many of the keys of n rows count as records.
+func keys(kind string, n int) int {
+	if kind == "feed" {
+		return n
+	}
+	return 0
+}
+
 func TestAuditFixUndo(t *testing.T) {
 	eachKind(t, allKinds(), func(t *testing.T, kind string) {
 		f := newFixture(t, kind, t.TempDir(), mixed())
 		original := f.snapshot()
 		s := summarize(t, 1, f.source)
-		equal(t, "classes", classes(s), [5]int{7, 4, 1, 1, 1})
+		equal(t, "classes", classes(s), [5]int{7 + keys(kind, 7), 4, 1, 1, 1 + keys(kind, 7)})
 		equal(t, "problems", problems(s.Problems), "limit 7")
 		equal(t, "after an audit", f.snapshot(), original)
 
 		s, journal := fix(t, 1, f.source)
 		equal(t, "fix", *s.Fix, audit.Fix{Journal: journal, Fixed: 3, Skipped: 1})
 		got, want := f.values(), mixed()
-		if page := got[5]; !strings.Contains(page, "<title>T</title>") || !strings.Contains(page, "<p>é</p>") {
-			t.Errorf("the page became %q", page)
-		}
-		want[1], want[4], want[5] = fixedHTML, "", got[5]
+		want[1], want[4], want[5] = fixedHTML, "", strings.Replace(pageHTML, script, "", 1)
 		equal(t, "fixed", fmt.Sprintf("%q", got), fmt.Sprintf("%q", want))
 		equal(t, "unsafe after a fix", summarize(t, 1, f.source).Unsafe, 1)
 
 		// A second run adds to the journal, and changes one record again.
-		summarize(t, 1, f.source, "--fix", "--journal", journal, "--fix-on=info", "--policy=strict")
+		summarize(t, 1, f.source, "--fix", "--journal", journal, "--fix-on=info", "--policy=strict", "--rewrite")
 		if got := f.values(); got[1] != "café" || got[2] != "a b" {
 			t.Errorf("fixed under another policy: %q", got[:3])
 		}
@@ -94,13 +99,12 @@ func TestValuesPastTheSizeLimit(t *testing.T) {
 		f := newFixture(t, kind, t.TempDir(), []string{large, unsafeHTML})
 		s, _ := fix(t, 1, f.source, "--max-input=1000")
 		equal(t, "problems", problems(s.Problems), "limit 1")
-		equal(t, "counts", [3]int{s.Records, s.Unsafe, s.OverLimit}, [3]int{2, 2, 1})
+		equal(t, "counts", [3]int{s.Records, s.Unsafe, s.OverLimit}, [3]int{2 + keys(kind, 2), 2, 1})
 		equal(t, "values", [2]string(f.values()), [2]string{large, fixedHTML})
 	})
 }
 
 func TestMutedAndKnownFindingsCauseNoFix(t *testing.T) {
-	const script = "<script>go()</script>"
 	f := newFixture(t, "jsonl", t.TempDir(), []string{unsafeHTML, script, unsafeHTML + script})
 	var handler string
 	for _, rule := range summarize(t, 1, f.source).Rules {
@@ -109,7 +113,7 @@ func TestMutedAndKnownFindingsCauseNoFix(t *testing.T) {
 		}
 	}
 	_, journal := fix(t, 0, f.source, "--ignore", handler)
-	equal(t, "with a muted rule", [3]string(f.values()), [3]string{unsafeHTML, "", fixedHTML})
+	equal(t, "with a muted rule", [3]string(f.values()), [3]string{unsafeHTML, "", unsafeHTML})
 	undo(t, 0, journal)
 
 	baseline := filepath.Join(t.TempDir(), "known.json")
@@ -118,6 +122,9 @@ func TestMutedAndKnownFindingsCauseNoFix(t *testing.T) {
 	s, _ := fix(t, 0, f.source, "--baseline", baseline)
 	equal(t, "known", s.Known, 3)
 	equal(t, "with a baseline", [3]string(f.values()), [3]string{unsafeHTML, fixedHTML, unsafeHTML + script})
+	f.set(3, "<script>new()</script>"+unsafeHTML+script+script)
+	fix(t, 0, f.source, "--baseline", baseline)
+	equal(t, "beside known findings", f.values()[2], unsafeHTML+script)
 }
 
 func TestExamplesShowTheWorst(t *testing.T) {

@@ -41,10 +41,10 @@ func BenchmarkAudit(b *testing.B) {
 		comments = append(comments, doc.HTML)
 	}
 	for _, rows := range []int{100_000, 1_000_000} {
-		for _, kind := range []string{"sqlite", "jsonl"} {
+		for _, kind := range []string{"database", "sqlite", "jsonl"} {
 			b.Run(fmt.Sprintf("%s/%d", kind, rows), func(b *testing.B) {
 				source := benchSource(b, kind, comments, rows)
-				var library time.Duration
+				var library, plain time.Duration
 				size, peak := 0, 0
 				for b.Loop() {
 					peak = max(peak, auditProcess(b, source, rows))
@@ -52,12 +52,19 @@ func BenchmarkAudit(b *testing.B) {
 					start := time.Now()
 					size = lintAll(b, comments, rows)
 					library += time.Since(start)
+					if start = time.Now(); kind == "database" {
+						lintAll(b, []string{"User 123456", "https://example.com/users/123456", "1970-01-02 03:04:05"}, 3*rows)
+						plain += time.Since(start)
+					}
 					b.StartTimer()
 				}
 				b.SetBytes(int64(size))
 				b.ReportMetric(float64(rows*b.N)/b.Elapsed().Seconds(), "rows/s")
 				b.ReportMetric(float64(rows*b.N)/library.Seconds(), "Lint-rows/s")
 				b.ReportMetric(100*library.Seconds()/b.Elapsed().Seconds(), "%-of-Lint")
+				if plain > 0 {
+					b.ReportMetric(100*(library+plain).Seconds()/b.Elapsed().Seconds(), "%-of-Lint-on-every-value")
+				}
 				b.ReportMetric(float64(peak)/1e6, "peak-MB")
 			})
 		}
@@ -70,7 +77,7 @@ func auditProcess(b *testing.B, source string, rows int) int {
 	var stderr bytes.Buffer
 	cmd.Env, cmd.Stderr = append(cmd.Env, statusVariable+"=1"), &stderr
 	out, _ := cmd.Output()
-	if s := parse[audit.Summary](b, string(out)); s.Records != rows || s.Unsafe < rows/100 || s.Incomplete {
+	if s := parse[audit.Summary](b, string(out)); s.Records < rows || s.Unsafe < rows/100 || s.Incomplete {
 		b.Fatalf("%d records and %d unsafe: %.500s", s.Records, s.Unsafe, &stderr)
 	}
 	_, peak, _ := strings.Cut(stderr.String(), "VmHWM:")
@@ -104,6 +111,9 @@ func lintAll(b *testing.B, comments []string, rows int) (size int) {
 }
 
 func benchSource(b *testing.B, kind string, comments []string, rows int) string {
+	if kind == "database" {
+		return benchDatabase(b, comments, rows)
+	}
 	if kind == "sqlite" {
 		db := newDatabase(b, kind, b.TempDir(), "")
 		db.exec("CREATE TABLE posts (id integer PRIMARY KEY, html text)")
@@ -134,6 +144,21 @@ func benchSource(b *testing.B, kind string, comments []string, rows int) string 
 	check(b, out.Flush())
 	settle(b, file.Name())
 	return file.Name()
+}
+
+// benchDatabase spreads the comments over two tables, each beside three columns
+// of plain text and one of numbers.
+func benchDatabase(b *testing.B, comments []string, rows int) string {
+	db := newDatabase(b, "sqlite", b.TempDir(), "")
+	db.SetMaxOpenConns(1)
+	db.exec("ATTACH ? AS seed", benchSource(b, "sqlite", comments, rows))
+	for i, table := range []string{"posts", "comments"} {
+		db.exec("CREATE TABLE main." + table + " (id integer PRIMARY KEY, author text, url text, created text, score integer, body text)")
+		db.exec("INSERT INTO main."+table+` SELECT id, 'User ' || id, 'https://example.com/users/' || id, datetime(id * 1000, 'unixepoch'), id % 7, html
+			FROM seed.posts WHERE id * 2 / ? = ?`, rows, i)
+	}
+	settle(b, db.address)
+	return db.address
 }
 
 // settle keeps the writing of a file out of the measurement.

@@ -3,8 +3,11 @@ package audit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/splice"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
@@ -30,7 +33,7 @@ func newCleaner(config sanitize.Config) (c cleaner, err error) {
 	}
 	config.Mute = slices.Clone(config.Mute)
 	for _, rule := range sanitize.Rules() {
-		if rule.Severity < sanitize.Error && !slices.Contains([]string{"stray-tag", "unclosed", "loose-item", "cut-off"}, rule.Name) {
+		if rule.Severity < sanitize.Error && !slices.Contains([]string{"stray-tag", "unclosed", "loose-item", "cut-off", "host-attribute"}, rule.Name) {
 			config.Mute = append(config.Mute, rule.Name)
 		}
 	}
@@ -70,4 +73,28 @@ func (c cleaner) lint(text string) (sanitize.Result, error) {
 	}
 	slices.SortStableFunc(r.Findings, func(a, b sanitize.Finding) int { return cmp.Compare(a.Start, b.Start) })
 	return r, nil
+}
+
+// pickToRewrite never takes a stored fragment for a page, only because it starts with a tag such as body.
+func (c cleaner) pickToRewrite(text string, isFile bool) *sanitize.Sanitizer {
+	lower := ascii.Lower(text)
+	if strings.Contains(lower, "<!doctype") || strings.HasSuffix(ascii.Trim(lower), "</html>") ||
+		isFile && (strings.Contains(lower, "<head") || strings.Contains(lower, "<title")) {
+		return c.pick(text)
+	}
+	return c.fragment
+}
+
+// cut returns the least edits that rid a text of its findings at a severity, but for those to keep.
+func (c cleaner) cut(text string, severity sanitize.Severity, keep func(sanitize.Finding) bool) ([]splice.Edit, error) {
+	// The fragment's sanitizer makes a text inert as a page too, but has no use for a page's frame.
+	isPage := severity < sanitize.Error && input.IsPage(text)
+	fixed, err := c.fragment.FixWith(text, sanitize.FixOptions{Severity: severity, Keep: func(f sanitize.Finding) bool {
+		return keep(f) || isPage && f.Rule == "document-tag"
+	}})
+	edits := make([]splice.Edit, len(fixed.Edits))
+	for i, e := range fixed.Edits {
+		edits[i] = splice.Edit(e)
+	}
+	return edits, err
 }

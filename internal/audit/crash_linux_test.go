@@ -137,3 +137,21 @@ func TestConcurrentWriterToAFile(t *testing.T) {
 	undo(t, 0, journal)
 	equal(t, "file", read(t, f.source), want)
 }
+
+// A program found the file just before it was replaced, and is held up until after the run.
+func TestAWriteToAReplacedFileIsKept(t *testing.T) {
+	path := write(t, "a.html", planted)
+	found, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+	check(t, err)
+	_, journal := fix(t, 0, path)
+	check(t, os.WriteFile(fmt.Sprint("/proc/self/fd/", found), []byte("late"), 0o600))
+	check(t, unix.Close(found))
+
+	u := undo(t, 2, journal)
+	if len(u.List) != 1 || u.List[0].Kind != "conflict" || read(t, u.List[0].Path) != "late" {
+		t.Fatalf("undo says %+v", u)
+	}
+	undo(t, 0, journal)
+	kept, _ := filepath.Glob(journal + ".replaced/*")
+	equal(t, "kept in the end", strings.Join(kept, " "), u.List[0].Path)
+}

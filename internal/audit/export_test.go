@@ -73,20 +73,20 @@ func TestExportsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestOneColumn(t *testing.T) {
-	roundTrip(t, "a.csv", "html\n<p onclick=a>a, b; c</p>\n<script>a</script>\n\n<b>a</b>\n", "html\n\"<p>a, b; c</p>\"\n\"\"\n\n<b>a</b>\n")
+	roundTrip(t, "a.csv", "html\n<p onclick=a>a, b; c</p>\n<script>a</script>\n\n<b>a</b>\n", "html\n<p>a, b; c</p>\n\"\"\n\n<b>a</b>\n")
 }
 
 func TestJSONKeepsItsStyle(t *testing.T) {
 	roundTrip(t, "a.jsonl",
 		`{"a":{"HTML":"<p onclick=a>\u00e9\ud83d\ude00<\/p>"}}`+"\n"+`{"a":{"html":"\u003cp onclick=a\u003eé"},"html":1}`+"\n"+`{"a":null}`,
 		`{"a":{"HTML":"<p>\u00e9\ud83d\ude00<\/p>"}}`+"\n"+`{"a":{"html":"\u003cp\u003eé\u003c/p\u003e"},"html":1}`+"\n"+`{"a":null}`,
-		"--column=a.html")
+		"--column=a.html", "--rewrite")
 }
 
 func TestNoCellBecomesAFormula(t *testing.T) {
 	for _, start := range []string{"=", "+", "-", "@", "\t", " =", "&equals;", "&#13;="} {
 		path := write(t, "a.csv", "id,html\n1,<script>a</script>"+start+"SUM(A1)\n")
-		fix(t, 0, path)
+		fix(t, 0, path, "--rewrite="+fmt.Sprint(start[0] == '&'))
 		rows, err := csv.NewReader(strings.NewReader(read(t, path))).ReadAll()
 		check(t, err)
 		if cell := strings.TrimLeft(rows[1][1], " "); !strings.HasPrefix(cell, "&#") || !strings.HasSuffix(cell, "SUM(A1)") {
@@ -98,9 +98,9 @@ func TestNoCellBecomesAFormula(t *testing.T) {
 func TestBadRowsAreReportedAndKept(t *testing.T) {
 	for _, c := range []struct{ name, text, problems string }{
 		{
-			"a.jsonl", "{\"id\":1,\"html\":\nnot JSON\n{\"id\":3,\"html\":5}\n{\"id\":4,\"html\":\"a\",\"html\":\"b\"}\n{\"id\":5,\"html\":\"a\"} x\n" +
+			"a.jsonl", "{\"id\":1,\"html\":\nnot JSON\n{\"id\":3,\"html\":5}\n{\"id\":5,\"html\":\"a\"} x\n" +
 				`{"id":6,"html":"<p onclick=a>x</p>"}`,
-			"unreadable 1; unreadable line 2; unreadable 3; unreadable 4; unreadable 5",
+			"unreadable 1; unreadable line 2; unreadable 3; unreadable 5",
 		},
 		{
 			"a.csv", "id,html\n1,<b>a, b</b>\n2,\"<a href=\\\"x\\\">\"\n<b>\n3,\"<b>never closed\n4,<p onclick=a>x</p>\n",
@@ -118,13 +118,10 @@ func TestBadRowsAreReportedAndKept(t *testing.T) {
 
 func TestFilesThatCannotBeRead(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
-		{"a.csv", "title\nid;body\n1;<b>a</b>", `"id", "body"`},
 		{"a.csv", "id,html,html\n1,a,b", "more than one column"},
 		{"a.csv", "", "empty"},
 		{"a.csv", encode(t, "utf-16le", "id,html\n1,a"), "--encoding utf-16le"},
 		{"a.xlsx", "PK\x03\x04\x00\x00", "save a workbook as CSV"},
-		{"a.php", "<p onclick=a>x</p>", "--input-format html"},
-		{"a.jsonl", `{"id":1,"body":"a"}`, `"id", "body"`},
 		{"a.json", "[\n{}\n]", "JSON array"},
 		{"a.json", "{\n\"html\": \"a\"\n}", "indented JSON"},
 		{"a.jsonl.gz", zip(strings.Repeat(`{"html":"<script>"}`+"\n", 50_000))[:1500], "unexpected EOF"},
@@ -154,7 +151,7 @@ func TestUndoAfterAnotherProgramSavedTheFile(t *testing.T) {
 	_, journal := fix(t, 0, path)
 	check(t, os.WriteFile(path, []byte("id;html\r\n1;<p>x</p>\r\n2;<i>x</i>\r\n"), 0o600))
 	undo(t, 0, journal)
-	equal(t, "file", read(t, path), "id;html\r\n1;\"<p onclick=a;b>x</p>\"\r\n2;<i onclick=a>x</i>\r\n")
+	equal(t, "file", read(t, path), "id;html\r\n1;\"<p onclick=a;b>x</p>\"\r\n2;\"<i onclick=a>x</i>\"\r\n")
 }
 
 func TestStrayQuoteCannotSwallowAFixedRow(t *testing.T) {
@@ -165,28 +162,43 @@ func TestStrayQuoteCannotSwallowAFixedRow(t *testing.T) {
 	equal(t, "file", read(t, path), text)
 }
 
-func TestEncodingsAreKept(t *testing.T) {
+func TestARewriteKeepsTheEncoding(t *testing.T) {
 	const sjis = `<meta charset="shift_jis">`
 	for _, c := range []struct{ name, data, want, flag string }{
 		{"bom.html", "\ufeff<p onclick=a>&eacute;</p>\r\n", "\ufeff<p>é</p>\r\n", ""},
 		{"ascii.html", "<p onclick=a>&eacute;</p>", "<p>&#233;</p>", ""},
-		{"ascii.csv", "html,n\n<p onclick=a>&eacute;</p>,\xe9", "html,n\n\"<p>&#233;</p>\",\xe9", ""},
+		{"ascii.csv", "html,n\n<p onclick=a>&eacute;</p>,\xe9", "html,n\n<p>&#233;</p>,\xe9", ""},
 		{"named.html", "<p onclick=a>\xe9&#x8a9e;</p>", "<p>\xe9&#35486;</p>", "--encoding=windows-1252"},
 		{"utf8 beside it.html", "<p onclick=a>à</p>", "<p>à</p>", "--encoding=windows-1252"},
 		{"utf8.csv", "html\n<p onclick=a>à</p>\n", "html\n<p>à</p>\n", "--encoding=windows-1252"},
 		{"utf8.jsonl", `{"html":"<p onclick=a>à</p>"}`, `{"html":"<p>à</p>"}`, "--encoding=windows-1252"},
 		{"declared.html", sjis + "<p onclick=a>\x8c\xea</p>", "<p>&#35486;</p>", ""},
 		{"wide.html", encode(t, "utf-16le", "\ufeff<p onclick=a>語</p>"), encode(t, "utf-16le", "\ufeff<p>語</p>"), ""},
-		{"trail byte.jsonl", `{"html":"<p onclick=a>` + "\x95\x5c" + `</p>","n":"` + "\x95\x5c\"}", `{"html":"<p>\u8868</p>","n":"` + "\x95\x5c\"}", "--encoding=sjis"},
+		{"trail byte.jsonl", `{"html":"<p onclick=a>` + "\x95\x5c" + `</p>","n":"` + "\x95\x5c\"}", `{"html":"<p>` + "\x95\x5c" + `</p>","n":"` + "\x95\x5c\"}", "--encoding=sjis"},
 	} {
-		t.Run(c.name, func(t *testing.T) { roundTrip(t, c.name, c.data, c.want, strings.Fields(c.flag)...) })
+		t.Run(c.name, func(t *testing.T) { roundTrip(t, c.name, c.data, c.want, strings.Fields(c.flag+" --rewrite")...) })
 	}
 
 	path := write(t, "page.html", "<!doctype html>"+sjis+"<p onclick=a>\x8c\xea&eacute;</p>")
-	fix(t, 0, path)
+	fix(t, 0, path, "--rewrite")
 	if page := read(t, path); !strings.Contains(page, sjis) || !strings.Contains(page, "<p>\x8c\xea&#233;</p>") || strings.Contains(page, "utf-8") {
 		t.Errorf("the page became %q", page)
 	}
+}
+
+// A cut needs neither a known encoding nor valid bytes, and respells nothing.
+func TestACutKeepsEveryOtherByte(t *testing.T) {
+	for name, data := range map[string]string{
+		"unknown.html":  "\x81\xe9<p@>\x8c\xea&eacute;\r\n",
+		"twins.html":    "<meta charset=sjis>\x87\x90\x81\xe0<p@>\x81\x20",
+		"invalid.html":  "<meta charset=utf-8>\xe9<p@>",
+		"excel.csv":     "id,html\n1, \"- \xe9<p@>\" \n",
+		"escapes.jsonl": `{"html":"\u0041\/é\ud83d<p@>\u003c"}`,
+	} {
+		roundTrip(t, name, strings.ReplaceAll(data, "@", " onclick=a"), strings.ReplaceAll(data, "@", ""))
+	}
+	roundTrip(t, "wide.html", encode(t, "utf-16be", "\ufeff語<p onclick=a>😀"), encode(t, "utf-16be", "\ufeff語<p>😀"))
+	roundTrip(t, "a.html", "<meta charset=sjis>\x8c\xea", "&#35486;", "--fix-on=info")
 }
 
 func TestUnknownEncodingsAreLeft(t *testing.T) {
@@ -198,7 +210,7 @@ func TestUnknownEncodingsAreLeft(t *testing.T) {
 		"a.jsonl": {"{\"html\":\"<p onclick=a>\xe9\"}", "encoding line 1"},
 	} {
 		path := write(t, name, c.data)
-		s, _ := fix(t, 1, path)
+		s, _ := fix(t, 1, path, "--rewrite")
 		equal(t, "problems", problems(s.Problems), c.problem)
 		equal(t, name, read(t, path), c.data)
 	}
@@ -217,15 +229,20 @@ func TestRealFilesSurviveFixAndUndo(t *testing.T) {
 		}
 	}
 	before := folderBytes(t, dir)
-	s, journal := fix(t, 1, dir, "--fix-on=warning")
+	s, journal := fix(t, 1, dir, "--fix-on=warning", "--rewrite")
 	for _, p := range s.List {
 		if p.Kind != "encoding" {
 			t.Errorf("not fixed: %v", p)
 		}
 	}
 	after := summarize(t, 1, dir)
-	equal(t, "records that still need cleaning", after.Unsafe+after.Lossy, s.Fix.Skipped)
+	if after.Unsafe > s.Fix.Skipped || after.Lossy >= s.Lossy {
+		t.Errorf("%v became %v", classes(s), classes(after))
+	}
 	equal(t, "restored", undo(t, 0, journal).Restored, s.Fix.Fixed)
+	s, journal = fix(t, 0, dir)
+	equal(t, "fixed by cuts", s.Fix.Fixed, s.Unsafe)
+	undo(t, 0, journal)
 	equal(t, "folder", folderBytes(t, dir), before)
 }
 
@@ -272,7 +289,7 @@ func TestAFixNeverChangesAKey(t *testing.T) {
 // Script is often injected above the doctype.
 func TestAPageWithAPrefixStaysAPage(t *testing.T) {
 	path := write(t, "a.html", "<script>go()</script>\n<!DOCTYPE html><html lang=en><title>T</title><p>a")
-	fix(t, 0, path)
+	fix(t, 0, path, "--rewrite")
 	if page := read(t, path); !strings.Contains(page, "<title>T</title>") || !strings.Contains(page, `<html lang="en">`) {
 		t.Errorf("the page became %q", page)
 	}

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"encoding/csv"
 	"encoding/json"
+	"encoding/xml"
 	"fmt"
 	"io"
 	"net/url"
@@ -31,7 +32,7 @@ type fixture struct {
 }
 
 var (
-	fileKinds     = []string{"folder", "jsonl", "jsonl.gz", "csv"}
+	fileKinds     = []string{"folder", "jsonl", "jsonl.gz", "csv", "tsv", "feed"}
 	databaseKinds = []string{"sqlite", "postgres", "mysql"}
 )
 
@@ -47,7 +48,9 @@ func newFixture(t *testing.T, kind, dir string, records []string) fixture {
 	switch kind {
 	case "folder":
 		return folderFixture(t, dir, records)
-	case "jsonl", "jsonl.gz", "csv":
+	case "feed":
+		return feedFixture(t, filepath.Join(dir, "posts.xml"), records)
+	case "jsonl", "jsonl.gz", "csv", "tsv":
 		return exportFixture(t, filepath.Join(dir, "posts."+kind), records)
 	}
 	db := newDatabase(t, kind, dir, "")
@@ -114,7 +117,10 @@ func unzip(t *testing.T, data string) string {
 }
 
 func exportFixture(t *testing.T, path string, records []string) fixture {
-	isCSV, zipped := strings.HasSuffix(path, ".csv"), strings.HasSuffix(path, ".gz")
+	isCSV, zipped, comma := strings.HasSuffix(path, "sv"), strings.HasSuffix(path, ".gz"), ','
+	if strings.HasSuffix(path, ".tsv") {
+		comma = '\t'
+	}
 	save := func(records []string) {
 		var b strings.Builder
 		rows := [][]string{{"id", "html", "note"}}
@@ -126,7 +132,9 @@ func exportFixture(t *testing.T, path string, records []string) fixture {
 			}
 		}
 		if isCSV {
-			check(t, csv.NewWriter(&b).WriteAll(rows))
+			w := csv.NewWriter(&b)
+			w.Comma = comma
+			check(t, w.WriteAll(rows))
 		}
 		text := b.String()
 		if zipped {
@@ -147,12 +155,39 @@ func exportFixture(t *testing.T, path string, records []string) fixture {
 			}
 			return values
 		}
-		rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+		r := csv.NewReader(strings.NewReader(text))
+		r.Comma = comma
+		rows, err := r.ReadAll()
 		check(t, err)
 		for _, row := range rows[1:] {
 			values = append(values, row[1])
 		}
 		return values
+	}
+	f.set = func(id int, html string) {
+		values := f.values()
+		values[id-1] = html
+		save(values)
+	}
+	return f
+}
+
+func feedFixture(t *testing.T, path string, records []string) fixture {
+	save := func(records []string) {
+		var b strings.Builder
+		for i, html := range records {
+			fmt.Fprintf(&b, "<item><guid>%d</guid><content:encoded>%s</content:encoded></item>\n", i+1, []func(string) string{cdata, xmlEscape}[i%2](html))
+		}
+		overwrite(t, path, "<rss><channel>\n"+b.String()+"</channel></rss>\n")
+	}
+	save(records)
+	f := fixture{source: path, snapshot: func() string { return folderBytes(t, filepath.Dir(path)) }}
+	f.values = func() []string {
+		var feed struct {
+			Values []string `xml:"channel>item>encoded"`
+		}
+		check(t, xml.Unmarshal([]byte(read(t, path)), &feed))
+		return feed.Values
 	}
 	f.set = func(id int, html string) {
 		values := f.values()

@@ -1,32 +1,42 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/htmlsieve/htmlsieve/internal/audit/content"
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/store"
 	"github.com/htmlsieve/htmlsieve/internal/report"
-	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
+
+// defaultFindings is the cap for a record, as it is the library's for a text.
+const defaultFindings = 1000
 
 // An inspector is what the workers of a run share.
 type inspector struct {
 	*Config
 	cleaner, against cleaner
+	maxFindings      int
+	trustedHosts     *urlcheck.Checker
 	// tooLarge is the verdict on any input past the limit of size.
 	tooLarge func() (sanitize.Result, error)
 }
 
 func newInspector(c *Config) (*inspector, error) {
-	in := &inspector{Config: c}
+	in := &inspector{Config: c, maxFindings: cmp.Or(c.Sanitize.MaxFindings, defaultFindings)}
 	var err error
 	if in.cleaner, err = newCleaner(c.Sanitize); err == nil && c.Against != nil {
 		in.against, err = newCleaner(*c.Against)
+	}
+	if err == nil {
+		in.trustedHosts, err = compileHosts(c.Trust)
 	}
 	in.tooLarge = sync.OnceValues(func() (sanitize.Result, error) {
 		s := in.cleaner.fragment
@@ -35,157 +45,169 @@ func newInspector(c *Config) (*inspector, error) {
 	return in, err
 }
 
+// A batch is what was learnt about some rows.
+type batch struct {
+	// results are only for the records that need more than counting.
+	results []result
+	columns map[*store.Column]*columnTally
+	// order holds the keys of columns as they were met.
+	order    []*store.Column
+	changes  []change
+	failures []error
+	done     float32
+}
+
+// A columnTally counts the records of a batch that have no result. Its key is nil for files.
+type columnTally struct {
+	clean, null, binary int
+	// harmless says that a record has markup besides what is unsafe.
+	harmless bool
+}
+
+func (b *batch) tally(c *store.Column) *columnTally {
+	t := b.columns[c]
+	if t == nil {
+		t = new(columnTally)
+		b.columns[c], b.order = t, append(b.order, c)
+	}
+	return t
+}
+
+// A change is a journal's, with the column of each cell.
+type change struct {
+	journal.Change
+	target  *journal.Target
+	columns []*store.Column
+}
+
 // A result is what was learnt about one record.
 type result struct {
-	report.Record
+	recordName
+	examination
+	column *store.Column
 	// read says that the record was linted, or refused by a limit.
-	read, guessed bool
-	findings      []sanitize.Finding
-	worst         sanitize.Severity
-	// known and omitted count the findings in the baseline and past the cap.
-	known, omitted int
-	differs        bool
-	// text, cleaned and other are kept only for a sample. other is the output of the second policy.
-	text, cleaned, other string
-	refused              bool
-	// selected says that the record is to be fixed. If it can be, change is set.
+	read bool
+	// selected says that the record is to be fixed.
 	selected bool
-	change   *journal.Change
 	problem  *Problem
 	lines    []byte
-}
-
-// name returns the key, with the path if that is needed to tell records apart.
-func (r *result) name(withPath bool) string {
-	if r.Key == "" || withPath {
-		return fullName(r.Record)
-	}
-	return r.Key
-}
-
-func fullName(r report.Record) string {
-	if r.Key == "" {
-		return r.Path
-	}
-	return r.Path + "#" + r.Key
 }
 
 func (r *result) fail(kind ProblemKind, err error) {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && r.Key == "" {
 		r.Path, err = failed.Path, failed.Err
 	}
-	r.problem = &Problem{Kind: kind, Path: r.Path, Key: r.Key, Message: err.Error()}
+	r.problem = r.recordName.problem(kind, err.Error())
 }
 
-func (in *inspector) inspectBatch(src store.Source, b *batch) {
-	for i := range b.records {
-		record := &b.records[i]
-		if src.Load(record); record.Blank {
-			continue
-		} else if record.Null {
-			b.null++
+func (in *inspector) inspectBatch(src store.Source, rows []store.Row) *batch {
+	b := &batch{columns: map[*store.Column]*columnTally{}, done: rows[len(rows)-1].Done}
+	var room []store.Record
+	for i := range rows {
+		row := &rows[i]
+		if row.Failure != nil {
+			b.failures = append(b.failures, row.Failure)
 			continue
 		}
-		res := result{Record: report.Record{Path: record.Path, Key: record.Key}}
-		in.inspect(src, record, &res)
-		if res.worst == 0 && res.problem == nil && res.known == 0 && !res.differs && !res.guessed {
-			b.clean++
-		} else {
-			b.results = append(b.results, res)
+		row.Records = room
+		src.Load(row)
+		if row.Err != nil {
+			row.Records = append(row.Records[:0], store.Record{Err: row.Err})
 		}
-		record.Data = ""
+		in.inspectRow(src, row, b)
+		room = row.Records
+	}
+	return b
+}
+
+func (in *inspector) inspectRow(src store.Source, row *store.Row, b *batch) {
+	var fixes []fixedRecord
+	key := report.ShortKey(row.Key)
+	for i := range row.Records {
+		r := &row.Records[i]
+		tally, unnamed := b.tally(r.Column), r.Column != nil && !r.Column.Named
+		switch {
+		case r.Null:
+			tally.null++
+			continue
+		case unnamed && content.IsBinary(r):
+			tally.binary++
+			continue
+		case unnamed && r.Err == nil && content.IsPlain(r):
+			tally.clean++
+			continue
+		}
+		res := result{recordName: nameOf(row.Path, key, r), column: r.Column}
+		in.inspect(r, &res, unnamed && !tally.harmless)
+		tally.harmless = tally.harmless || res.harmless
+		if res.worst == 0 && res.problem == nil && res.known+res.trusted == 0 && res.differing == nil && !res.guessed() {
+			tally.clean++
+			continue
+		}
+		if res.selected {
+			if f, ok := in.plan(*r, &res); ok {
+				f.result = len(b.results)
+				fixes = append(fixes, f)
+			}
+		}
+		res.errors, res.toFix = nil, nil // the batch may wait for slower ones
+		b.results = append(b.results, res)
+	}
+	if len(fixes) > 0 {
+		b.addChange(src, row, key, fixes)
 	}
 }
 
-func (in *inspector) inspect(src store.Source, record *store.Record, res *result) {
-	var text decoded
-	var linted sanitize.Result
-	err := record.Err
-	if errors.Is(err, store.ErrTooLarge) {
-		linted, err = in.tooLarge()
-	} else if err == nil {
-		text = decode(record, in.Options.Encoding)
-		linted, err = in.cleaner.lint(text.Text)
-	}
-	if limit, over := errors.AsType[*limits.Error](err); over {
-		res.refused = true
-		res.fail(OverLimit, fmt.Errorf("%s limit of %d exceeded (--max-%[1]s raises it)", limit.Limit, limit.Value))
-	} else if err != nil {
-		res.fail(Unreadable, err)
+func (e *examination) guessed() bool { return e.linted && e.reading.Guessed && e.reading.How == "" }
+
+func (in *inspector) inspect(r *store.Record, res *result, findHarmless bool) {
+	switch {
+	case errors.Is(r.Err, store.ErrTooLarge) || len(r.Data) > in.Options.MaxBytes:
+		linted, err := in.tooLarge()
+		e := examiner{inspector: in, name: res.Record}
+		linted.Findings = slices.Clone(linted.Findings) // all workers share them
+		e.weigh(new(text), linted)
+		res.examination, res.refusal = e.examination, limitError(err)
+	case r.Err != nil:
+		res.fail(Unreadable, r.Err)
 		return
+	default:
+		res.examination = in.examine(r, res.Record, findHarmless)
 	}
-	res.read, res.guessed = true, text.guessed
-	in.weigh(res, text.Text, linted)
-	if in.Against != nil && record.Err == nil {
-		other, err := in.against.pick(text.Text).HTML(text.Text)
-		if res.differs = other != linted.HTML || (err != nil) != res.refused; in.Sample {
-			res.other = other
+	res.read, res.selected = true, in.Journal != "" && res.worst >= in.FixOn
+	if res.refusal != nil {
+		res.fail(OverLimit, res.refusal)
+	}
+	if in.WriteBaseline {
+		for i := range res.findings {
+			in.Baseline.Add(res.Record, res.findings[i].in.value, []sanitize.Finding{res.findings[i].Finding})
 		}
-	}
-	if in.Sample {
-		res.text, res.cleaned = text.Text, linted.HTML
+		res.known, res.findings, res.worst, res.omitted = len(res.findings), nil, 0, 0
 	}
 	if in.Findings != nil {
 		in.render(res)
 	}
-	if res.selected = in.Journal != "" && res.worst >= in.FixOn; res.selected && !res.refused {
-		in.plan(src, record, text, linted.HTML, res)
-	}
-}
-
-// weigh keeps the findings that the baseline does not know.
-func (in *inspector) weigh(res *result, text string, linted sanitize.Result) {
-	if in.WriteBaseline {
-		in.Baseline.Add(res.Record, text, linted.Findings)
-		res.known = len(linted.Findings)
-		return
-	}
-	res.findings = in.Baseline.Filter(res.Record, text, linted.Findings)
-	res.known, res.omitted = len(linted.Findings)-len(res.findings), linted.Omitted
-	res.worst = max(sanitize.Result{Findings: res.findings}.Worst(), report.WorstOmitted(linted))
 }
 
 // AgainstRule stands in a finding's place for a record that another policy cleans differently.
 const AgainstRule = "against"
 
 func (in *inspector) render(res *result) {
-	add := func(f *sanitize.Finding) {
+	add := func(f *sanitize.Finding, t *text) {
 		res.lines, _ = report.AppendJSON(res.lines, struct { // strings and numbers always encode
 			report.Record
+			ValuePath string `json:"valuePath,omitempty"`
 			*sanitize.Finding
-		}{res.Record, f})
+		}{res.Record, t.path, f})
 		res.lines = append(res.lines, '\n')
 	}
 	for i := range res.findings {
-		add(&res.findings[i])
+		add(&res.findings[i].Finding, res.findings[i].in)
 	}
-	if res.differs {
+	if res.differing != nil {
 		add(&sanitize.Finding{
 			Rule: AgainstRule, Severity: sanitize.Warning, Line: 1, Column: 1, EndLine: 1, EndColumn: 1,
 			Message: "comes out differently under " + in.AgainstName, Action: "none",
-		})
+		}, res.differing)
 	}
-}
-
-// plan works out the change that fixes a record.
-func (in *inspector) plan(src store.Source, record *store.Record, text decoded, cleaned string, res *result) {
-	if text.guessed {
-		res.fail(UnknownEncoding, errors.New("its encoding is unknown: name it with --encoding, such as --encoding windows-1252"))
-		return
-	}
-	data, err := in.encode(record, cleaned)
-	if err == nil && data == record.Data {
-		res.selected = false // the findings are only advice
-		return
-	}
-	var change journal.Change
-	if err == nil {
-		change, err = src.Change(record, data)
-	}
-	if err != nil {
-		res.fail(Unfixable, err)
-		return
-	}
-	change.Path, change.Name, change.Severity = res.Path, res.Key, res.worst.String()
-	res.change = &change
 }

@@ -10,10 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/go-sql-driver/mysql"
-	_ "github.com/jackc/pgx/v5/stdlib"
-	_ "modernc.org/sqlite"
-
 	"github.com/htmlsieve/htmlsieve/internal/audit"
 	"github.com/htmlsieve/htmlsieve/internal/cli"
 )
@@ -125,6 +121,11 @@ func write(t *testing.T, name, data string) string {
 	path := filepath.Join(t.TempDir(), name)
 	check(t, os.WriteFile(path, []byte(data), 0o640))
 	return path
+}
+
+func overwrite(t *testing.T, path, data string) {
+	t.Helper()
+	check(t, os.WriteFile(path, []byte(data), 0o640))
 }
 
 // classes returns the numbers of records, and of unsafe, lossy, normalized and clean ones.

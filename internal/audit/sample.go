@@ -33,7 +33,7 @@ type Sample struct {
 	More     int
 	// Refused says that the record is over a limit, and so has no Diff.
 	Refused bool
-	// Diff leads from the record to its cleaned form, and Against from that to
+	// Diff leads from the record, or its worst string, to its cleaned form, and Against from that to
 	// the other policy's output.
 	Diff, Against []Piece
 }
@@ -41,8 +41,9 @@ type Sample struct {
 // A SampleFinding is a finding, the text that it marks, and the number of later ones with its message.
 type SampleFinding struct {
 	sanitize.Finding
-	Source  string
-	Repeats int
+	// Path leads to the string inside the value that the finding is in, if any.
+	Source, Path string
+	Repeats      int
 }
 
 // A Piece is a part of a diff.
@@ -60,12 +61,12 @@ type sampler struct {
 }
 
 func (s *sampler) wants(r *result) bool {
-	wanted := r.worst > 0 && s.byClass[r.worst] < samplesPerClass || r.differs && s.differing < samplesPerClass ||
-		slices.ContainsFunc(r.findings, func(f sanitize.Finding) bool { return s.byRule[f.Rule] < samplesPerRule })
+	wanted := r.worst > 0 && s.byClass[r.worst] < samplesPerClass || r.differing != nil && s.differing < samplesPerClass ||
+		slices.ContainsFunc(r.findings, func(f finding) bool { return s.byRule[f.Rule] < samplesPerRule })
 	if !wanted {
 		return false
 	}
-	if s.byClass[r.worst]++; r.differs {
+	if s.byClass[r.worst]++; r.differing != nil {
 		s.differing++
 	}
 	for _, rule := range rulesOf(r.findings) {
@@ -74,7 +75,7 @@ func (s *sampler) wants(r *result) bool {
 	return true
 }
 
-func rulesOf(findings []sanitize.Finding) (rules []string) {
+func rulesOf(findings []finding) (rules []string) {
 	for i := range findings {
 		if !slices.Contains(rules, findings[i].Rule) {
 			rules = append(rules, findings[i].Rule)
@@ -84,8 +85,8 @@ func rulesOf(findings []sanitize.Finding) (rules []string) {
 }
 
 func newSample(r *result, name string) Sample {
-	s := Sample{Name: clip(name), Severity: r.worst, Rules: rulesOf(r.findings), Refused: r.refused}
-	slices.SortStableFunc(r.findings, func(a, b sanitize.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	s := Sample{Name: clip(name), Severity: r.worst, Rules: rulesOf(r.findings), Refused: r.refusal != nil}
+	slices.SortStableFunc(r.findings, func(a, b finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	s.More = r.omitted
 	for _, f := range r.findings {
 		message, detail := clip(f.Message), clip(f.Detail)
@@ -100,16 +101,17 @@ func newSample(r *result, name string) Sample {
 				Finding: sanitize.Finding{
 					Rule: f.Rule, Severity: f.Severity, Line: f.Line, Column: f.Column, Message: message, Detail: detail, Action: clip(f.Action),
 				},
-				Source: clip(r.text[min(f.Start, len(r.text)):min(f.End, len(r.text))]),
+				Source: clip(f.in.value[min(f.Start, len(f.in.value)):min(f.End, len(f.in.value))]), Path: f.in.path,
 			})
 		}
 	}
-	if !r.refused {
+	if !s.Refused && len(r.findings) > 0 {
+		t := r.findings[0].in
 		// A parser reads CRLF as LF, so it would only be noise.
-		s.Diff = abridge(diff.WordsSeq(strings.ReplaceAll(r.text, "\r\n", "\n"), r.cleaned))
+		s.Diff = abridge(diff.WordsSeq(strings.ReplaceAll(t.value, "\r\n", "\n"), t.cleaned))
 	}
-	if r.differs {
-		s.Against = abridge(diff.WordsSeq(r.cleaned, r.other))
+	if t := r.differing; t != nil {
+		s.Against = abridge(diff.WordsSeq(t.cleaned, t.other))
 	}
 	return s
 }

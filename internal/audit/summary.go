@@ -2,9 +2,11 @@ package audit
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/audit/store"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
@@ -19,29 +21,48 @@ const (
 	maxNameBytes   = 300
 )
 
-// A Summary is the result of a run. Each record that was read is in one of
-// four classes, by its worst finding.
-type Summary struct {
-	Version    int `json:"version"`
+// A Tally counts records. Each that was read is in one of four classes, by its worst finding.
+type Tally struct {
 	Records    int `json:"records"`
 	Unsafe     int `json:"unsafe"`
 	Lossy      int `json:"lossy"`
 	Normalized int `json:"normalized"`
 	Clean      int `json:"clean"`
+}
+
+func (t *Tally) add(worst sanitize.Severity, n int) {
+	t.Records += n
+	*[...]*int{&t.Clean, &t.Normalized, &t.Lossy, &t.Unsafe}[worst] += n
+}
+
+// A ColumnCount is the tally of a table's column, or of a field in all exports.
+type ColumnCount struct {
+	Name string `json:"name"`
+	Tally
+}
+
+// A Summary is the result of a run.
+type Summary struct {
+	Version int `json:"version"`
+	Tally
 	// Null counts the clean records that have no value.
 	Null int `json:"null"`
 	// OverLimit counts the records that a limit refused.
 	OverLimit int `json:"overLimit"`
-	// Unreadable counts records that are not among Records.
+	// Unreadable and Binary count values that are not among Records.
 	Unreadable int `json:"unreadable"`
+	Binary     int `json:"binary"`
 	Findings   int `json:"findings"`
-	// Known and FindingsOmitted count the findings in the baseline, and past a record's cap.
+	// These count the findings in the baseline, on a trusted host, and past a record's cap.
 	Known           int `json:"known"`
+	Trusted         int `json:"trusted"`
 	FindingsOmitted int `json:"findingsOmitted"`
 
 	Against *Against `json:"against,omitempty"`
 	Fix     *Fix     `json:"fix,omitempty"`
 
+	// Columns are ordered by their unsafe records, then by the other classes.
+	Columns []*ColumnCount `json:"columns"`
 	// The counts are ordered by severity, then by the records that have it.
 	Rules      []*Count `json:"rules"`
 	Elements   []*Count `json:"elements"`
@@ -57,9 +78,10 @@ type Summary struct {
 	// Samples is filled if [Config.Sample] is set.
 	Samples []Sample `json:"-"`
 
-	// remaining counts the records that were not fixed, by their worst finding.
+	// remaining counts the records by the worst finding that a fix has left.
 	remaining                          [sanitize.Error + 1]int
 	rules, elements, attributes, hosts tally
+	columns                            map[string]*ColumnCount
 	sampler                            *sampler
 }
 
@@ -96,7 +118,7 @@ type Count struct {
 type tally map[string]*Count
 
 func newSummary(c Config) *Summary {
-	s := &Summary{Version: formatVersion, rules: tally{}, elements: tally{}, attributes: tally{}, hosts: tally{}}
+	s := &Summary{Version: formatVersion, rules: tally{}, elements: tally{}, attributes: tally{}, hosts: tally{}, columns: map[string]*ColumnCount{}}
 	if c.Against != nil {
 		s.Against = &Against{Policy: c.AgainstName, Examples: []string{}}
 	}
@@ -109,34 +131,57 @@ func newSummary(c Config) *Summary {
 	return s
 }
 
-func (s *Summary) addClean(clean, null int) {
-	s.Records += clean + null
-	s.Clean += clean + null
-	s.Null += null
+// column returns the counts of a column, which for files and past the limit go nowhere.
+func (s *Summary) column(c *store.Column) *ColumnCount {
+	if c == nil {
+		return new(ColumnCount)
+	}
+	name := c.String()
+	count := s.columns[name]
+	if count == nil {
+		count = &ColumnCount{Name: name}
+		if len(s.columns) < maxNames {
+			s.columns[name] = count
+		}
+	}
+	return count
 }
+
+func (s *Summary) addClean(c *store.Column, t *columnTally) {
+	s.Null += t.null
+	s.Binary += t.binary
+	if n := t.clean + t.null; n > 0 {
+		s.Tally.add(0, n)
+		s.column(c).add(0, n)
+	}
+}
+
+// seen returns the number of records that were read, or could not be.
+func (s *Summary) seen() int { return s.Records + s.Unreadable }
 
 func (s *Summary) add(r *result, name string) {
 	if !r.read {
 		s.Unreadable++
 		return
 	}
-	s.Records++
-	*[...]*int{&s.Clean, &s.Normalized, &s.Lossy, &s.Unsafe}[r.worst]++
+	s.Tally.add(r.worst, 1)
+	s.column(r.column).add(r.worst, 1)
 	s.remaining[r.worst]++
 	s.Findings += len(r.findings)
 	s.Known += r.known
+	s.Trusted += r.trusted
 	s.FindingsOmitted += r.omitted
-	if r.refused {
+	if r.refusal != nil {
 		s.OverLimit++
 	}
-	if r.guessed {
+	if r.guessed() {
 		s.Guessed++
-		s.FirstGuessed = cmp.Or(s.FirstGuessed, fullName(r.Record))
+		s.FirstGuessed = cmp.Or(s.FirstGuessed, r.name(true))
 	}
 	if r.selected {
 		s.Fix.Skipped++ // until it is fixed
 	}
-	if r.differs {
+	if r.differing != nil {
 		if s.Against.Different++; len(s.Against.Examples) < maxDifferences {
 			s.Against.Examples = append(s.Against.Examples, clip(name))
 		}
@@ -184,13 +229,18 @@ func (s *Summary) count(t tally, name string, severity sanitize.Severity, record
 	}
 }
 
-func (s *Summary) addFixed(worst sanitize.Severity) {
+func (s *Summary) addFixed(worst, left sanitize.Severity) {
 	s.Fix.Fixed++
 	s.Fix.Skipped--
 	s.remaining[worst]--
+	s.remaining[left]++
 }
 
 func (s *Summary) finish() {
+	s.Columns = slices.AppendSeq([]*ColumnCount{}, maps.Values(s.columns))
+	slices.SortFunc(s.Columns, func(a, b *ColumnCount) int {
+		return cmp.Or(b.Unsafe-a.Unsafe, b.Lossy-a.Lossy, b.Normalized-a.Normalized, cmp.Compare(a.Name, b.Name))
+	})
 	s.Rules, s.Elements, s.Attributes, s.Hosts = s.rules.sorted(), s.elements.sorted(), s.attributes.sorted(), s.hosts.sorted()
 	slices.SortStableFunc(s.Samples, func(a, b Sample) int { return cmp.Compare(b.Severity, a.Severity) })
 }
@@ -206,7 +256,7 @@ func (t tally) sorted() []*Count {
 	return counts
 }
 
-// Fails reports whether a record that was not fixed has a finding as severe
+// Fails reports whether a record, after any fix, has a finding as severe
 // as failOn, or would come out differently under the other policy.
 func (s *Summary) Fails(failOn sanitize.Severity) bool {
 	return slices.Max(s.remaining[failOn:]) > 0 || s.Against != nil && s.Against.Different > 0

@@ -88,10 +88,10 @@ func TestNullsBlobsAndViews(t *testing.T) {
 		before := db.dump(query)
 		equal(t, "view", classes(summarize(t, 1, db.address, "--table=recent")), [5]int{2, 1, 0, 0, 1})
 
-		s, journal := fix(t, 1, db.address)
+		s, journal := fix(t, 1, db.address, "--rewrite")
 		equal(t, "counts", [3]int{s.Records, s.Null, s.Fix.Fixed}, [3]int{5, 1, 2})
 		equal(t, "problems", problems(s.Problems), "encoding 3")
-		summarize(t, 0, db.address, "--fix", "--journal", journal, "--encoding=latin1")
+		summarize(t, 0, db.address, "--fix", "--journal", journal, "--encoding=latin1", "--rewrite")
 		equal(t, "fixed", db.dump("SELECT html FROM posts ORDER BY id"), "NULL\n"+fixedHTML+"\n<p>\xe9</p>\n\n")
 		undo(t, 0, journal)
 		equal(t, "undone", db.dump(query), before)
@@ -106,7 +106,7 @@ func TestRowsThatTheDatabaseRefuses(t *testing.T) {
 		for i, html := range values {
 			db.insert("posts", [][]any{{i + 1, html}})
 		}
-		s, _ := fix(t, 2, db.address)
+		s, _ := fix(t, 2, db.address, "--rewrite")
 		equal(t, "problems", problems(s.Problems), "write 1; write 3")
 		values[3] = "<b>x</b>"
 		equal(t, "table", db.dump("SELECT html FROM posts ORDER BY id"), strings.Join(values, "\n"))
@@ -130,7 +130,10 @@ func TestLegacyColumns(t *testing.T) {
 			db.exec("INSERT INTO posts VALUES (1, "+db.pick("", "convert_from(?, getdatabaseencoding())", "CAST(? AS BINARY)")+")", []byte(before))
 			query := "SELECT " + db.pick("", "convert_to(html, getdatabaseencoding())", "CAST(html AS BINARY)") + " FROM posts"
 			_, journal := fix(t, 0, db.address)
-			equal(t, "fixed", db.dump(query), "<p>"+c.after+"</p>")
+			equal(t, "cut", db.dump(query), "<p>"+c.before+"</p>")
+			undo(t, 0, journal)
+			_, journal = fix(t, 0, db.address, "--rewrite")
+			equal(t, "rewritten", db.dump(query), "<p>"+c.after+"</p>")
 			undo(t, 0, journal)
 			equal(t, "undone", db.dump(query), before)
 		})
@@ -159,7 +162,7 @@ func TestSQLite(t *testing.T) {
 	equal(t, "classes", classes(summarize(t, 1, db.address)), [5]int{5, 3, 0, 0, 2})
 	equal(t, "files after an audit", folderBytes(t, dir), files)
 
-	s, journal := fix(t, 2, db.address)
+	s, journal := fix(t, 2, db.address, "--run-triggers")
 	equal(t, "problems", problems(s.Problems), "write f")
 	// The rows are renumbered, and c takes the place of b.
 	db.exec("UPDATE posts SET rowid = rowid - 1 WHERE id IS NOT 'f'; VACUUM")

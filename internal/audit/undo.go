@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/audit/store"
+	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
 // Undone is the result of [Undo].
@@ -39,15 +41,19 @@ func Undo(ctx context.Context, path, address string, problem func(Problem)) (*Un
 	for _, line := range j.Damaged {
 		u.problem(Problem{Kind: Unreadable, Path: path, Message: fmt.Sprintf("line %d is damaged, and what it held cannot be restored", line)})
 	}
+	reviewReplaced(j, true, u.problem)
 	earliest := map[string]int{}
 	for i, s := range slices.Backward(j.Sections) {
 		earliest[targetID(s.Target)] = i
 	}
 	for i, s := range slices.Backward(j.Sections) {
 		target := targetID(s.Target)
-		a := store.Application{Section: s, Undo: true, Address: address, Report: func(c journal.Change, outcome store.Outcome, err error) {
-			u.note(fmt.Sprintf("%s %q %d", target, c.Key, c.Row), c, outcome, err, earliest[target] == i)
-		}}
+		a := store.Application{Section: s, Undo: true, Address: address, KeepDir: j.KeepDir(), Split: splitNotice(u.problem)}
+		a.Report = func(c journal.Change, cell journal.Cell, outcome store.Outcome, err error) {
+			id := fmt.Sprintf("%s %q %d %q %d", target, c.Key, c.Row, strings.ToLower(cell.Column), cell.Repeat)
+			alone := len(s.Target.Columns) == 1 && input.SameName(s.Target.Columns[0], cell.Column)
+			u.note(id, outcome, problemOf(c, cell, alone, outcome, err), earliest[target] == i)
+		}
 		if err := a.Run(ctx); ctx.Err() != nil {
 			return nil, errInterrupted
 		} else if err != nil {
@@ -57,13 +63,14 @@ func Undo(ctx context.Context, path, address string, problem func(Problem)) (*Un
 	for _, id := range slices.Sorted(maps.Keys(u.pending)) {
 		u.count(u.pending[id])
 	}
+	reviewReplaced(j, false, u.problem)
 	return &u.Undone, nil
 }
 
 func checkOneDatabase(j *journal.Journal) error {
 	locations := map[journal.Bytes]bool{}
 	for _, s := range j.Sections {
-		if kind := s.Target.Kind; kind != store.HTML && kind != store.JSONL && kind != store.CSV {
+		if s.Target.Table != "" {
 			locations[s.Target.Location] = true
 		}
 	}
@@ -73,12 +80,12 @@ func checkOneDatabase(j *journal.Journal) error {
 	return nil
 }
 
-func targetID(t journal.Target) string { return fmt.Sprintf("%q %q %q", t.Location, t.Table, t.Column) }
+func targetID(t journal.Target) string { return fmt.Sprintf("%q %q", t.Location, t.Table) }
 
-// A verdict is what became of a record. The problem's Kind is empty if it has its original bytes.
+// A verdict is what became of a record. The problem is nil if it has its original bytes.
 type verdict struct {
 	restored bool
-	problem  Problem
+	problem  *Problem
 }
 
 // An undoer counts each record once, though several runs may have changed it.
@@ -89,10 +96,10 @@ type undoer struct {
 }
 
 // note takes a record's changes from the latest to the earliest, which decides.
-func (u *undoer) note(id string, c journal.Change, outcome store.Outcome, err error, final bool) {
+func (u *undoer) note(id string, outcome store.Outcome, problem *Problem, final bool) {
 	v := u.pending[id]
 	v.restored = v.restored || outcome == store.Applied
-	v.problem, _ = problemOf(c, outcome, err)
+	v.problem = problem
 	if final {
 		delete(u.pending, id)
 		u.count(v)
@@ -103,9 +110,9 @@ func (u *undoer) note(id string, c journal.Change, outcome store.Outcome, err er
 
 func (u *undoer) count(v verdict) {
 	switch {
-	case v.problem.Kind != "":
+	case v.problem != nil:
 		u.Skipped++
-		u.problem(v.problem)
+		u.problem(*v.problem)
 	case v.restored:
 		u.Restored++
 	default:

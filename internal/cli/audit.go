@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit"
 	"github.com/htmlsieve/htmlsieve/internal/audit/store"
@@ -24,10 +25,10 @@ type auditVerbs struct {
 type auditCmd struct {
 	Sources []string `arg:"" optional:"" name:"source" help:"A file, folder, glob or database URL, or env:NAME for a URL in a variable. None, or -, means standard input."`
 
-	Table       string   `group:"Source" placeholder:"NAME" help:"The table or view. Default: the only one."`
-	Column      string   `group:"Source" placeholder:"NAME" help:"The column or field that holds the HTML, in any letter case. Default: html."`
+	Table       []string `group:"Source" sep:"none" placeholder:"NAME" help:"A table or view. May be repeated. Default: every table."`
+	Column      []string `group:"Source" sep:"none" placeholder:"NAME" help:"A column or field that holds HTML, or * for all. May be repeated. Default: html, or else all."`
 	Key         []string `group:"Source" placeholder:"NAME" help:"The columns or fields that name a record. Default: the primary key, or id."`
-	InputFormat string   `group:"Source" enum:"auto,html,jsonl,csv,sqlite" default:"auto" placeholder:"FORMAT" help:"html, jsonl, csv or sqlite. Default: by each file's name and start."`
+	InputFormat string   `group:"Source" enum:"auto,html,jsonl,csv,feed,sqlite" default:"auto" placeholder:"FORMAT" help:"html, jsonl, csv, feed or sqlite. Default: by each file's name and start."`
 	Exclude     []string `group:"Source" sep:"none" placeholder:"GLOB" help:"Files or folders to pass over. May be repeated."`
 
 	Encoding encodingName `group:"Source" placeholder:"NAME" help:"The encoding of text that is not UTF-8 and declares none, such as windows-1252."`
@@ -35,42 +36,45 @@ type auditCmd struct {
 	Format        string            `short:"f" enum:"text,json,jsonl" default:"text" placeholder:"FORMAT" help:"text or json for the summary, jsonl for every finding. Default: text."`
 	Report        string            `placeholder:"FILE" help:"Also write a self-contained HTML page with a chart and a sample of diffs."`
 	Against       string            `xor:"against" placeholder:"NAME|FILE" help:"List the records that would come out differently under this policy."`
-	FailOn        sanitize.Severity `default:"warning" placeholder:"SEVERITY" help:"Exit 1 on a finding this severe that was not fixed: error, warning or info. Default: warning."`
-	Ignore        []string          `placeholder:"RULE" help:"Rules that neither count nor cause a fix."`
-	Baseline      string            `xor:"baseline" placeholder:"FILE" help:"Findings that neither count nor cause a fix."`
+	FailOn        sanitize.Severity `default:"warning" placeholder:"SEVERITY" help:"Exit 1 on a finding this severe that a fix has not removed: error, warning or info. Default: warning."`
+	Ignore        []string          `placeholder:"RULE" help:"Rules that neither count nor are cut."`
+	Trust         []string          `xor:"trust" placeholder:"HOST" help:"Hosts whose scripts and frames neither count nor are cut, such as cdn.example.com or *.example.com."`
+	Baseline      string            `xor:"baseline" placeholder:"FILE" help:"Findings that neither count nor are cut."`
 	WriteBaseline string            `xor:"baseline,write" placeholder:"FILE" help:"Record every finding in this file as known."`
 	MaxFindings   int               `placeholder:"N" help:"Findings for one record, the most severe first. Default: 1000."`
 
-	Fix     bool              `group:"Fixing" xor:"against,write" help:"Replace each unsafe record with its cleaned form. Needs --journal."`
-	Journal string            `group:"Fixing" placeholder:"FILE" help:"Where the original bytes are kept for htmlsieve undo. An existing journal is added to."`
-	FixOn   sanitize.Severity `group:"Fixing" placeholder:"SEVERITY" help:"Fix the records with a finding this severe: error, warning or info. Default: error."`
+	Fix         bool              `group:"Fixing" xor:"against,write" help:"Cut out what could run script, and leave every other byte. Needs --journal."`
+	Journal     string            `group:"Fixing" placeholder:"FILE" help:"Where the original bytes are kept for htmlsieve undo. An existing journal is added to."`
+	FixOn       sanitize.Severity `group:"Fixing" placeholder:"SEVERITY" help:"Cut every finding this severe: error, warning or info. Default: error."`
+	Rewrite     bool              `group:"Fixing" xor:"trust" help:"Replace each record that has such a finding with its cleaned form, which loses all that the policy does not allow."`
+	RunTriggers bool              `group:"Fixing" help:"Write to tables that have update triggers, whose effects undo cannot restore."`
 
 	SanitizerFlags
 	ColorFlag
 }
 
 func (*auditCmd) Help() string {
-	return `Reads HTML files, JSON Lines and CSV (gzipped too), SQLite, PostgreSQL and MySQL or MariaDB. Without --fix, the source is not written to.
+	return `Reads HTML files, JSON Lines, CSV, WordPress exports, RSS and Atom (gzipped too), SQLite, PostgreSQL and MySQL or MariaDB. Without --fix, the source is not written to.
 
 Examples:
 
     htmlsieve audit posts.csv --column body --report audit.html
     htmlsieve audit env:DATABASE_URL --table posts --column body --against basic
-    htmlsieve audit site.db --table posts --column body --fix --journal fix.journal`
+    htmlsieve audit site.db --fix --journal fix.journal`
 }
 
 func (c *auditCmd) Validate() error {
 	switch {
 	case c.Fix && c.Journal == "":
 		return errors.New("--fix needs --journal FILE, where it keeps the original bytes")
-	case !c.Fix && (c.Journal != "" || c.FixOn != 0):
-		return errors.New("--journal and --fix-on do nothing without --fix")
+	case !c.Fix && (c.Journal != "" || c.FixOn != 0 || c.Rewrite || c.RunTriggers):
+		return errors.New("--journal, --fix-on, --rewrite and --run-triggers do nothing without --fix")
 	case c.MaxFindings < 0:
 		return errors.New("--max-findings must be 1 or more")
 	case c.Report != "" && c.Journal != "" && store.SamePath(c.Report, c.Journal):
 		return errors.New("--report and --journal name the same file")
 	}
-	if err := refuseAddresses(c.Journal, c.Report, c.Baseline, c.WriteBaseline, c.Against, c.Policy, c.Table, c.Column); err != nil {
+	if err := refuseAddresses(slices.Concat([]string{c.Journal, c.Report, c.Baseline, c.WriteBaseline, c.Against, c.Policy}, c.Table, c.Column)...); err != nil {
 		return err
 	}
 	return input.Finder{Exclude: c.Exclude}.Validate()
@@ -131,8 +135,8 @@ func (c *auditCmd) Run(env *Env) error {
 func (c *auditCmd) auditConfig(env *Env) (config audit.Config, err error) {
 	config = audit.Config{
 		Sources: orStdin(c.Sources), Journal: c.Journal, FixOn: cmp.Or(c.FixOn, sanitize.Error),
-		WriteBaseline: c.WriteBaseline != "", Sample: c.Report != "",
-		Options: store.Options{Table: c.Table, Column: c.Column, Key: c.Key, Encoding: string(c.Encoding), Exclude: c.Exclude, Stdin: env.Stdin},
+		WriteBaseline: c.WriteBaseline != "", Sample: c.Report != "", Trust: c.Trust, Rewrite: c.Rewrite, RunTriggers: c.RunTriggers,
+		Options: store.Options{Tables: c.Table, Columns: c.Column, Key: c.Key, Encoding: string(c.Encoding), Exclude: c.Exclude, Stdin: env.Stdin},
 	}
 	if len(c.Sources) == 0 && isTerminal(env.Stdin) {
 		return config, errors.New("name a file, folder or database to audit (see htmlsieve audit --help)")

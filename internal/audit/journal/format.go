@@ -15,11 +15,13 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
 const (
 	formatName = "htmlsieve-journal"
-	version    = 1
+	version    = 2
 )
 
 type header struct {
@@ -29,37 +31,62 @@ type header struct {
 
 // A Target says where a section's records are stored. It holds no password.
 type Target struct {
-	// Kind is "html", "jsonl", "csv", "sqlite", "postgres" or "mysql".
+	// Kind is "html", "jsonl", "csv", "feed", "sqlite", "postgres" or "mysql".
 	Kind string `json:"kind"`
 	// Location is an absolute path or a URL. HTML files have theirs in [Change.Key].
 	Location Bytes `json:"location,omitzero"`
 	// Env is the environment variable that held the URL.
-	Env    string `json:"env,omitzero"`
-	Table  string `json:"table,omitzero"`
+	Env   string `json:"env,omitzero"`
+	Table string `json:"table,omitzero"`
+	// Columns names the fields of an export that were read, or holds only "*".
+	Columns []string `json:"columns,omitzero"`
+	// Column finds the header of a CSV file. In version 1 it is the one column that was read.
 	Column string `json:"column,omitzero"`
 	// Key names the fields that identify a record.
-	Key      []string `json:"key,omitzero"`
+	Key []string `json:"key,omitzero"`
+	// Rest names the columns that [Change.Rest] sums up, but for those that the change writes.
+	Rest     []string `json:"rest,omitzero"`
 	Encoding string   `json:"encoding,omitzero"`
+	// Plain says that a tab-separated file has no quoting.
+	Plain bool `json:"plain,omitzero"`
 }
 
-// A Change replaces one stored value.
+// A Change replaces values of one row, or one file.
 type Change struct {
-	// Path and Name are what reports call the record's source and its key.
+	// Path and Name are what reports call the row's source and its key.
 	Path string `json:"path"`
 	Name string `json:"name,omitzero"`
-	// Key identifies the record, in a form that depends on the target's kind.
+	// Key identifies the row, in a form that depends on the target's kind.
 	Key []Bytes `json:"key,omitzero"`
-	// Row is the record's place in its file, from 1.
+	// Row is the row's place in its file, from 1.
 	Row int64 `json:"row,omitzero"`
+	// Rest is a checksum of the other values of a row whose key may be used again.
+	Rest  string `json:"rest,omitzero"`
+	Cells []Cell `json:"cells,omitzero"`
+	// ID is the change's offset in the journal. It is set on reading.
+	ID int64 `json:"-"`
+}
+
+// A Cell is the replacement of one value.
+type Cell struct {
+	Column string `json:"column,omitzero"`
+	// Repeat is the number of earlier values in the row with the same Column.
+	Repeat int `json:"repeat,omitzero"`
 	// Blob says that SQLite held the value as a blob.
 	Blob   bool  `json:"blob,omitzero"`
 	Before Bytes `json:"before"`
 	After  Bytes `json:"after"`
-	// Severity is that of the record's worst finding.
-	Severity string `json:"severity,omitzero"`
-	// ID is the change's place in the journal. It is set on reading.
-	ID int64 `json:"-"`
+	// Severity is that of the worst finding in Before, and Left in After.
+	Severity sanitize.Severity `json:"severity,omitzero"`
+	Left     sanitize.Severity `json:"left,omitzero"`
+
+	// Reading sets these. ID is that of the change plus the cell's index, and so unique.
+	ID      int64 `json:"-"`
+	Skipped bool  `json:"-"`
 }
+
+// version1Column is what version 1 read if no column was named.
+const version1Column = "html"
 
 // Bytes is any sequence of bytes. It is stored as a JSON string if it is
 // UTF-8, and as {"base64": ...} if not.
@@ -96,7 +123,7 @@ type entry struct {
 	Change *Change `json:"change,omitzero"`
 	// Original is the next piece of a copy of the whole target.
 	Original []byte `json:"original,omitzero"`
-	// Skipped is the ID of a change that was not made.
+	// Skipped is the ID of a cell, in any section, that was not written.
 	Skipped int64 `json:"skipped,omitzero"`
 }
 

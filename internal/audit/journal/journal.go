@@ -3,6 +3,7 @@ package journal
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +29,9 @@ type Journal struct {
 	size int64
 	// unended says that the last line is sound but has no line end, as after an editor saved it.
 	unended bool
+	// oldHeader is the first line, if it names an earlier version.
+	oldHeader []byte
+	skipped   map[int64]bool
 }
 
 // Open opens a journal for reading.
@@ -55,7 +59,7 @@ func open(path string, flag int) (*Journal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("journal: %w", err)
 	}
-	j := &Journal{file: file}
+	j := &Journal{file: file, skipped: map[int64]bool{}}
 	if err = atomicfile.Lock(file); err == nil {
 		err = j.index()
 	}
@@ -74,7 +78,7 @@ func headerLine() []byte {
 func (j *Journal) index() error {
 	in := bufio.NewReaderSize(j.file, bufferSize)
 	first, err := in.ReadSlice('\n')
-	if errors.Is(err, io.EOF) && bytes.HasPrefix(headerLine(), first) {
+	if errors.Is(err, io.EOF) && bytes.HasPrefix(headerLine(), bytes.Replace(first, []byte("1"), []byte("2"), 1)) {
 		return nil // a run was killed as it created the file
 	}
 	var h header
@@ -83,8 +87,10 @@ func (j *Journal) index() error {
 		return err
 	case err != nil || json.Unmarshal(first, &h) != nil || h.Format != formatName:
 		return errors.New("the file is not an htmlsieve journal")
-	case h.Version != version:
-		return fmt.Errorf("it has version %d, and this htmlsieve reads version %d", h.Version, version)
+	case h.Version < 1 || h.Version > version:
+		return fmt.Errorf("it has version %d, and this htmlsieve reads up to version %d", h.Version, version)
+	case h.Version < version:
+		j.oldHeader = bytes.Clone(first)
 	}
 	j.size = int64(len(first))
 	var section *Section
@@ -105,6 +111,8 @@ func (j *Journal) index() error {
 			err = json.Unmarshal(body, &e)
 		}
 		switch {
+		case err == nil && e.Skipped != 0:
+			j.skipped[e.Skipped] = true
 		case err != nil || section == nil && e.Target == nil:
 			j.Damaged = append(j.Damaged, number)
 			// What follows a lost target must not be taken for the previous one's.
@@ -115,9 +123,6 @@ func (j *Journal) index() error {
 			section = j.addSection(*e.Target)
 		default:
 			section.end = j.size
-			if e.Skipped != 0 {
-				section.skipped[e.Skipped] = true
-			}
 		}
 	}
 }
@@ -126,7 +131,10 @@ func (j *Journal) index() error {
 func holds(body []byte, field string) bool { return bytes.HasPrefix(body, []byte(`{"`+field+`":`)) }
 
 func (j *Journal) addSection(t Target) *Section {
-	s := &Section{Target: t, journal: j, start: j.size, end: j.size, skipped: map[int64]bool{}}
+	if t.Columns == nil && t.Kind != "html" && t.Table == "" {
+		t.Columns = []string{cmp.Or(t.Column, version1Column)}
+	}
+	s := &Section{Target: t, journal: j, start: j.size, end: j.size}
 	j.Sections = append(j.Sections, s)
 	return s
 }
@@ -137,6 +145,10 @@ func (j *Journal) prepare() error {
 		_ = j.file.Chmod(0o600)
 	}
 	if err := j.file.Truncate(j.size); err != nil {
+		return err
+	}
+	// Version 1 is a part of version 2. An older program must not misread what is added.
+	if _, err := j.file.WriteAt(bytes.Replace(j.oldHeader, []byte("1"), []byte("2"), 1), 0); err != nil {
 		return err
 	}
 	j.out = bufio.NewWriterSize(io.NewOffsetWriter(j.file, j.size), bufferSize)
@@ -156,6 +168,15 @@ func (j *Journal) Begin(t Target) (*Section, error) {
 	}
 	return j.addSection(t), nil
 }
+
+// Skip records that a cell was not written, so that it is not undone.
+func (j *Journal) Skip(c Cell) error {
+	j.skipped[c.ID] = true
+	return j.add(entry{Skipped: c.ID})
+}
+
+// KeepDir returns the folder for the files that the journal's runs replace.
+func (j *Journal) KeepDir() string { return j.file.Name() + ".replaced" }
 
 func (j *Journal) add(e entry) error {
 	line, err := frame(e)

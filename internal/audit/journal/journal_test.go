@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
+	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
 func must[T any](v T, err error) T {
@@ -23,6 +24,9 @@ func changesOf(j *journal.Journal) (all []journal.Change) {
 	for _, s := range j.Sections {
 		for c, err := range s.Changes() {
 			c.ID = 0
+			for i := range c.Cells {
+				c.Cells[i].ID = 0
+			}
 			all = append(all, must(c, err))
 		}
 	}
@@ -32,8 +36,8 @@ func changesOf(j *journal.Journal) (all []journal.Change) {
 func sample(t *testing.T) (path string, changes []journal.Change) {
 	path = filepath.Join(t.TempDir(), "journal")
 	changes = []journal.Change{
-		{Key: []journal.Bytes{"\xff"}, Before: "a\xe9\x00\n", After: ""},
-		{Name: "2", Row: 2, Before: "<b>\u2028é", After: "\"\\"},
+		{Key: []journal.Bytes{"\xff"}, Cells: []journal.Cell{{Before: "a\xe9\x00\n", After: ""}}},
+		{Name: "2", Row: 2, Cells: []journal.Cell{{Column: "a", Before: "<b>\u2028é", After: "\"\\"}, {Column: "a", Repeat: 1, Severity: sanitize.Error}}},
 	}
 	j := must(journal.Append(path))
 	defer j.Close()
@@ -98,7 +102,7 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 		"id,html\n":   "not an htmlsieve journal",
 		"one line":    "not an htmlsieve journal",
 		"{\"a\":1}\n": "not an htmlsieve journal",
-		`{"format":"htmlsieve-journal","version":2}` + "\n": "version 2",
+		`{"format":"htmlsieve-journal","version":3}` + "\n": "version 3",
 	} {
 		path := filepath.Join(t.TempDir(), "file")
 		must(0, os.WriteFile(path, []byte(text), 0o600))

@@ -2,9 +2,11 @@ package journal
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 )
@@ -18,17 +20,10 @@ type Section struct {
 
 	journal    *Journal
 	start, end int64
-	skipped    map[int64]bool
 }
 
 // Add records a change.
 func (s *Section) Add(c Change) error { return s.add(entry{Change: &c}) }
-
-// Skip records that a change was not made, so that it is not undone.
-func (s *Section) Skip(c Change) error {
-	s.skipped[c.ID] = true
-	return s.add(entry{Skipped: c.ID})
-}
 
 // SaveOriginal records a copy of the whole target, and makes it durable.
 func (s *Section) SaveOriginal(r io.Reader) error {
@@ -52,12 +47,18 @@ func (s *Section) add(e entry) error {
 	return err
 }
 
-// Changes yields the changes in order, without those that were skipped.
+// Changes yields the changes in order, without those whose every cell was skipped.
 func (s *Section) Changes() iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
 		for entries := s.entries(s.start); ; {
-			c, err := entries.change()
-			if errors.Is(err, io.EOF) || !s.skipped[c.ID] && !yield(c, err) || err != nil {
+			c, err := s.next(entries)
+			if errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				yield(c, err)
+				return
+			}
+			if slices.ContainsFunc(c.Cells, func(cell Cell) bool { return !cell.Skipped }) && !yield(c, nil) {
 				return
 			}
 		}
@@ -65,7 +66,31 @@ func (s *Section) Changes() iter.Seq2[Change, error] {
 }
 
 // Change reads the change with the given ID again.
-func (s *Section) Change(id int64) (Change, error) { return s.entries(id).change() }
+func (s *Section) Change(id int64) (Change, error) { return s.next(s.entries(id)) }
+
+func (s *Section) next(entries *entryReader) (Change, error) {
+	var e struct {
+		Change struct {
+			Change
+			Cell // version 1 has one, in the change itself
+		} `json:"change"`
+	}
+	offset, err := entries.next("change", &e)
+	c := e.Change.Change
+	if len(c.Cells) == 0 {
+		c.Cells = []Cell{e.Change.Cell}
+		if s.Target.Kind != "html" {
+			c.Cells[0].Column = cmp.Or(s.Target.Column, version1Column)
+		}
+	}
+	c.ID = offset
+	for i := range c.Cells {
+		cell := &c.Cells[i]
+		cell.ID = offset + int64(i)
+		cell.Skipped = s.journal.skipped[cell.ID]
+	}
+	return c, err
+}
 
 // Original returns a reader of what [Section.SaveOriginal] recorded, if anything.
 func (s *Section) Original() io.Reader { return &originalReader{entries: s.entries(s.start)} }
@@ -79,30 +104,18 @@ func (s *Section) entries(from int64) *entryReader {
 	return &entryReader{bufio.NewReader(io.NewSectionReader(s.journal.file, from, s.end-from)), from}
 }
 
-// next returns the next sound entry that holds the field, and its offset.
-func (r *entryReader) next(field string) (e entry, offset int64, err error) {
+// next reads the next sound entry that holds the field, and returns its offset.
+func (r *entryReader) next(field string, into any) (offset int64, err error) {
 	for {
 		line, err := r.in.ReadBytes('\n')
 		if err != nil && (len(line) == 0 || !errors.Is(err, io.EOF)) {
-			return e, 0, err
+			return 0, err
 		}
 		offset, r.offset = r.offset, r.offset+int64(len(line))
 		if body, err := unframe(line); err == nil && holds(body, field) {
-			err = json.Unmarshal(body, &e)
-			return e, offset, err
+			return offset, json.Unmarshal(body, into)
 		}
 	}
-}
-
-func (r *entryReader) change() (Change, error) {
-	e, offset, err := r.next("change")
-	if err != nil {
-		return Change{}, err
-	} else if e.Change == nil {
-		return Change{}, errDamaged
-	}
-	e.Change.ID = offset
-	return *e.Change, nil
 }
 
 type originalReader struct {
@@ -112,8 +125,8 @@ type originalReader struct {
 
 func (r *originalReader) Read(p []byte) (int, error) {
 	if len(r.piece) == 0 {
-		e, _, err := r.entries.next("original")
-		if err != nil {
+		var e entry
+		if _, err := r.entries.next("original", &e); err != nil {
 			return 0, err
 		}
 		r.piece = e.Original

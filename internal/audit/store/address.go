@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -24,6 +23,8 @@ type address struct {
 	location string
 	env      string
 	url      *url.URL
+	// journaled says that the URL is from a journal, and may have parameters that are no longer taken.
+	journaled bool
 }
 
 // IsAddress reports whether arg is meant as a database's address, and so may hold a password.
@@ -114,10 +115,12 @@ func journalAddress(t journal.Target, given string) (address, error) {
 		return fileAddress(location, location), nil
 	}
 	// The variable may name another database by now.
-	if a, err := parseAddress("env:" + t.Env); err == nil && a.location == location {
-		return a, nil
+	a, err := parseAddress("env:" + t.Env)
+	if err != nil || a.location != location {
+		a, err = parseAddress(location)
 	}
-	return parseAddress(location)
+	a.journaled = true
+	return a, err
 }
 
 var passwordPatterns = sync.OnceValues(func() (inURL, parameter *regexp.Regexp) {
@@ -157,43 +160,37 @@ func (a address) sqliteDSN(write bool) string {
 	return (&url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(10000)&" + query}).String()
 }
 
-func (a address) postgresDSN() string {
-	u, query := *a.url, a.url.Query()
-	query.Set("client_encoding", "UTF8")
-	query.Set("connect_timeout", cmp.Or(query.Get("connect_timeout"), "15"))
-	u.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
-	return u.String()
+func (a address) databaseName() string {
+	if a.url == nil {
+		return ""
+	}
+	return strings.TrimPrefix(a.url.Path, "/")
 }
 
-func (a address) mysqlDSN() string {
-	u, query := a.url, a.url.Query()
-	take := func(name string) string {
-		defer query.Del(name)
-		return query.Get(name)
+// parameters are those of a URL, with their names in lower case.
+type parameters map[string]string
+
+func (a address) parameters() parameters {
+	p := parameters{}
+	for name, values := range a.url.Query() {
+		p[strings.ToLower(name)] = values[len(values)-1]
 	}
-	password, _ := u.User.Password()
-	password = cmp.Or(password, take("password"), take("passwd"), take("pwd"), os.Getenv("MYSQL_PWD"))
-	user := cmp.Or(u.User.Username(), take("user"))
-	server := "tcp(" + net.JoinHostPort(cmp.Or(u.Hostname(), "localhost"), cmp.Or(u.Port(), "3306")) + ")"
-	if socket := take("socket"); socket != "" {
-		server = "unix(" + socket + ")"
+	return p
+}
+
+// take removes the parameters, and returns the first value among them.
+func (p parameters) take(names ...string) (value string) {
+	for _, name := range names {
+		value = cmp.Or(value, p[name])
+		delete(p, name)
 	}
-	tls := "preferred"
-	switch strings.ToLower(cmp.Or(take("ssl-mode"), take("sslmode"))) {
-	case "", "preferred":
-	case "disabled":
-		tls = "false"
-	case "required":
-		tls = "skip-verify"
-	default:
-		tls = "true"
+	return value
+}
+
+func (p parameters) encode() string {
+	query := url.Values{}
+	for name, value := range p {
+		query.Set(name, value)
 	}
-	// These would change how values travel.
-	for _, name := range []string{"collation", "parseTime", "loc", "interpolateParams"} {
-		query.Del(name)
-	}
-	query.Set("charset", "utf8mb4")
-	query.Set("tls", cmp.Or(query.Get("tls"), tls))
-	query.Set("timeout", cmp.Or(query.Get("timeout"), "15s"))
-	return fmt.Sprintf("%s:%s@%s/%s?%s", user, password, server, url.PathEscape(strings.TrimPrefix(u.Path, "/")), query.Encode())
+	return query.Encode()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
@@ -34,8 +35,14 @@ type Application struct {
 	Undo bool
 	// Address, if set, is where the database is now, with its password.
 	Address string
-	// Report receives each change once its outcome is final. The error is set with [Failed].
-	Report func(journal.Change, Outcome, error)
+	// KeepDir is where replaced files are kept.
+	KeepDir string
+	// Report receives each cell once its outcome is final. The error is set with [Failed].
+	Report func(journal.Change, journal.Cell, Outcome, error)
+	// Split receives each replaced file that had other hard links, and their number.
+	Split func(path string, links int)
+
+	mu sync.Mutex
 }
 
 // Run applies the changes. After an error, some have not been reported.
@@ -43,7 +50,7 @@ func (a *Application) Run(ctx context.Context) error {
 	switch kind := a.Section.Target.Kind; kind {
 	case HTML:
 		return a.applyFiles(ctx)
-	case JSONL, CSV:
+	case JSONL, CSV, Feed:
 		return a.applyExport(ctx)
 	case SQLite, Postgres, MySQL:
 		return a.applyTable(ctx)
@@ -60,7 +67,10 @@ func (a *Application) inBatches(n int, apply func([]journal.Change) error) error
 		if err != nil {
 			return err
 		}
-		if batch, size = append(batch, c), size+len(c.Before); len(batch) == n || size >= 4<<20 {
+		for _, cell := range c.Cells {
+			size += len(cell.Before)
+		}
+		if batch = append(batch, c); len(batch) == n || size >= 4<<20 {
 			if err := apply(batch); err != nil {
 				return err
 			}
@@ -82,7 +92,7 @@ func Sweep(s *journal.Section) {
 		}
 	}
 	switch s.Target.Kind {
-	case JSONL, CSV:
+	case JSONL, CSV, Feed:
 		sweep(s.Target.Location)
 	case HTML:
 		for c, err := range s.Changes() {
@@ -93,18 +103,20 @@ func Sweep(s *journal.Section) {
 	}
 }
 
-func (a *Application) values(c journal.Change) (from, to string) {
+func (a *Application) values(c journal.Cell) (from, to string) {
 	if a.Undo {
 		return string(c.After), string(c.Before)
 	}
 	return string(c.Before), string(c.After)
 }
 
-func (a *Application) report(c journal.Change, outcome Outcome, err error) {
+func (a *Application) report(c journal.Change, cell journal.Cell, outcome Outcome, err error) {
 	if err != nil {
 		outcome = Failed
 	}
-	a.Report(c, outcome, err)
+	if !cell.Skipped {
+		a.Report(c, cell, outcome, err)
+	}
 }
 
 // compare returns the outcome for a record that holds now.
@@ -119,10 +131,11 @@ func compare(now, from, to string) Outcome {
 }
 
 // rewrite calls edit on the file at path, and again if another writer got in the way.
-func rewrite(ctx context.Context, path string, edit func(*atomicfile.File) error) error {
+func (a *Application) rewrite(ctx context.Context, path string, edit func(*atomicfile.File) error) error {
 	for wait := 20 * time.Millisecond; ; wait *= 2 {
 		f, err := atomicfile.Open(path)
 		if err == nil {
+			f.KeepDir = a.KeepDir
 			err = edit(f)
 			f.Close()
 		}
@@ -135,4 +148,14 @@ func rewrite(ctx context.Context, path string, edit func(*atomicfile.File) error
 		case <-time.After(wait):
 		}
 	}
+}
+
+func (a *Application) commit(f *atomicfile.File, path string) error {
+	err := f.Commit()
+	if err == nil && f.OtherLinks() > 0 {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.Split(path, f.OtherLinks())
+	}
+	return err
 }

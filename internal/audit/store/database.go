@@ -5,21 +5,26 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"errors"
-	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
 // A dialect is what differs between databases.
 type dialect struct {
-	driver, dsn string
-	// setUp runs once. beginRead and beginWrite start a transaction.
-	setUp, beginRead, beginWrite []string
-	// tables lists schema, name, whether the name alone finds it, and whether it is a view.
+	// setUp runs once, if it is set. beginRead and beginWrite start a transaction.
+	setUp, beginRead, beginWrite string
+	// tables lists schema, name, and whether a relation is visible, a view and stored.
 	tables string
 	// describe fills in the columns and keys of a relation.
 	describe func(context.Context, *database, *relation) error
+	hazards  func(context.Context, *database, *relation) (Hazards, error)
 	// update starts an UPDATE statement.
 	update    string
 	quoteMark string
@@ -34,8 +39,15 @@ type dialect struct {
 // A relation is a table or view.
 type relation struct {
 	schema, name string
-	view         bool
-	columns      []*column
+	// visible says that the name alone finds it, and stored that an audit of the whole database reads it.
+	visible, view, stored bool
+	// inherited says that a query also gives the rows of other tables.
+	inherited bool
+	// noRollback says that the table's engine has no transactions.
+	noRollback bool
+	// These say that this account may not see all of the table.
+	hiddenRows, hiddenColumns bool
+	columns                   []*column
 	// unique is a key without NULLs, if there is one.
 	unique []*column
 	// rowid is set if unique is SQLite's hidden key, which VACUUM may renumber.
@@ -53,13 +65,20 @@ type column struct {
 	// As a key: the expression to select, and the parameter that equals what it gave.
 	keyRead, keyParam string
 	// As HTML: the stored bytes, their number, a parameter to compare with
-	// them, and one to assign. bytes is empty if the type holds no text.
+	// them, and one to assign. bytes is empty if the type holds no text, and
+	// assignParam if it cannot be written.
 	bytes, length, bytesParam, assignParam string
 	// encoding is the standard's label, or "" if only the bytes can tell.
 	encoding string
 	// foreign says that the column has an encoding that we cannot read.
 	foreign bool
 	narrow  bool
+	// These say what the type is meant for.
+	json, blob, numeric bool
+	generated           bool
+	// pad is the space that a type of fixed width drops from the end, and capacity the most characters in MySQL.
+	pad      string
+	capacity int
 	// touched says that every UPDATE changes the column unless it is assigned.
 	touched bool
 }
@@ -77,17 +96,20 @@ func connect(ctx context.Context, a address, write bool) (_ *database, err error
 	d := &database{address: a, prepared: map[string]*sql.Stmt{}}
 	switch a.kind {
 	case SQLite:
-		d.dialect = sqliteDialect(a.sqliteDSN(write))
+		d.dialect = sqliteDialect
+		d.pool, err = sql.Open("sqlite", a.sqliteDSN(write))
 	case Postgres:
-		d.dialect = postgresDialect(a.postgresDSN())
+		d.dialect = postgresDialect
+		d.pool, err = openPostgres(a)
 	default:
-		d.dialect = mysqlDialect(a.mysqlDSN())
+		d.dialect = mysqlDialect
+		d.pool, err = openMySQL(a)
 	}
-	if d.pool, err = sql.Open(d.driver, d.dsn); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	if d.conn, err = d.pool.Conn(ctx); err == nil {
-		err = d.run(ctx, d.setUp...)
+	if d.conn, err = d.pool.Conn(ctx); err == nil && d.setUp != "" {
+		err = d.run(ctx, d.setUp)
 	}
 	if err != nil {
 		d.Close()
@@ -107,13 +129,39 @@ func (d *database) Close() {
 	d.pool.Close()
 }
 
-func (d *database) run(ctx context.Context, statements ...string) error {
-	for _, s := range statements {
-		if _, err := d.conn.ExecContext(ctx, s); err != nil {
-			return err
-		}
+func (d *database) run(ctx context.Context, statement string) error {
+	_, err := d.conn.ExecContext(ctx, statement)
+	return err
+}
+
+// isLockTimeout reports that a statement gave up waiting for another session.
+func isLockTimeout(err error) bool {
+	const lockNotAvailable = "55P03"
+	pg, isPostgres := errors.AsType[*pgconn.PgError](err)
+	return isPostgres && pg.Code == lockNotAvailable || mysqlCode(err) == mysqlLockWaitTimeout || sqliteCode(err) == sqlite3.SQLITE_BUSY
+}
+
+// isStorageFailure reports an error that the next row would meet too.
+func isStorageFailure(err error) bool {
+	return slices.Contains([]int{sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY}, sqliteCode(err))
+}
+
+// strings returns the one column of a query.
+func (d *database) strings(ctx context.Context, text string, args ...any) (all []string, err error) {
+	var s string
+	err = d.each(ctx, text, args, []any{&s}, func() error {
+		all = append(all, s)
+		return nil
+	})
+	return all, err
+}
+
+func (d *database) queryRow(ctx context.Context, q *query, dest ...any) error {
+	stmt, err := d.prepare(ctx, q)
+	if err != nil {
+		return err
 	}
-	return nil
+	return stmt.QueryRowContext(ctx, q.args...).Scan(dest...)
 }
 
 // each runs a query, and calls visit after scanning each row into dest.
@@ -151,41 +199,49 @@ func (d *database) quoteRelation(r *relation) string {
 	return d.quote(r.schema) + "." + d.quote(r.name)
 }
 
-// find returns the relation with the name, which may have its schema before
-// it. With no name, the database must have only one table.
-func (d *database) find(ctx context.Context, name string) (*relation, error) {
-	var all, near, tables []*relation
+func (d *database) listRelations(ctx context.Context) (all []*relation, err error) {
 	var r relation
-	var visible bool
-	err := d.each(ctx, d.tables, nil, []any{&r.schema, &r.name, &visible, &r.view}, func() error {
-		found := new(r)
-		if all = append(all, found); visible {
-			near = append(near, found)
-		}
-		if visible && !r.view {
-			tables = append(tables, found)
-		}
+	err = d.each(ctx, d.tables, nil, []any{&r.schema, &r.name, &r.visible, &r.view, &r.stored}, func() error {
+		all = append(all, new(r))
 		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	bare := names(near, func(r *relation) string { return r.name })
-	if name == "" {
-		if len(tables) != 1 {
-			return nil, fmt.Errorf("name a table with --table: the database has %s", list(bare))
-		}
-		return tables[0], d.describe(ctx, d, tables[0])
-	}
-	i, err := pick("table", bare, name)
+	return all, err
+}
+
+// findRelation returns the relation with the name, which may have its schema before it.
+func findRelation(all []*relation, name string) (*relation, error) {
+	near := slices.DeleteFunc(slices.Clone(all), func(r *relation) bool { return !r.visible })
+	i, err := pick("table", names(near, func(r *relation) string { return r.name }), name)
 	if errors.Is(err, errNoSuchName) && strings.Contains(name, ".") {
 		near = all
 		i, err = pick("table", names(all, (*relation).fullName), name)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--table: %w", err)
+		return nil, err
 	}
-	return near[i], d.describe(ctx, d, near[i])
+	return near[i], nil
+}
+
+// column returns the column with the name, or nil.
+func (r *relation) column(name string) *column {
+	if i, err := pick("column", columnNames(r.columns), name); err == nil {
+		return r.columns[i]
+	}
+	return nil
+}
+
+func (c *column) setEncoding(label string) {
+	var err error
+	c.encoding, err = input.EncodingName(label)
+	c.foreign = err != nil
+}
+
+// unpadded returns a value as a column of fixed width gives it back.
+func (c *column) unpadded(value string) string {
+	for c.pad != "" && strings.HasSuffix(value, c.pad) {
+		value = value[:len(value)-len(c.pad)]
+	}
+	return value
 }
 
 func (r *relation) fullName() string { return r.schema + "." + r.name }
@@ -211,8 +267,8 @@ func (d *database) chooseUnique(ctx context.Context, r *relation, text string, a
 	var usable bool
 	err := d.each(ctx, text, args, []any{&index, &name, &usable}, func() error {
 		order = append(order, index)
-		if i, err := pick("column", columnNames(r.columns), name); err == nil && usable {
-			keys[index] = append(keys[index], r.columns[i])
+		if c := r.column(name); c != nil && usable {
+			keys[index] = append(keys[index], c)
 		} else {
 			unusable[index] = true
 		}

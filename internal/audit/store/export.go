@@ -12,16 +12,17 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/splice"
 )
 
-// An export is the source whose records are the rows of a JSON Lines or CSV file.
+// An export is the source whose rows are those of a JSON Lines, CSV or feed file.
 type export struct {
 	*rows
-	path, abs string
-	options   Options
-	file      *os.File
-	read      countingReader
-	size      int64
+	path   string
+	target *journal.Target
+	file   *os.File
+	read   countingReader
+	size   int64
 }
 
 type countingReader struct {
@@ -36,10 +37,14 @@ func (c *countingReader) Read(p []byte) (int, error) {
 }
 
 func openExport(path, abs, kind string, o Options) (_ Source, err error) {
-	e := &export{path: path, abs: abs, options: o, read: countingReader{Reader: o.Stdin}}
+	e := &export{path: path, read: countingReader{Reader: o.Stdin}}
 	if path == input.Stdin {
 		e.path = stdinName
-	} else {
+	}
+	if o.Fix && !isRegular(path) {
+		return nil, errNotRegular(e.path)
+	}
+	if path != input.Stdin {
 		if e.file, err = os.Open(path); err != nil {
 			return nil, err
 		}
@@ -48,85 +53,132 @@ func openExport(path, abs, kind string, o Options) (_ Source, err error) {
 			e.size = info.Size()
 		}
 	}
-	if e.rows, err = openRows(&e.read, kind, o); err != nil {
+	o.tabs = extension(path) == ".tsv"
+	if e.rows, err = openRows(&e.read, kind, &o); err != nil {
 		e.Close()
 		return nil, fmt.Errorf("%s: %w", e.path, err)
+	}
+	e.target = &journal.Target{
+		Kind: e.kind, Location: journal.Bytes(abs), Columns: o.named(), Column: o.header, Key: o.Key, Encoding: o.Encoding, Plain: o.plain,
+	}
+	if e.target.Columns == nil {
+		e.target.Columns = []string{allColumns}
 	}
 	return e, nil
 }
 
-func (e *export) Scan(_ context.Context, emit func(Record) error) error {
-	var searches []*fieldSearch
-	if lines, ok := e.layout.(*jsonLines); ok {
-		searches = lines.searches(e.options)
+// optionsOf returns the options that read a journal's export as its fix did.
+func optionsOf(t journal.Target) *Options {
+	return &Options{
+		Columns: t.Columns, Key: t.Key, Encoding: t.Encoding,
+		again: true, header: t.Column, plain: t.Plain, tabs: extension(string(t.Location)) == ".tsv",
 	}
-	for {
-		r, err := e.next()
-		if errors.Is(err, io.EOF) {
-			missing := slices.IndexFunc(searches, func(s *fieldSearch) bool { return s.absent != nil })
-			if missing < 0 {
-				return nil
-			}
-			err = searches[missing].absent
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", e.path, err)
-		}
-		for _, s := range searches {
-			s.see(r.raw)
-		}
-		if r.Path = e.path; e.size > 0 {
+}
+
+func (e *export) scan(ctx context.Context, emit func(Row) error) error {
+	var failed error
+	err := eachRow(ctx, e.rows, func(r *Row) error {
+		r.Path, r.Target = e.path, e.target
+		if e.size > 0 {
 			r.Done = float32(e.read.n) / float32(e.size)
 		}
-		if err := emit(r); err != nil {
-			return err
+		failed = emit(*r)
+		return failed
+	})
+	if err != nil && failed == nil {
+		return fmt.Errorf("%s: %w", e.path, err)
+	}
+	return err
+}
+
+func (e *export) finish() error {
+	if err := e.layout.finish(); err != nil {
+		return fmt.Errorf("%s: %w", e.path, err)
+	}
+	return nil
+}
+
+func (e *export) Load(r *Row) {
+	r.Key = strings.Join(e.load(r), ",")
+	if r.Key == "" {
+		r.Key = e.place(r.number)
+	} else if r.Err != nil {
+		r.Err = fmt.Errorf("%s: %w", e.place(r.number), r.Err)
+	}
+	if r.blank || r.Err != nil {
+		r.Records = r.Records[:0]
+	}
+}
+
+func (e *export) Change(r *Row, fixed []Record) (journal.Change, error) {
+	c := journal.Change{Row: r.number}
+	var edits []splice.Edit
+	for _, f := range fixed {
+		c.Cells = append(c.Cells, journal.Cell{Column: f.Column.Name, Repeat: f.index, Before: journal.Bytes(r.raw[f.start:f.end]), After: journal.Bytes(f.cell)})
+		edits = append(edits, splice.Edit{Start: f.start, End: f.end, Text: string(f.cell)})
+	}
+	before, after := Row{number: r.number, raw: r.raw}, Row{number: r.number, raw: []byte(splice.Apply(string(r.raw), edits))}
+	if len(after.raw) > maxRowBytes {
+		return c, errors.New("the fixed row would be too large to read again")
+	}
+	c.Key = []journal.Bytes{identity(r.raw, e.load(&before), fixed)}
+	key := e.load(&after)
+	found := findCells(&after, c.Cells)
+	switch {
+	case !slices.EqualFunc(found, fixed, func(a, b Record) bool { return a.Data == b.Data }):
+		return c, errors.New("the fixed row would not read as it was written")
+	case identity(after.raw, key, found) != c.Key[0]:
+		return c, errors.New("its HTML is part of its key, so undo could not find it: name another with --key")
+	}
+	return c, nil
+}
+
+// findCells returns the record of each cell, or nil if the row lacks one.
+func findCells(r *Row, cells []journal.Cell) (found []Record) {
+	type name struct {
+		column string
+		repeat int
+	}
+	if r.Err != nil {
+		return nil
+	}
+	places := make(map[name]int, len(r.Records))
+	for i, record := range r.Records {
+		if record.cell != nil {
+			places[name{record.Column.Name, record.index}] = i
 		}
 	}
+	for _, cell := range cells {
+		i, ok := places[name{cell.Column, cell.Repeat}]
+		if !ok { // the journal may spell it as the user did
+			i = slices.IndexFunc(r.Records[:min(len(r.Records), 1)], func(record Record) bool {
+				return record.cell != nil && input.SameName(record.Column.Name, strings.TrimSpace(cell.Column))
+			})
+		}
+		if i < 0 {
+			return nil
+		}
+		found = append(found, r.Records[i])
+	}
+	return found
 }
 
-func (e *export) Load(r *Record) {
-	if r.Key = strings.Join(e.load(r).key, ","); r.Key == "" {
-		r.Key = e.place(r.row)
-	} else if r.Err != nil {
-		r.Err = fmt.Errorf("%s: %w", e.place(r.row), r.Err)
+// identity is how a row is recognized: by its key, or else by all but the cells that change.
+func identity(raw []byte, key []string, cells []Record) journal.Bytes {
+	if len(key) > 0 {
+		return journal.Bytes(strings.Join(key, "\x00"))
 	}
+	var holes []splice.Edit
+	for _, c := range cells {
+		holes = append(holes, splice.Edit{Start: c.start, End: c.end, Text: "\x00"})
+	}
+	rest := strings.TrimRight(splice.Apply(string(raw), holes), "\r\n")
+	return journal.Bytes(fmt.Sprintf("%s%.16x", checksumPrefix, sha256.Sum256([]byte(rest))))
 }
 
-func (e *export) Target() (journal.Target, error) {
-	if !isRegular(e.path) {
-		return journal.Target{}, errNotRegular(e.path)
-	}
-	o := e.options
-	return journal.Target{Kind: e.kind, Location: journal.Bytes(e.abs), Column: o.Column, Key: o.Key, Encoding: o.Encoding}, nil
-}
+const checksumPrefix = "sha256:"
 
-func (e *export) Change(r *Record, data string) (journal.Change, error) {
-	c := e.load(&Record{row: r.row, raw: r.raw})
-	before := r.raw[c.start:c.end]
-	after := e.quote(before, data)
-	if len(r.raw)-len(before)+len(after) > maxRowBytes {
-		return journal.Change{}, errors.New("the cleaned row would be too large to read again")
-	}
-	key := identity(r.raw, c)
-	if fixed := c.replace(r.raw, after); identity(fixed, e.load(&Record{row: r.row, raw: fixed})) != key {
-		return journal.Change{}, errors.New("its HTML is part of its key, so undo could not find it: name another with --key")
-	}
-	return journal.Change{Key: []journal.Bytes{key}, Row: r.row, Before: journal.Bytes(before), After: journal.Bytes(after)}, nil
-}
-
-// replace returns a copy of the row with another cell in this one's place.
-func (c cell) replace(row []byte, with string) []byte {
-	return slices.Concat(row[:c.start], []byte(with), row[c.end:])
-}
-
-// identity is how a row is recognized: by its key, or else by its other fields.
-func identity(raw []byte, c cell) journal.Bytes {
-	if len(c.key) > 0 {
-		return journal.Bytes(strings.Join(c.key, "\x00"))
-	}
-	rest := string(raw[:c.start]) + "\x00" + strings.TrimRight(string(raw[c.end:]), "\r\n")
-	return journal.Bytes(fmt.Sprintf("sha256:%.16x", sha256.Sum256([]byte(rest))))
-}
+func (*export) Hazards(context.Context, *journal.Target) (Hazards, error) { return Hazards{}, nil }
 
 func (e *export) Close() {
 	if e.file != nil {

@@ -10,18 +10,20 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/transform"
 
 	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
 	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/splice"
 )
 
-// An edit is a change, and the row in which its record is now.
+// An edit is a change, and the place in which its row is now.
 type edit struct {
-	id, row int64
-	outcome Outcome
+	id, row  int64
+	outcomes []Outcome // of each cell
 }
 
 // An exportEditor applies a section to one state of an export.
@@ -35,12 +37,12 @@ func (a *Application) applyExport(ctx context.Context) error {
 	path := string(a.Section.Target.Location)
 	var e exportEditor
 	saved := a.Undo
-	err := rewrite(ctx, path, func(f *atomicfile.File) error {
+	err := a.rewrite(ctx, path, func(f *atomicfile.File) error {
 		e = exportEditor{Application: a, file: f}
 		if err := e.locate(ctx); err != nil {
 			return err
 		}
-		plan := slices.DeleteFunc(slices.Clone(e.edits), func(d edit) bool { return d.outcome != Applied })
+		plan := slices.DeleteFunc(slices.Clone(e.edits), func(d edit) bool { return !slices.Contains(d.outcomes, Applied) })
 		if len(plan) == 0 {
 			return nil
 		}
@@ -52,7 +54,7 @@ func (a *Application) applyExport(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return f.Commit()
+		return a.commit(f, path)
 	})
 	if err != nil {
 		return fmt.Errorf("rewriting %s: %w", path, err)
@@ -62,60 +64,45 @@ func (a *Application) applyExport(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		a.report(c, e.edits[i].outcome, nil)
+		for n, cell := range c.Cells {
+			a.report(c, cell, e.edits[i].outcomes[n], nil)
+		}
 		i++
 	}
 	if a.Undo {
-		return rewrite(ctx, path, a.restoreArchive)
+		return a.rewrite(ctx, path, a.restoreArchive)
 	}
 	return nil
 }
 
 func (e *exportEditor) open(r io.Reader) (*rows, error) {
 	t := e.Section.Target
-	return openRows(r, t.Kind, Options{Column: t.Column, Key: t.Key, Encoding: t.Encoding})
+	return openRows(r, t.Kind, optionsOf(t))
 }
 
-// eachRow calls visit for every row that is left, until it returns an error.
-func eachRow(ctx context.Context, s *rows, visit func(*Record) error) error {
-	for ctx.Err() == nil {
-		r, err := s.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
-			err = visit(&r)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
-}
-
-// locate decides the outcome of each change. A record is expected in its old row.
+// locate decides the outcome of each change. A row is expected in its old place.
 func (e *exportEditor) locate(ctx context.Context) error {
 	s, err := e.open(e.file.Old())
 	if err != nil {
 		return err
 	}
 	moved := map[journal.Bytes]*candidate{}
-	var r Record
+	var r Row
 	for c, err := range e.Section.Changes() {
-		for err == nil && r.row < c.Row {
+		for err == nil && r.number < c.Row {
 			r, err = s.next()
 		}
 		if errors.Is(err, io.EOF) {
-			r, err = Record{}, nil
+			r, err = Row{blank: true}, nil
 		}
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		} else if len(c.Key) != 1 {
 			return errBadKey
 		}
-		d := edit{id: c.ID, row: c.Row}
-		if at := s.load(&r); r.row == c.Row && identity(r.raw, at) == c.Key[0] {
-			_, d.outcome = e.decide(s, &r, at, c)
+		d := edit{id: c.ID, row: c.Row, outcomes: make([]Outcome, len(c.Cells))}
+		if key := s.load(&r); r.number == c.Row && identity(r.raw, key, findCells(&r, c.Cells)) == c.Key[0] {
+			_, d.outcomes = e.decide(s, &r, c)
 		} else {
 			moved[c.Key[0]] = &candidate{index: len(e.edits)}
 		}
@@ -127,61 +114,81 @@ func (e *exportEditor) locate(ctx context.Context) error {
 	return e.relocate(ctx, moved)
 }
 
-// decide returns the outcome of a change to a row, and the cell to store. A
+// decide returns the edits of a loaded row, and the outcome for each cell. A
 // value that was saved again with other quoting has not changed.
-func (e *exportEditor) decide(s *rows, r *Record, at cell, c journal.Change) (string, Outcome) {
-	if r.Err != nil || at.end == 0 {
-		return "", Changed
+func (e *exportEditor) decide(s *rows, r *Row, c journal.Change) (edits []splice.Edit, outcomes []Outcome) {
+	outcomes = make([]Outcome, len(c.Cells))
+	for i, now := range findCells(r, c.Cells) {
+		if c.Cells[i].Skipped {
+			continue
+		}
+		from, to := e.values(c.Cells[i])
+		nowData, _ := s.restate(string(now.cell))
+		fromData, _ := s.restate(from)
+		toData, to := s.restate(to)
+		if outcomes[i] = compare(nowData, fromData, toData); outcomes[i] == Applied {
+			edits = append(edits, splice.Edit{Start: now.start, End: now.end, Text: to})
+		}
 	}
-	now := r.raw[at.start:at.end]
-	from, to := e.values(c)
-	toData, fits := s.unquote(to)
-	if outcome := compare(string(now), from, to); outcome != Changed && fits {
-		return to, outcome
-	}
-	nowData, _ := s.unquote(string(now))
-	fromData, _ := s.unquote(from)
-	return s.quote(now, toData), compare(nowData, fromData, toData)
+	return edits, outcomes
 }
 
-// A candidate is where a record that left its row may be now.
+// A candidate is where a row that left its place may be now.
 type candidate struct {
 	index, matches int
 	edit
 }
 
-// relocate finds records that were moved. One counts as found only if no
-// other row has its identity and no other change has that identity either.
+// maxShapes bounds the sets of changed cells by which rows with no key are looked for.
+const maxShapes = 64
+
+// relocate finds rows that were moved. One counts as found only if no other
+// row has its identity and no other change has that identity either.
 func (e *exportEditor) relocate(ctx context.Context, moved map[journal.Bytes]*candidate) error {
+	shapes := map[string][]journal.Cell{}
 	for c, err := range e.Section.Changes() {
 		if err != nil {
 			return err
 		}
 		if m := moved[c.Key[0]]; m != nil && e.edits[m.index].id != c.ID {
 			delete(moved, c.Key[0])
+		} else if m != nil && len(shapes) < maxShapes && strings.HasPrefix(string(c.Key[0]), checksumPrefix) {
+			shapes[fmt.Sprintf("%q", names(c.Cells, func(c journal.Cell) string { return fmt.Sprint(c.Repeat, c.Column) }))] = c.Cells
 		}
 	}
 	s, err := e.open(e.file.Old())
 	if err != nil {
 		return err
 	}
-	err = eachRow(ctx, s, func(r *Record) error {
-		at := s.load(r)
-		m := moved[identity(r.raw, at)]
-		if m == nil {
-			return nil
+	err = eachRow(ctx, s, func(r *Row) error {
+		key := s.load(r)
+		identities := map[journal.Bytes]bool{identity(r.raw, key, nil): true}
+		for _, cells := range shapes {
+			identities[identity(r.raw, key, findCells(r, cells))] = true
 		}
-		if m.matches++; m.matches > 1 {
-			return nil
+		for id := range identities {
+			m := moved[id]
+			if m == nil {
+				continue
+			}
+			if m.matches++; m.matches == 1 {
+				c, err := e.Section.Change(e.edits[m.index].id)
+				if err != nil {
+					return err
+				}
+				m.edit = edit{id: c.ID, row: r.number}
+				_, m.outcomes = e.decide(s, r, c)
+			}
 		}
-		c, err := e.Section.Change(e.edits[m.index].id)
-		m.edit = edit{id: c.ID, row: r.row}
-		_, m.outcome = e.decide(s, r, at, c)
-		return err
+		return nil
 	})
+	taken := map[int64]bool{}
+	for _, d := range e.edits {
+		taken[d.row] = taken[d.row] || slices.Contains(d.outcomes, Applied)
+	}
 	for _, m := range moved {
-		if m.matches == 1 {
-			e.edits[m.index] = m.edit
+		if m.matches == 1 && !taken[m.row] {
+			e.edits[m.index], taken[m.row] = m.edit, true
 		}
 	}
 	return err
@@ -199,18 +206,18 @@ func (e *exportEditor) write(ctx context.Context, plan []edit) (zipped bool, err
 	}
 	var written shape
 	out, end := s.writer(e.file)
-	err = eachRow(ctx, s, func(r *Record) error {
+	err = eachRow(ctx, s, func(r *Row) error {
 		row := r.raw
-		if len(plan) > 0 && plan[0].row == r.row {
+		if len(plan) > 0 && plan[0].row == r.number {
 			c, err := e.Section.Change(plan[0].id)
 			if err != nil {
 				return err
 			}
-			at := s.load(r)
-			to, _ := e.decide(s, r, at, c)
-			row, plan = at.replace(row, to), plan[1:]
+			s.load(r)
+			edits, _ := e.decide(s, r, c)
+			row, plan = []byte(splice.Apply(string(row), edits)), plan[1:]
 		}
-		written.add(r.row, len(row))
+		written.add(r.number, len(row))
 		_, err := out.Write(row)
 		return err
 	})
@@ -236,8 +243,8 @@ func (e *exportEditor) checkShape(ctx context.Context, before *csvLayout, writte
 		return err
 	}
 	var found shape
-	err = eachRow(ctx, s, func(r *Record) error {
-		found.add(r.row, len(r.raw))
+	err = eachRow(ctx, s, func(r *Row) error {
+		found.add(r.number, len(r.raw))
 		return nil
 	})
 	after := s.layout.(*csvLayout)

@@ -23,44 +23,55 @@ type files struct {
 	options Options
 }
 
-func (s *files) Scan(_ context.Context, emit func(Record) error) error {
+// fileBytes stands for the size of a file that is not read yet.
+const fileBytes = 64 << 10
+
+func (s *files) scan(_ context.Context, emit func(Row) error) error {
 	if len(s.args) == 0 {
 		return nil
 	}
+	target := &journal.Target{Kind: HTML}
 	for path, err := range (input.Finder{Exclude: s.options.Exclude}).Files(s.args) {
 		if s.options.isOwn(path) {
 			continue
 		}
-		if err := emit(Record{Path: path, Err: err}); err != nil {
+		if err := emit(Row{Path: path, Err: err, Target: target, size: fileBytes}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *files) Load(r *Record) {
+func (*files) finish() error { return nil }
+
+func (s *files) Load(r *Row) {
+	var data string
+	r.Records = r.Records[:0]
 	switch {
 	case r.Err != nil:
 	case r.Path == input.Stdin:
 		r.Path = stdinName
-		r.Data, r.Err = input.Read(s.options.Stdin, s.options.MaxBytes)
+		data, r.Err = input.Read(s.options.Stdin, s.options.MaxBytes)
 	default:
-		r.Data, r.Err = input.ReadFile(r.Path, s.options.MaxBytes)
+		data, r.Err = input.ReadFile(r.Path, s.options.MaxBytes)
 	}
 	if _, over := errors.AsType[*limits.Error](r.Err); over {
-		r.Data, r.Err = "", ErrTooLarge
+		r.Err = ErrTooLarge
+	} else if r.Err == nil {
+		r.Records = append(r.Records, Record{Data: data})
 	}
 }
 
-func (*files) Target() (journal.Target, error) { return journal.Target{Kind: HTML}, nil }
-
-func (*files) Change(r *Record, data string) (journal.Change, error) {
+func (*files) Change(r *Row, fixed []Record) (journal.Change, error) {
 	if !isRegular(r.Path) {
 		return journal.Change{}, errNotRegular(r.Path)
 	}
 	abs, err := filepath.Abs(r.Path)
-	return journal.Change{Key: []journal.Bytes{journal.Bytes(abs)}, Before: journal.Bytes(r.Data), After: journal.Bytes(data)}, err
+	cell := journal.Cell{Before: journal.Bytes(*fixed[0].original), After: journal.Bytes(fixed[0].Data)}
+	return journal.Change{Key: []journal.Bytes{journal.Bytes(abs)}, Cells: []journal.Cell{cell}}, err
 }
+
+func (*files) Hazards(context.Context, *journal.Target) (Hazards, error) { return Hazards{}, nil }
 
 func (*files) Close() {}
 
@@ -86,7 +97,7 @@ func (a *Application) applyFiles(ctx context.Context) error {
 		}
 		wg.Wait()
 		for i, c := range batch {
-			a.report(c, outcomes[i], errs[i])
+			a.report(c, c.Cells[0], outcomes[i], errs[i])
 		}
 		return nil
 	})
@@ -107,8 +118,8 @@ func byFile(batch []journal.Change) map[int][]int {
 }
 
 func (a *Application) applyFile(ctx context.Context, c journal.Change) (outcome Outcome, err error) {
-	from, to := a.values(c)
-	err = rewrite(ctx, string(c.Key[0]), func(f *atomicfile.File) error {
+	from, to := a.values(c.Cells[0])
+	err = a.rewrite(ctx, string(c.Key[0]), func(f *atomicfile.File) error {
 		var now strings.Builder
 		if _, err := io.Copy(&now, io.LimitReader(f.Old(), int64(max(len(from), len(to)))+1)); err != nil {
 			return err
@@ -119,7 +130,7 @@ func (a *Application) applyFile(ctx context.Context, c journal.Change) (outcome 
 		if _, err := io.WriteString(f, to); err != nil {
 			return err
 		}
-		return f.Commit()
+		return a.commit(f, string(c.Key[0]))
 	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return Changed, nil

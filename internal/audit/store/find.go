@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,12 +16,14 @@ import (
 // Found is a source that is not open yet.
 type Found struct {
 	Open func(context.Context) (Source, error)
+	// Argument names what led to this source, and perhaps to the next ones.
+	Argument string
 	// Address is the argument that named a database server. It may hold a password.
 	Address string
 }
 
 const (
-	exportGlob = "*.{jsonl,ndjson,csv,tsv}{,.gz}"
+	exportGlob = "*.{jsonl,ndjson,csv,tsv,xml,wxr,rss,atom}{,.gz}"
 	stdinName  = "<stdin>"
 )
 
@@ -32,7 +35,8 @@ func Find(args []string, o Options) []Found {
 		s.argument(arg)
 	}
 	if len(s.html) > 0 {
-		s.add(func(context.Context) (Source, error) { return &files{args: s.html, options: o}, nil })
+		open := func(context.Context) (Source, error) { return &files{args: s.html, options: o}, nil }
+		s.found = append(s.found, Found{Open: open, Argument: s.html[0]})
 	}
 	return s.found
 }
@@ -45,55 +49,55 @@ type search struct {
 	seen   map[string]bool
 }
 
-func (s *search) add(open func(context.Context) (Source, error)) {
-	s.found = append(s.found, Found{Open: open})
-}
-
 func (s *search) fail(err error) {
-	s.add(func(context.Context) (Source, error) { return nil, err })
+	s.found = append(s.found, Found{Open: func(context.Context) (Source, error) { return nil, err }})
 }
 
 func (s *search) argument(arg string) {
 	info, err := os.Stat(arg)
 	switch {
 	case err != nil && IsAddress(arg):
-		s.add(func(ctx context.Context) (Source, error) {
-			a, err := parseAddress(arg)
-			if err != nil {
-				return nil, err
-			}
-			return openTable(ctx, a, s.Options, false)
-		})
-		s.found[len(s.found)-1].Address = arg
+		a, err := parseAddress(arg)
+		if err != nil {
+			s.fail(err)
+			return
+		}
+		open := func(ctx context.Context) (Source, error) { return openDatabase(ctx, a, s.Options) }
+		s.found = append(s.found, Found{Open: open, Argument: a.name, Address: arg})
 	case err == nil && info.IsDir():
 		s.many(arg, filepath.Join(escapeGlob(arg), "**", exportGlob))
 	case err != nil && strings.HasSuffix(arg, "*"):
 		s.many(arg, strings.TrimSuffix(arg, "*")+exportGlob)
 	default:
-		s.expand(arg)
+		s.expand(arg, arg)
 	}
 }
 
 // many takes the exports in a folder if the options ask for them or it holds
 // no HTML file, and otherwise the HTML files.
 func (s *search) many(arg, exports string) {
-	wanted := s.Column != "" || s.Kind == JSONL || s.Kind == CSV
+	wanted := len(s.Columns) > 0 || s.Kind == JSONL || s.Kind == CSV || s.Kind == Feed
 	if s.Kind != HTML && (wanted || !s.matches(arg)) && s.matches(exports) {
-		s.expand(exports)
+		s.expand(arg, exports)
+	} else if markdown := strings.Replace(exports, exportGlob, "*.{md,markdown,mdx}", 1); !s.matches(arg) && s.matches(markdown) {
+		s.fail(fmt.Errorf("%s has no HTML file, and %w", arg, errMarkdown))
 	} else {
 		s.html = append(s.html, arg)
 	}
 }
 
 func (s *search) matches(arg string) bool {
-	for _, err := range s.finder.Files([]string{arg}) {
-		return !errors.Is(err, input.ErrNoInput)
+	for path, err := range s.finder.Files([]string{arg}) {
+		if !s.isOwn(path) {
+			return !errors.Is(err, input.ErrNoInput)
+		}
 	}
 	return false
 }
 
-func (s *search) expand(arg string) {
-	for path, err := range s.finder.Files([]string{arg}) {
+// expand adds the files of a glob or path. arg is the argument that led to it.
+func (s *search) expand(arg, pattern string) {
+	for path, err := range s.finder.Files([]string{pattern}) {
 		if err != nil {
 			s.fail(err)
 			continue
@@ -101,49 +105,41 @@ func (s *search) expand(arg string) {
 		if path != arg && s.isOwn(path) {
 			continue
 		}
-		kind := s.kindOf(path)
-		if kind == HTML {
+		kind, err := s.kindOf(path)
+		abs, absErr := filepath.Abs(path)
+		switch err = cmp.Or(err, absErr); {
+		case err != nil:
+			s.fail(fmt.Errorf("%s: %w", path, err))
+		case kind == HTML:
 			s.html = append(s.html, path)
-			continue
-		}
-		abs, err := filepath.Abs(path)
-		if err != nil {
-			s.fail(err)
-		} else if !s.seen[abs] {
+		case !s.seen[abs]:
 			s.seen[abs] = true
-			s.add(func(ctx context.Context) (Source, error) {
+			s.found = append(s.found, Found{Argument: arg, Open: func(ctx context.Context) (Source, error) {
 				if kind == SQLite {
-					return openTable(ctx, fileAddress(path, abs), s.Options, false)
+					return openDatabase(ctx, fileAddress(path, abs), s.Options)
 				}
 				src, err := openExport(path, abs, kind, s.Options)
-				if errors.Is(err, errEmpty) && (path != arg || path == input.Stdin) {
-					return &files{}, nil // one part of a data set may well be empty
+				// One part of a data set may well be empty, and a folder may hold any XML.
+				if errors.Is(err, errEmpty) && path != arg || errors.Is(err, errOtherXML) && pattern != arg {
+					return &files{}, nil
 				}
 				return src, err
-			})
+			}})
 		}
 	}
 }
 
-// kindOf returns "" for an export whose first character must decide.
-func (s *search) kindOf(path string) string {
+// kindOf returns "" for an export whose start must decide.
+func (s *search) kindOf(path string) (string, error) {
 	switch {
 	case s.Kind != "":
-		return s.Kind
+		return s.Kind, nil
 	case input.IsHTML(path):
-		return HTML
-	case path != input.Stdin && isSQLite(path):
-		return SQLite
+		return HTML, nil
+	case isSQLite(path):
+		return SQLite, nil
 	}
-	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
-	case ".jsonl", ".ndjson", ".json":
-		return JSONL
-	case ".csv", ".tsv":
-		return CSV
-	case ".db", ".sqlite", ".sqlite3":
-		return SQLite
-	}
-	return ""
+	return kindByName(path)
 }
 
 func isSQLite(path string) bool {

@@ -5,32 +5,26 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"sync"
-	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/jsonl"
+	"github.com/htmlsieve/htmlsieve/internal/splice"
 )
 
 // jsonLines is the layout of one JSON object a line.
 type jsonLines struct {
-	column string
-	key    []string
-	// label is the file's encoding, or "" if it is only presumed to be UTF-8.
-	label   string
-	parsers sync.Pool
+	*fields
+	narrow   bool
+	scanners sync.Pool
+	// first holds the names in the first row.
+	first []string
 }
 
-func newJSONLines(start []byte, label string, o Options) (*jsonLines, error) {
-	l := &jsonLines{column: cmp.Or(o.Column, defaultColumn), key: o.Key, label: label}
-	if len(l.key) == 0 {
-		l.key = []string{defaultKey}
-	}
-	l.parsers.New = func() any { return new(jsonl.Scanner) }
+// newJSONLines settles o.Columns by the start of the file.
+func newJSONLines(start []byte, label string, o *Options) (*jsonLines, error) {
 	start = bytes.TrimSpace(start)
 	first := bytes.TrimSpace(start[:input.LineEnd(start, true)])
 	switch {
@@ -41,110 +35,128 @@ func newJSONLines(start []byte, label string, o Options) (*jsonLines, error) {
 	case bytes.HasPrefix(first, []byte("{\x00")):
 		return nil, errors.New("the first line is not JSON")
 	}
+	l := &jsonLines{narrow: isNarrow(label)}
+	l.scanners.New = func() any { return new(jsonl.Scanner) }
+	var s jsonl.Scanner
+	for len(start) > 0 && (len(o.Columns) == 0 || len(l.first) == 0) {
+		line := start[:input.LineEnd(start, true)]
+		start = start[len(line):]
+		_ = s.Scan(line) // the members before an error serve too
+		if len(l.first) == 0 {
+			l.first = names(s.Members, func(m jsonl.Member) string { return m.Name })
+		}
+		if len(o.Columns) == 0 && s.Find(nil, line, defaultColumn) != nil {
+			o.Columns = []string{defaultColumn}
+		}
+	}
+	l.fields = newFields(*o, defaultKey)
+	l.isHTML = isDefaultColumn
 	return l, nil
 }
 
 func (*jsonLines) split(data []byte, atEOF bool) int { return input.LineEnd(data, atEOF) }
 
-func (l *jsonLines) parse(r *Record) (c cell) {
+func (l *jsonLines) finish() error { return l.missing("the first has " + list(l.first)) }
+
+func (l *jsonLines) parse(r *Row) (key []string) {
 	if len(jsonl.Trim(r.raw)) == 0 {
-		r.Blank = true
-		return c
+		r.blank = true
+		return nil
 	}
-	p := l.parsers.Get().(*jsonl.Scanner)
-	defer l.parsers.Put(p)
-	r.Err = p.Scan(r.raw)
+	s := l.scanners.Get().(*jsonl.Scanner)
+	defer l.scanners.Put(s)
+	r.Err = s.Scan(r.raw)
 	var room [2]jsonl.Member
-	// The members before a syntax error may still name the record.
-	for _, name := range l.key {
-		if m := p.Find(room[:0], r.raw, name); len(m) > 0 && r.raw[m[0].Value] != 'n' {
-			c.key = append(c.key, jsonText(r.raw[m[0].Value:m[0].End]))
+	// The members before a syntax error may still name the row.
+	for _, c := range l.key {
+		found := s.Find(room[:0], r.raw, c.Name)
+		if len(found) == 0 {
+			continue
+		}
+		c.see()
+		m := found[max(0, slices.IndexFunc(found, func(m jsonl.Member) bool { return m.Name == c.Name }))]
+		if value := r.raw[m.Value:m.End]; value[0] == '"' {
+			key = append(key, jsonText(value, utf8.Valid(value)))
+		} else if value[0] != 'n' {
+			key = append(key, string(value))
 		}
 	}
-	if r.Err != nil {
-		return c
+	if len(s.Members) > maxRowValues {
+		r.Err = errTooManyValues
+		return key
 	}
-	found := p.Find(room[:0], r.raw, l.column)
-	m := append(found, jsonl.Member{})[0]
-	switch value := r.raw[m.Value:m.End]; {
-	case len(found) > 1:
-		r.Err = fmt.Errorf("more than one field is named %q", l.column)
-	case len(found) == 0 || string(value) == "null":
-		r.Null = true
-	case value[0] != '"':
-		r.Err = fmt.Errorf("the field %q is not a string", l.column)
-	default:
-		c.start, c.end = m.Value, m.End
-		r.Data, r.Encoding = jsonText(value), input.UTF8
-		r.Guessed = !utf8.Valid(value)
+	for _, c := range l.named {
+		found := s.Find(room[:0], r.raw, c.Name)
+		if len(found) == 0 {
+			r.Records = append(r.Records, Record{Column: c, Null: true})
+			continue
+		}
+		c.see()
+		for _, m := range found {
+			r.Records = append(r.Records, l.record(c, r.raw, m))
+		}
 	}
-	return c
-}
-
-// jsonText returns a string's content, and any other value as it is written.
-func jsonText(value []byte) string {
-	if value[0] != '"' {
-		return string(value)
-	}
-	if !utf8.Valid(value) {
-		value = []byte(input.Readable(string(value), input.GuessEncoding))
-	}
-	return jsonl.Unquote(value)
-}
-
-// A fieldSearch looks for a field that the user named. JSON has no header, so
-// a misspelt name shows only in that no row has it.
-type fieldSearch struct {
-	flag, name string
-	found      bool
-	// absent lists the fields of the first row, if that lacked the name.
-	absent error
-	parser jsonl.Scanner
-}
-
-func (l *jsonLines) searches(o Options) []*fieldSearch {
-	all := []*fieldSearch{{flag: "--column", name: l.column}}
-	for _, name := range o.Key {
-		all = append(all, &fieldSearch{flag: "--key", name: name})
-	}
-	return all
-}
-
-func (s *fieldSearch) see(raw []byte) {
-	if s.found || s.parser.Scan(raw) != nil {
-		return
-	}
-	if s.parser.Find(nil, raw, s.name) != nil {
-		s.found, s.absent = true, nil
-	} else if s.absent == nil {
-		fields := names(s.parser.Members, func(m jsonl.Member) string { return m.Name })
-		s.absent = fmt.Errorf("no record has a field %q: name one with %s; the first has %s", s.name, s.flag, list(fields))
-	}
-}
-
-// quote escapes what old has escaped, since the file's readers may depend on it.
-func (l *jsonLines) quote(old []byte, data string) string {
-	ascii := IsASCII(old) || l.label != "" && !strings.HasPrefix(l.label, "utf-")
-	markup := !bytes.Contains(old, []byte("<")) && bytes.Contains(bytes.ToLower(old), []byte(`\u003c`))
-	slash := bytes.Contains(old, []byte(`<\/`))
-	quoted, _ := jsontext.AppendQuote(nil, data) // data is valid UTF-8
-	var out strings.Builder
-	for _, r := range string(quoted) {
-		switch {
-		case r == '/' && slash:
-			out.WriteString(`\/`)
-		case r >= utf8.RuneSelf && ascii, r == '\u2028', r == '\u2029', markup && strings.ContainsRune("<>&", r):
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(&out, `\u%04x`, unit)
+	if l.named == nil {
+		for _, m := range s.Members {
+			if kind := r.raw[m.Value]; kind == '"' || kind == '{' || kind == '[' {
+				r.Records = append(r.Records, l.record(l.column(m.Name), r.raw, m))
 			}
-		default:
-			out.WriteRune(r)
 		}
+	} else if len(r.Records) > 1 {
+		r.Records = withoutOverlaps(r.Records)
 	}
-	return out.String()
+	numberRepeats(r.Records)
+	return key
 }
 
-func (*jsonLines) unquote(stored string) (string, bool) {
-	data, _ := jsontext.AppendUnquote(nil, stored)
-	return string(data), true
+// withoutOverlaps sorts records, and drops one that lies in another, as a.b does in a.
+func withoutOverlaps(records []Record) []Record {
+	slices.SortStableFunc(records, func(a, b Record) int { return cmp.Compare(a.start, b.start) })
+	end := 0
+	return slices.DeleteFunc(records, func(r Record) bool {
+		inside := r.start < end
+		end = max(end, r.end)
+		return inside
+	})
+}
+
+func (l *jsonLines) record(c *Column, line []byte, m jsonl.Member) Record {
+	value := line[m.Value:m.End]
+	r := Record{Column: c, Encoding: input.UTF8, Narrow: l.narrow, start: m.Value, end: m.End, cell: value}
+	r.Valid = utf8.Valid(value)
+	switch value[0] {
+	case 'n':
+		r.Null = true
+	case '"':
+		r.Data, r.syntax = jsonText(value, r.Valid), jsonString{}
+	case '{', '[':
+		r.Data, r.syntax, r.JSON = string(value), verbatim{}, true
+	default:
+		r.Err = fmt.Errorf("the field %q is not a string", c.Name)
+	}
+	if !r.Valid {
+		r.Guessed, r.syntax = true, locked{ErrUnknownEncoding}
+	}
+	return r
+}
+
+func jsonText(quoted []byte, valid bool) string {
+	if !valid {
+		quoted = []byte(input.DecodeAs(string(quoted), input.GuessEncoding).Text)
+	}
+	return jsonl.Unquote(quoted)
+}
+
+func (*jsonLines) restate(cell string) (data, fitted string) {
+	if len(cell) > 0 && cell[0] == '"' {
+		return `"` + jsonl.Unquote([]byte(cell)), cell
+	}
+	return cell, cell
+}
+
+// jsonString is the syntax of a string.
+type jsonString struct{}
+
+func (jsonString) edit(cell, _ string, edits []splice.Edit) (string, error) {
+	return splice.Apply(cell, jsonl.Edit(cell, edits)), nil
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -20,29 +21,26 @@ import (
 const (
 	chunkBytes = input.WindowBytes
 	// maxRowBytes does not follow the limits, so that a fix and its undo number rows alike.
-	maxRowBytes = 128 << 20
+	maxRowBytes  = 128 << 20
+	maxRowValues = 1_000_000
 )
 
-var errEmpty = errors.New("the file is empty")
+var (
+	errEmpty         = errors.New("the file is empty")
+	errTooManyValues = errors.New("the row has more than a million values")
+)
 
 // A layout is the syntax of an export.
 type layout interface {
 	// split returns the length of the first row with its line end, or -1 if
 	// data may hold only part of it.
 	split(data []byte, atEOF bool) int
-	// parse fills in r from the bytes of its row.
-	parse(r *Record) cell
-	// quote returns data as it is to be stored in place of old.
-	quote(old []byte, data string) string
-	// unquote returns the value of a cell as it is stored, and whether it can
-	// stand in this file as it is.
-	unquote(stored string) (data string, fits bool)
-}
-
-// A cell is the place of the HTML in its row, and the row's key.
-type cell struct {
-	start, end int
-	key        []string
+	// parse adds the records of a row, and returns its key.
+	parse(r *Row) (key []string)
+	// restate returns the value of a cell from a journal, and the cell as this file can hold it.
+	restate(cell string) (data, fitted string)
+	// finish reports what shows only when all rows are parsed.
+	finish() error
 }
 
 // rows cuts an export into rows. Joined and passed through [rows.writer], the
@@ -57,8 +55,9 @@ type rows struct {
 	reader input.RowReader
 }
 
-// openRows reads the start of an export. An empty kind is found from its first character.
-func openRows(in io.Reader, kind string, o Options) (*rows, error) {
+// openRows reads the start of an export, and settles what o leaves open. An
+// empty kind is found from that start.
+func openRows(in io.Reader, kind string, o *Options) (*rows, error) {
 	in, header, err := input.Unzip(in)
 	if err != nil {
 		return nil, err
@@ -66,9 +65,8 @@ func openRows(in io.Reader, kind string, o Options) (*rows, error) {
 	s, text := &rows{kind: kind, gzip: header}, bufio.NewReaderSize(in, chunkBytes/4)
 	start, _ := text.Peek(chunkBytes / 4) // an error comes again on reading
 	if kind == "" {
-		s.kind = CSV
-		if bytes.HasPrefix(bytes.TrimLeft(start, "\xef\xbb\xbf\xff\xfe\x00 \t\r\n"), []byte("{")) {
-			s.kind = JSONL
+		if s.kind, err = kindByStart(start); err != nil {
+			return nil, err
 		}
 	}
 	label := o.Encoding
@@ -79,12 +77,20 @@ func openRows(in io.Reader, kind string, o Options) (*rows, error) {
 		label = "utf-16le"
 	case bytes.HasPrefix(start, []byte("\xfe\xff")):
 		label = "utf-16be"
-	case showsUTF8(string(start[:bytes.LastIndexAny(start, "\r\n}")+1])) && !HidesSyntax(label):
+	case showsUTF8(string(start[:bytes.LastIndexAny(start, "\r\n}")+1])) && !input.HidesSyntax(label):
 		label = ""
+	case s.kind == Feed && xmlEncoding.Match(start):
+		// A declaration that can be read is not in UTF-16, and editors leave a stale one.
+		name, err := input.EncodingName(string(xmlEncoding.FindSubmatch(start)[1]))
+		if err != nil && label == "" {
+			return nil, err
+		} else if isNarrow(name) {
+			label = name
+		}
 	}
 	s.reader = input.RowReader{In: text, MaxBytes: maxRowBytes, Quoted: s.kind == CSV}
 	// CSV is cut as bytes where it can be, so that the rest of the file is never converted.
-	if HidesSyntax(label) || s.kind == JSONL && cmp.Or(label, input.UTF8) != input.UTF8 {
+	if input.HidesSyntax(label) || s.kind != CSV && cmp.Or(label, input.UTF8) != input.UTF8 {
 		if s.recode, err = htmlindex.Get(label); err != nil {
 			return nil, err
 		}
@@ -100,51 +106,87 @@ func openRows(in io.Reader, kind string, o Options) (*rows, error) {
 	if errors.Is(s.reader.Err, io.EOF) && len(bytes.TrimSpace(s.reader.Window)) == 0 {
 		return nil, errEmpty
 	}
-	if s.kind == JSONL {
+	switch s.kind {
+	case JSONL:
 		s.layout, err = newJSONLines(s.reader.Window, label, o)
-	} else {
-		s.layout, err = newCSV(s.reader.Window, label, o)
+	case Feed:
+		s.layout, err = newFeed(s.reader.Window, label, o)
+	default:
+		s.layout, err = newCSV(s.reader.Window, s.reader.Err != nil, label, o)
+		// A text of any kind has a first line that could be a header.
+		if kind == "" && o.named() == nil && (err != nil || !s.layout.(*csvLayout).regular) {
+			err = errUnknown
+		}
 	}
-	if err != nil && bytes.IndexByte(s.reader.Window, 0) >= 0 {
-		err = errors.New("the file is not text: save a workbook as CSV, or give --encoding utf-16le for UTF-16 without a byte order mark")
-	}
+	start = s.reader.Window
 	if err == nil {
-		s.reader.Split = s.split
+		start = start[:input.LineEnd(start, true)]
 	}
-	return s, err
-}
-
-// HidesSyntax reports an encoding in which ASCII bytes are not always ASCII characters.
-func HidesSyntax(label string) bool {
-	return label == "utf-16le" || label == "utf-16be" || label == "iso-2022-jp"
-}
-
-// next returns the next row, or [io.EOF]. A row past maxRowBytes comes as an
-// [ErrTooLarge] record followed by blank ones.
-func (s *rows) next() (Record, error) {
-	row, err := s.reader.Next()
+	if (err != nil || o.named() == nil && s.kind == CSV) && bytes.IndexByte(start, 0) >= 0 {
+		err = errNotText
+	}
 	if err != nil {
-		return Record{}, fmt.Errorf("after %s: %w", s.place(row.Number), err)
+		return nil, err
 	}
-	r := Record{row: row.Number, raw: row.Data, Blank: row.Continued}
+	s.reader.Split = s.split
+	return s, nil
+}
+
+// eachRow calls visit for every row that is left, until it returns an error.
+func eachRow(ctx context.Context, s *rows, visit func(*Row) error) error {
+	var r Row
+	for err := ctx.Err(); ; err = ctx.Err() {
+		if err == nil {
+			r, err = s.next()
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err == nil {
+			err = visit(&r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// next returns the next row, or [io.EOF]. A row past maxRowBytes comes as one
+// with [ErrTooLarge], followed by blank ones.
+func (s *rows) next() (Row, error) {
+	row, err := s.reader.Next()
+	if row.TooLong && s.kind == Feed {
+		row.Number, err = row.Number-1, fmt.Errorf("an element is over %d MiB long, or is never closed", maxRowBytes>>20)
+	}
+	if err != nil {
+		return Row{}, fmt.Errorf("after %s: %w", s.place(row.Number), err)
+	}
+	r := Row{number: row.Number, raw: row.Data, size: len(row.Data), blank: row.Continued}
 	if row.TooLong {
 		r.Err = ErrTooLarge
 	}
 	return r, nil
 }
 
-// load parses a record from next.
-func (s *rows) load(r *Record) (c cell) {
-	if r.Err == nil && !r.Blank {
-		c = s.parse(r)
+// load parses a row from next, and returns its key.
+func (s *rows) load(r *Row) []string {
+	r.Records = r.Records[:0]
+	if r.Err != nil || r.blank {
+		return nil
 	}
-	return c
+	key := s.parse(r)
+	if len(r.Records) > maxRowValues {
+		r.Err = errTooManyValues
+	}
+	return key
 }
 
 // place names a row as an editor or a spreadsheet numbers it.
 func (s *rows) place(row int64) string {
-	if s.kind == CSV {
+	switch s.kind {
+	case CSV:
 		return fmt.Sprint("row ", row)
+	case Feed:
+		return fmt.Sprint("element ", row)
 	}
 	return fmt.Sprint("line ", row)
 }

@@ -1,4 +1,4 @@
-// Package store reads records of HTML from files, exports and database tables,
+// Package store reads records of HTML from files, exports, feeds and databases,
 // and applies the changes in a journal to them.
 package store
 
@@ -21,6 +21,7 @@ const (
 	HTML     = "html"
 	JSONL    = "jsonl"
 	CSV      = "csv"
+	Feed     = "feed"
 	SQLite   = "sqlite"
 	Postgres = "postgres"
 	MySQL    = "mysql"
@@ -32,12 +33,17 @@ const (
 	defaultKey    = "id"
 )
 
+const allColumns = "*"
+
 // Options say how to read sources. Names match in any letter case.
 type Options struct {
 	// Kind is the kind of every file, or "" to tell from its name and start.
-	Kind   string
-	Table  string
-	Column string
+	Kind string
+	// Tables and Columns are those to read. With none, or a column "*", all are
+	// read that can hold text, unless there is one table with a column "html".
+	Tables, Columns []string
+	// Fix says that the source is read in order to change it.
+	Fix bool
 	// Key names the fields that identify a record.
 	Key []string
 	// Encoding is the standard's name for the encoding of text that states none.
@@ -49,6 +55,13 @@ type Options struct {
 	// Own lists the files that the run writes, which hold no records.
 	Own   []string
 	Stdin io.Reader
+
+	// again says that an export is read as a journal describes it: with a CSV
+	// header that holds this name, and with or without quoting.
+	again, plain bool
+	header       string
+	// tabs says that the file's name promises tabs.
+	tabs bool
 }
 
 func (o *Options) isOwn(path string) bool {
@@ -62,60 +75,43 @@ func SamePath(a, b string) bool {
 	return errA == nil && errB == nil && absA == absB
 }
 
-// ErrTooLarge is the [Record.Err] of a value that was too large to load.
-var ErrTooLarge = errors.New("too large to load")
-
-// A Record is one stored value.
-type Record struct {
-	// Path is the file or table that holds the record.
-	Path string
-	// Key names the record within Path. It is empty if the record is a whole file.
-	Key string
-	// Data is the stored bytes, without the quoting of the format.
-	Data string
-	// Encoding is that of Data, or "" if only the bytes can tell.
-	Encoding string
-	// Guessed says that Encoding is a guess, so that Data must not be rewritten.
-	Guessed bool
-	// Narrow says that the store cannot hold all of Unicode, whatever Encoding is.
-	Narrow bool
-	// Spreadsheet says that a spreadsheet may open the value, and take it for a formula.
-	Spreadsheet bool
-	// Null says that there is no value.
-	Null bool
-	// Blank says that this is no record, but a header or an empty row.
-	Blank bool
-	// Err says why there is no Data.
-	Err error
-	// Done is the share of the source that comes before the record, or 0 if unknown.
-	Done float32
-
-	row  int64
-	raw  []byte // an export's row
-	keys []any  // a table's row
-	blob bool
-}
-
-// Size estimates the bytes that the record holds once it is loaded.
-func (r *Record) Size() int {
-	if r.row == 0 {
-		return 64 << 10 // a file, which is not read yet
+// named returns the columns to read, or nil for all.
+func (o *Options) named() []string {
+	if len(o.Columns) == 0 || slices.Contains(o.Columns, allColumns) {
+		return nil
 	}
-	return len(r.raw) + len(r.Data)
+	return o.Columns
 }
 
-// A Source is a set of records.
+func isDefaultColumn(name string) bool { return input.SameName(name, defaultColumn) }
+
+// ErrUnknownEncoding is the error for a fix that has to know an encoding that was guessed.
+var ErrUnknownEncoding = errors.New("its encoding is unknown: name it with --encoding, such as --encoding windows-1252")
+
+// A Source is a set of rows, which [Each] reads.
 type Source interface {
-	// Scan passes each record to emit, in order, and stops at emit's first error.
-	Scan(ctx context.Context, emit func(Record) error) error
-	// Load completes a record from Scan. It may be called concurrently, and
-	// does the work that can be spread over cores.
-	Load(r *Record)
-	// Target describes the source for a journal, or says why it cannot be fixed.
-	Target() (journal.Target, error)
-	// Change describes the replacement of a loaded record's Data. It may be called concurrently.
-	Change(r *Record, data string) (journal.Change, error)
+	// Load completes a row, and uses the room of its Records again. It may be called
+	// concurrently, and does the work that can be spread over cores.
+	Load(r *Row)
+	// Change describes the edits of records of a loaded row, with a cell for
+	// each. It may be called concurrently.
+	Change(r *Row, fixed []Record) (journal.Change, error)
+	// Hazards says what else a write to the target of some rows would do.
+	Hazards(context.Context, *journal.Target) (Hazards, error)
 	Close()
+
+	// scan passes each row to emit, in order, and stops at emit's first error.
+	scan(ctx context.Context, emit func(Row) error) error
+	// finish reports what shows only when all rows are loaded.
+	finish() error
+}
+
+// Hazards are the effects of an update that undo may be unable to reverse.
+type Hazards struct {
+	// Triggers names the triggers and rules that it runs.
+	Triggers []string
+	// Linked names the columns at either end of a foreign key.
+	Linked []string
 }
 
 var errNoSuchName = errors.New("there is no")
@@ -176,14 +172,7 @@ func pickKey(names, key []string) ([]int, error) {
 }
 
 // showsUTF8 reports bytes that a legacy encoding would hardly give by chance.
-func showsUTF8(s string) bool { return !IsASCII(s) && utf8.ValidString(s) }
+func showsUTF8(s string) bool { return !input.IsASCII(s) && utf8.ValidString(s) }
 
-// IsASCII reports whether s reads the same in every ASCII-compatible encoding.
-func IsASCII[S ~string | ~[]byte](s S) bool {
-	for i := range len(s) {
-		if s[i] >= 0x80 {
-			return false
-		}
-	}
-	return true
-}
+// isNarrow reports an encoding that cannot hold all of Unicode. label may be empty.
+func isNarrow(label string) bool { return label != "" && !strings.HasPrefix(label, "utf-") }

@@ -33,7 +33,7 @@ func TestCSVAgreesWithEncodingCSV(t *testing.T) {
 	if err := w.WriteAll(table); err != nil {
 		t.Fatal(err)
 	}
-	s, err := openRows(iotest.HalfReader(&file), CSV, Options{})
+	s, err := openRows(iotest.HalfReader(&file), CSV, &Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,8 +42,8 @@ func TestCSVAgreesWithEncodingCSV(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if s.load(&r); i > 0 && strings.ReplaceAll(r.Data, "\r\n", "\n") != row[1] {
-			t.Fatalf("row %d is %q, want %q (%v)", i+1, r.Data, row[1], r.Err)
+		if s.load(&r); i > 0 && strings.ReplaceAll(r.Records[0].Data, "\r\n", "\n") != row[1] {
+			t.Fatalf("row %d is %q, want %q (%v)", i+1, r.Records[0].Data, row[1], r.Err)
 		}
 	}
 	if _, err := s.next(); !errors.Is(err, io.EOF) {
@@ -59,26 +59,44 @@ func (b repeater) Read(p []byte) (int, error) {
 
 func TestRowsPastTheLimitArePassedOver(t *testing.T) {
 	const start, size, end = "id,html\n1,\"a\n", maxRowBytes + 2*chunkBytes, "\n\"\n2,b\n"
-	s, err := openRows(io.MultiReader(strings.NewReader(start), io.LimitReader(repeater('x'), size), strings.NewReader(end)), CSV, Options{})
+	s, err := openRows(io.MultiReader(strings.NewReader(start), io.LimitReader(repeater('x'), size), strings.NewReader(end)), CSV, &Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var records []Record
+	var records []Row
 	total := 0
-	if err := eachRow(t.Context(), s, func(r *Record) error {
+	if err := eachRow(t.Context(), s, func(r *Row) error {
 		total += len(r.raw)
-		if s.load(r); !r.Blank {
-			records = append(records, Record{row: r.row, Data: r.Data, Err: r.Err})
+		if s.load(r); !r.blank {
+			records = append(records, Row{number: r.number, Records: r.Records, Err: r.Err})
 		}
 		return nil
 	}); err != nil {
 		t.Fatal(err)
 	}
-	if len(records) != 2 || !errors.Is(records[0].Err, ErrTooLarge) || records[1].Data != "b" || records[1].row != 3 {
+	if len(records) != 2 || !errors.Is(records[0].Err, ErrTooLarge) || records[1].Records[0].Data != "b" || records[1].number != 3 {
 		t.Errorf("got %+v", records)
 	}
 	if want := len(start) + size + len(end); total != want {
 		t.Errorf("the rows hold %d bytes of %d", total, want)
+	}
+}
+
+func TestARowHasABoundedNumberOfValues(t *testing.T) {
+	for kind, text := range map[string]string{
+		JSONL: "{" + strings.Repeat(`"a":"",`, maxRowValues) + `"a":""}`,
+		Feed:  "<rss><item>" + strings.Repeat("<a></a>", maxRowValues+1) + "</item></rss>",
+	} {
+		s, err := openRows(strings.NewReader(text), kind, &Options{})
+		if err == nil {
+			err = eachRow(t.Context(), s, func(r *Row) error {
+				s.load(r)
+				return r.Err
+			})
+		}
+		if !errors.Is(err, errTooManyValues) {
+			t.Errorf("%s: %v", kind, err)
+		}
 	}
 }
 

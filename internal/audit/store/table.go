@@ -1,211 +1,161 @@
 package store
 
 import (
-	"cmp"
-	"context"
-	"database/sql"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit/journal"
-	"github.com/htmlsieve/htmlsieve/internal/input"
 )
 
-const pageRows = 2000
-
-// A table is the source whose records are the values of one column.
+// A table is a relation, and what is read of it.
 type table struct {
-	*database
-	rel     *relation
-	options Options
-	html    *column
+	*relation
+	path   string
+	target *journal.Target
+	// only leaves out the rows of tables that inherit from this one.
+	only bool
+	// read holds the columns that are audited, and public the same for reports.
+	read   []*column
+	public []*Column
 	// keys holds the columns of the unique key, then the others that name a row.
 	keys []*column
 	// label holds the indexes in keys of the columns that name a row in reports.
 	label []int
 	// identity is the number of keys by which a fix finds a row.
 	identity int
+	// rest holds the columns that tell a row from a later one with its rowid.
+	rest []*column
 }
 
-func openTable(ctx context.Context, a address, o Options, write bool) (*table, error) {
-	d, err := connect(ctx, a, write)
-	if err != nil {
-		return nil, a.wrap(err)
+// chooseColumns notes in used the names that it finds. whole says that the table was not named.
+func (t *table) chooseColumns(o Options, whole bool, used map[string]bool) error {
+	wanted := o.named()
+	if len(o.Columns) == 0 && !whole && t.column(defaultColumn) != nil {
+		wanted = []string{defaultColumn}
 	}
-	t := &table{database: d, options: o}
-	if t.rel, err = d.find(ctx, o.Table); err == nil {
-		err = t.chooseColumns()
+	add := func(c *column, named bool) {
+		if !slices.Contains(t.read, c) {
+			t.read, t.public = append(t.read, c), append(t.public, &Column{Table: t.path, Name: c.name, Named: named})
+		}
 	}
-	if err != nil {
-		d.Close()
-		return nil, a.wrap(err)
+	var absent error
+	for _, name := range wanted {
+		i, err := pick("column", columnNames(t.columns), name)
+		switch {
+		case errors.Is(err, errNoSuchName):
+			absent = fmt.Errorf("--column: in %s, %w", t.path, err)
+		case err != nil:
+			return fmt.Errorf("--column: in %s, %w", t.path, err)
+		case t.columns[i].bytes != "":
+			add(t.columns[i], true)
+			used[name] = true
+		case !whole:
+			return fmt.Errorf("--column: %s has the type %s, which cannot be audited", t.columns[i].name, t.columns[i].typeName)
+		}
 	}
-	return t, nil
+	for _, c := range t.columns {
+		if wanted == nil && c.bytes != "" {
+			add(c, isDefaultColumn(c.name))
+		}
+	}
+	if len(t.read) > 0 {
+		return nil
+	}
+	return absent
 }
 
-func (t *table) chooseColumns() error {
-	all := columnNames(t.rel.columns)
-	i, err := pick("column", all, cmp.Or(t.options.Column, defaultColumn))
-	if err != nil {
-		return fmt.Errorf("--column: in %s, %w", t.rel.name, err)
-	}
-	if t.html = t.rel.columns[i]; t.html.bytes == "" {
-		return fmt.Errorf("--column: %s has the type %s, which cannot be audited", t.html.name, t.html.typeName)
-	}
-	named, err := pickKey(all, t.options.Key)
+func (t *table) chooseKeys(key []string, fix bool) error {
+	named, err := pickKey(columnNames(t.columns), key)
 	if err != nil {
 		return err
 	}
-	label := t.rel.unique
-	if t.rel.rowid {
-		label = t.rel.primary
+	label := t.unique
+	if t.rowid {
+		label = t.primary
 	}
-	if len(t.options.Key) > 0 || len(label) == 0 {
+	if len(key) > 0 || len(label) == 0 {
 		label = nil
 		for _, i := range named {
-			label = append(label, t.rel.columns[i])
+			label = append(label, t.columns[i])
 		}
 	}
 	if len(label) == 0 {
-		label = t.rel.unique
+		label = t.unique
 	}
-	t.keys = slices.Clone(t.rel.unique)
+	t.keys = slices.Clone(t.unique)
 	for _, c := range label {
 		if !slices.Contains(t.keys, c) {
 			t.keys = append(t.keys, c)
 		}
 		t.label = append(t.label, slices.Index(t.keys, c))
 	}
-	if t.identity = len(t.rel.unique); t.rel.rowid || t.identity == 0 {
+	t.identity = len(t.unique)
+	if t.rowid || t.identity == 0 {
 		t.identity = len(t.keys)
+	}
+	if fix && t.rowid {
+		t.rest = slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return c.generated })
 	}
 	return nil
 }
 
-func (c *column) setEncoding(label string) {
-	var err error
-	if c.encoding, err = input.EncodingName(label); err != nil {
-		c.foreign = true
-	}
-}
-
-// Scan reads in pages along the unique key, so that no transaction lasts. A
-// table without one is streamed by a single query: pages along any other key
-// would miss rows or cost a full scan each.
-func (t *table) Scan(ctx context.Context, emit func(Record) error) error {
-	var size sql.NullInt64
-	var value any
-	keys := make([]any, len(t.keys))
-	dest := []any{&size, &value}
-	for i := range keys {
-		dest = append(dest, &keys[i])
-	}
-	var last []any
-	var row int64
-	visit := func() error {
-		row++
-		last = slices.Clone(keys)
-		for i, key := range last {
-			if text, ok := key.([]byte); ok && t.kind != SQLite {
-				last[i] = string(text)
-			}
-		}
-		return emit(t.record(row, last, size, value))
-	}
-	for {
-		q, before := t.page(last), row
-		err := t.run(ctx, t.beginRead...)
-		if err == nil {
-			err = t.each(ctx, q.text.String(), q.args, dest, visit)
-		}
-		if err == nil {
-			err = t.run(ctx, "COMMIT")
-		}
-		if err != nil || row-before < pageRows || t.rel.unique == nil {
-			return t.wrap(err)
-		}
-	}
-}
-
-// page returns the query for the rows after the given keys.
-func (t *table) page(after []any) *query {
-	c, unique := t.html, t.rel.unique
-	// The aliases keep ORDER BY from taking a selected expression for a column.
-	q := t.query("SELECT ", c.length, " AS htmlsieve_size, CASE WHEN ", c.length, " <= ", strconv.Itoa(t.options.MaxBytes),
-		" THEN ", c.bytes, " END AS htmlsieve_value")
-	for i, key := range t.keys {
-		q.add(", ", key.keyRead, " AS htmlsieve_key", strconv.Itoa(i))
-	}
-	q.add(" FROM ", t.quoteRelation(t.rel))
-	if unique == nil {
-		return q
-	}
-	order := strings.Join(names(unique, func(c *column) string { return c.quoted }), ", ")
+func (t *table) whyReadOnly(c *column) error {
 	switch {
-	case after == nil:
-	case t.rowValues:
-		before := " WHERE (" + order + ") > ("
-		for i, key := range unique {
-			q.add(before).param(key.keyParam, after[i])
-			before = ", "
-		}
-		q.add(")")
-	default:
-		before := " WHERE "
-		for i, key := range unique {
-			q.add(before).equal(unique[:i], after).add(" AND ", key.quoted, " > ").param(key.keyParam, after[i])
-			before = " OR "
-		}
+	case t.view:
+		return errors.New("it is in a view: fix the table behind it")
+	case t.identity == 0:
+		return errors.New("its table has no primary key: name the columns that identify a row with --key")
+	case slices.Contains(t.keys[:t.identity], c):
+		return errKeyColumn
+	case c.generated:
+		return errors.New("it is generated from other columns")
+	case c.assignParam == "":
+		return fmt.Errorf("a column of its kind (%s) cannot be written exactly", c.typeName)
 	}
-	return q.add(" ORDER BY ", order, " LIMIT ", strconv.Itoa(pageRows))
+	return nil
 }
 
-func (t *table) record(row int64, keys []any, size sql.NullInt64, value any) Record {
-	r := Record{Path: t.rel.name, row: row, keys: keys, Null: !size.Valid}
-	if t.rel.rows > 0 {
-		r.Done = min(float32(row)/float32(t.rel.rows), 1)
+// unread reports a part of the table that the database keeps from this account without a word.
+func (t *table) unread() error {
+	switch {
+	case t.hiddenRows:
+		return errors.New("row-level security may hide rows from this role, and those were not read: connect as a role with BYPASSRLS")
+	case t.hiddenColumns && slices.ContainsFunc(t.public, func(c *Column) bool { return !c.Named }):
+		return errors.New("this account may not see every column: grant it SELECT on the table, or name columns with --column")
 	}
-	switch v := value.(type) {
-	case string:
-		r.Data = v
-	case []byte:
-		r.Data, r.blob = string(v), t.kind == SQLite
-	case nil:
-		if size.Int64 > 0 {
-			r.Err = ErrTooLarge
-		}
-	default: // SQLite keeps numbers in any column
-		r.Data = fmt.Sprint(v)
-	}
-	return r
+	return nil
 }
 
-func (t *table) Load(r *Record) {
+func (t *table) name(r *Row) (name string) {
+	if t.label == nil {
+		return fmt.Sprint("row ", r.number)
+	}
 	for n, i := range t.label {
 		if n > 0 {
-			r.Key += ","
+			name += ","
 		}
-		r.Key += keyText(r.keys[i])
+		name += keyText(r.values[len(t.read)+i])
 	}
-	if t.label == nil {
-		r.Key = fmt.Sprint("row ", r.row)
-	} else if r.Key == "" {
-		r.Key = `""`
+	if name == "" {
+		return `""`
 	}
-	r.Encoding, r.Narrow = t.html.encoding, t.html.narrow
-	switch {
-	case t.html.foreign && !IsASCII(r.Data):
-		r.Encoding, r.Guessed = cmp.Or(t.options.Encoding, input.GuessEncoding), t.options.Encoding == ""
-	case t.kind == SQLite && !r.blob && t.options.Encoding == "" && utf8.ValidString(r.Data):
-		r.Encoding = input.UTF8
-	case r.Encoding == input.GuessEncoding && utf8.ValidString(r.Data):
-		// Old applications keep UTF-8 in latin1 columns. Read as latin1, cleaning would break its sequences.
-		r.Encoding = ""
+	return name
+}
+
+// restChecksum sums up the values of the columns that none of the cells is in.
+func restChecksum(columns []*column, values []any, cells []journal.Cell) string {
+	h := sha256.New()
+	for i, c := range columns {
+		if !slices.ContainsFunc(cells, func(cell journal.Cell) bool { return cell.Column == c.name }) {
+			value := encodeKey(values[i])
+			fmt.Fprint(h, len(value), ":", value)
+		}
 	}
+	return fmt.Sprintf("%s%.16x", checksumPrefix, h.Sum(nil))
 }
 
 func keyText(key any) string {
@@ -222,59 +172,37 @@ func keyText(key any) string {
 	return fmt.Sprint(key)
 }
 
-func (t *table) Target() (journal.Target, error) {
-	identity := t.keys[:t.identity]
-	var err error
-	switch {
-	case t.rel.view:
-		err = fmt.Errorf("%s is a view: fix the table behind it", t.rel.name)
-	case len(identity) == 0:
-		err = fmt.Errorf("%s has no primary key: name the columns that identify a row with --key", t.rel.name)
-	case slices.Contains(identity, t.html):
-		err = errors.New("a column that is part of the key cannot be fixed")
-	}
-	return journal.Target{
-		Kind: t.kind, Location: journal.Bytes(t.location), Env: t.env,
-		Table: t.rel.fullName(), Column: t.html.name, Key: columnNames(identity),
-	}, t.wrap(err)
-}
-
-func (t *table) Change(r *Record, data string) (journal.Change, error) {
-	c := journal.Change{Blob: r.blob, Before: journal.Bytes(r.Data), After: journal.Bytes(data)}
-	for _, key := range r.keys[:t.identity] {
-		c.Key = append(c.Key, encodeKey(key))
-	}
-	return c, nil
-}
-
-// encodeKey keeps a key's type, as SQLite tells 1 from '1'.
-func encodeKey(key any) journal.Bytes {
+// encodeKey keeps a value's type, as SQLite tells 1 from '1'.
+func encodeKey(key any) string {
 	switch v := key.(type) {
 	case nil:
 		return "null"
 	case []byte:
-		return "blob:" + journal.Bytes(v)
+		return "blob:" + string(v)
 	case int64:
-		return journal.Bytes(fmt.Sprint("integer:", v))
+		return fmt.Sprint("integer:", v)
 	case float64:
-		return journal.Bytes(fmt.Sprint("real:", v))
+		return fmt.Sprint("real:", v)
 	}
-	return journal.Bytes(fmt.Sprint("text:", key))
+	return fmt.Sprint("text:", key)
 }
 
-func decodeKey(key journal.Bytes) (value any, err error) {
-	switch kind, text, _ := strings.Cut(string(key), ":"); kind {
-	case "null":
-	case "blob":
-		value = []byte(text)
-	case "integer":
-		value, err = strconv.ParseInt(text, 10, 64)
-	case "real":
-		value, err = strconv.ParseFloat(text, 64)
-	case "text":
-		value = text
-	default:
-		err = errBadKey
+func decodeKeys[S ~string](keys []S) (values []any, err error) {
+	values = make([]any, len(keys))
+	for i := 0; i < len(keys) && err == nil; i++ {
+		switch kind, text, _ := strings.Cut(string(keys[i]), ":"); kind {
+		case "null":
+		case "blob":
+			values[i] = []byte(text)
+		case "integer":
+			values[i], err = strconv.ParseInt(text, 10, 64)
+		case "real":
+			values[i], err = strconv.ParseFloat(text, 64)
+		case "text":
+			values[i] = text
+		default:
+			err = errBadKey
+		}
 	}
-	return value, err
+	return values, err
 }

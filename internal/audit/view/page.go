@@ -61,11 +61,12 @@ func Page(w io.Writer, s *audit.Summary, policy string) error {
 		Script      template.JS
 		Notes       []string
 		Tables      []table
+		Flagged     []*audit.ColumnCount
 	}{
 		s, policy,
 		"default-src 'none'; style-src " + hash(style) + "; script-src " + hash(script) +
 			"; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
-		template.CSS(style), template.JS(script), notes(s), tables(s),
+		template.CSS(style), template.JS(script), notes(s), tables(s), flaggedColumns(s),
 	})
 }
 

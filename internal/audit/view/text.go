@@ -24,7 +24,11 @@ const (
 // Text writes the summary for a terminal: the answer, then the counts.
 func Text(w io.Writer, s *audit.Summary, color report.Color) error {
 	var b strings.Builder
-	fmt.Fprintln(&b, color.Paint(report.Bold, count(s.Records, "record")))
+	title := count(s.Records, "record")
+	if len(s.Columns) > 1 {
+		title += " in " + count(len(s.Columns), "column")
+	}
+	fmt.Fprintln(&b, color.Paint(report.Bold, title))
 	width := len(number(s.Records))
 	for _, class := range s.Classes() {
 		label := fmt.Sprintf("%-19s", class.Label)
@@ -46,6 +50,7 @@ func Text(w io.Writer, s *audit.Summary, color report.Color) error {
 			fmt.Fprintf(&b, "  and %s more, which --format jsonl lists\n", number(a.Different-len(shown)))
 		}
 	}
+	writeColumns(&b, s, color)
 	writeTable(&b, "Rule", s.Rules, len(s.Rules), color)
 	for _, t := range tables(s) {
 		writeTable(&b, t.Title, t.Counts, textRows, color)
@@ -55,6 +60,41 @@ func Text(w io.Writer, s *audit.Summary, color report.Color) error {
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+// flaggedColumns returns the columns with a finding, if more than one was read:
+// all with an unsafe record, and the first of the others.
+func flaggedColumns(s *audit.Summary) []*audit.ColumnCount {
+	n := 0
+	for len(s.Columns) > 1 && n < len(s.Columns) && s.Columns[n].Clean < s.Columns[n].Records && (n < textRows || s.Columns[n].Unsafe > 0) {
+		n++
+	}
+	return s.Columns[:n]
+}
+
+func writeColumns(b *strings.Builder, s *audit.Summary, color report.Color) {
+	shown := flaggedColumns(s)
+	if len(shown) == 0 {
+		return
+	}
+	width := len("Column")
+	for _, c := range shown {
+		width = max(width, min(uniseg.StringWidth(report.Escape(c.Name)), maxNameWidth))
+	}
+	const row = "%s  %9s  %9s  %9s  %10s"
+	fmt.Fprintf(b, "\n%s\n", color.Paint(report.Bold, fmt.Sprintf(row, pad("Column", width), "Records", "Unsafe", "Lossy", "Normalized")))
+	for _, c := range shown {
+		fmt.Fprintf(b, row+"\n", pad(c.Name, width), number(c.Records), number(c.Unsafe), number(c.Lossy), number(c.Normalized))
+	}
+	if rest := len(s.Columns) - len(shown); rest > 0 {
+		fmt.Fprintf(b, "and %s with no unsafe record, which --format json lists\n", count(rest, "column"))
+	}
+}
+
+// pad escapes a name, and fills it up to a width.
+func pad(name string, width int) string {
+	name = report.Escape(name)
+	return name + strings.Repeat(" ", max(0, width-uniseg.StringWidth(name)))
 }
 
 type table struct {
@@ -77,9 +117,8 @@ func writeTable(b *strings.Builder, title string, counts []*audit.Count, rows in
 	}
 	fmt.Fprintf(b, "\n%s\n", color.Paint(report.Bold, fmt.Sprintf("%-*s  %9s  %9s  %15s  Examples", width, title, "Records", "Findings", "Worst  ")))
 	for _, c := range shown {
-		name := report.Escape(c.Name)
 		worst := fmt.Sprintf("%7s %-7s", number(c.WorstRecords), c.Severity)
-		fmt.Fprintf(b, "%s%s  %9s  %9s  %s  %s\n", name, strings.Repeat(" ", max(0, width-uniseg.StringWidth(name))),
+		fmt.Fprintf(b, "%s  %9s  %9s  %s  %s\n", pad(c.Name, width),
 			number(c.Records), number(c.Findings), color.Paint(report.SeverityStyle(c.Severity), worst),
 			report.Escape(strings.Join(c.Examples, "  ")))
 	}
@@ -97,6 +136,8 @@ func notes(s *audit.Summary) (notes []string) {
 		{"Without a value, and counted as clean", s.Null},
 		{"Over a limit", s.OverLimit},
 		{"Unreadable, and not counted", s.Unreadable},
+		{"Binary, and neither read nor counted", s.Binary},
+		{"Findings on trusted hosts, and not counted", s.Trusted},
 		{"Findings in the baseline, and not counted", s.Known},
 		{"Findings past --max-findings, and not counted", s.FindingsOmitted},
 		{"Names that a full table did not count", s.Uncounted},
