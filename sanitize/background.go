@@ -20,10 +20,10 @@ func (p *pass) keepBackground() {
 	if a := p.doc.Find(body, names.Style); a != nil {
 		style += p.doc.Value(a)
 	}
-	id := p.doc.NewElement(names.Div, body.Span)
-	p.doc.AddAttr(id, names.Style, strings.TrimSuffix(style, "; "))
+	id := p.doc.NewElement(names.InHTML, names.Div, body.Span)
 	div := &p.doc.Nodes[id]
-	attrs := p.filter.Element(div, nil).Attrs
+	p.doc.AddAttr(div, names.Style, strings.TrimSuffix(style, "; "))
+	attrs := p.rewriteURLs(div, p.filter.Element(div, nil), nil).Attrs
 	if style, _ = verdict.Find(attrs, "style"); strings.Contains(style, "background") {
 		p.lint.Node(diag.BackgroundKept, div)
 		p.out.Open(tree.Root, div, attrs)

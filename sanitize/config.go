@@ -7,12 +7,14 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
+	"github.com/htmlsieve/htmlsieve/internal/edit"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/serialize"
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
+	"github.com/htmlsieve/htmlsieve/sanitize/transform"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
@@ -33,7 +35,10 @@ type Config struct {
 	// Escape shows a tag that the policy does not keep as the text that was
 	// typed, and likewise a comment or a tag that is cut off.
 	Escape bool
-	// URLHook, if set, is called with each URL that the URL rules accept, other
+	// Transforms reshape the content before it is checked. They run after the
+	// policy's Linkify, and before its ExternalLinks and MediaProxy.
+	Transforms []transform.Transform
+	// URLHook, if set, is called with each URL that is about to be written, other
 	// than "#id". It returns the URL to write, which is checked again, or
 	// false to remove it. It must be safe for concurrent use.
 	URLHook func(URLRef) (string, bool)
@@ -44,15 +49,9 @@ type Config struct {
 }
 
 // A URLRef is a URL and the place where it stands.
-type URLRef struct {
-	URL urlcheck.URL
-	// Element is named as in a policy: "img", "svg:image". Attribute is
-	// "style" for a URL in CSS.
-	Element, Attribute string
-	Use                urlcheck.Use
-}
+type URLRef = transform.URLRef
 
-// A ConfigError reports a field of [Config] that cannot be used. A fault in
+// A ConfigError reports a field of [Config] or [Options] that cannot be used. A fault in
 // the policy is a *[policy.Error] instead.
 type ConfigError struct {
 	Field, Cause string
@@ -63,9 +62,12 @@ func (e *ConfigError) Error() string { return e.Cause }
 // A Sanitizer cleans HTML. It is immutable and safe for concurrent use.
 // Make one and keep it: it caches the policy's verdicts.
 type Sanitizer struct {
-	rules   *filter.Rules
-	options filter.Options
-	limits  limits.Limits
+	rules      *filter.Rules
+	options    filter.Options
+	limits     limits.Limits
+	transforms []*edit.Hooks
+	// excerpt is the most characters that are kept, or 0.
+	excerpt int
 	// context is empty for a whole document.
 	context     string
 	holdsText   bool
@@ -103,16 +105,13 @@ func New(c Config) (*Sanitizer, error) {
 	if err := s.setContext(ascii.Lower(c.Context), c.Document); err != nil {
 		return nil, err
 	}
-	var hook filter.URLHook
-	if c.URLHook != nil {
-		hook = func(u urlcheck.URL, element, attribute string, use urlcheck.Use) (string, bool) {
-			return c.URLHook(URLRef{u, element, attribute, use})
-		}
+	hooks, err := s.setTransforms(p.Transform, c)
+	if err != nil {
+		return nil, err
 	}
 	s.options.IDPrefix = p.IDPrefix
 	s.options.Base, _ = urlcheck.Parse(p.URLs.Base) // The policy is valid.
-	var err error
-	if s.rules, err = filter.NewRules(p, hook); err != nil {
+	if s.rules, err = filter.NewRules(p, hooks); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -83,6 +83,8 @@ type Result struct {
 	// Omitted is the number of findings past [Config.MaxFindings]. None of
 	// them is more severe than any that was kept.
 	Omitted int `json:"omitted"`
+	// Cut says that [Options.Excerpt] left something out.
+	Cut bool `json:"cut,omitempty"`
 }
 
 // Worst returns the highest severity among the findings, or 0 if there are none.

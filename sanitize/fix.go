@@ -73,6 +73,9 @@ type keptNote struct {
 
 // FixWith is [Sanitizer.Fix] with options, and tells what it changed.
 func (s *Sanitizer) FixWith(src string, o FixOptions) (Fixed, error) {
+	whole := *s
+	whole.transforms, whole.excerpt = nil, 0
+	s = &whole
 	text, kept := splice.New(src), map[keptNote]bool{}
 	for round := 0; ; round++ {
 		plan := lint.Plan{Severity: diag.Severity(cmp.Or(o.Severity, Error))}
@@ -118,8 +121,6 @@ func (s *Sanitizer) plan(src string, plan *lint.Plan, describe bool) (findings [
 	p := s.begin(src, true, plan)
 	if plan.Severity < diag.Error {
 		p.clean()
-	} else if p.budget.OK() {
-		p.lint.Source(s.limits)
 	}
 	slices.SortStableFunc(plan.Steps, func(a, b lint.Step) int { return cmp.Compare(a.Start, b.Start) })
 	if describe {

@@ -65,15 +65,18 @@ func everything() *bluemonday.Policy {
 	return p
 }
 
-// configOf returns the Config for flags of the command line.
-func configOf(tb testing.TB, args []string) Config {
+// fromFlags returns the Sanitizer for flags of the command line.
+func fromFlags(tb testing.TB, args []string) *Sanitizer {
 	tb.Helper()
 	var c Config
+	var o Options
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	preset := flags.String("policy", "ugc", "")
 	flags.String("encoding", "", "")
 	flags.BoolVar(&c.Escape, "escape", false, "")
 	flags.StringVar(&c.Context, "context", "", "")
+	flags.IntVar(&o.Excerpt, "excerpt", 0, "")
+	block := flags.Bool("block-remote-images", false, "")
 	l := &c.Limits
 	for i, field := range []*int{&l.InputBytes, &l.Depth, &l.Nodes, &l.Attributes, &l.Reconstruction, &l.OutputBytes} {
 		flags.IntVar(field, "max-"+(limits.InputBytes+limits.Kind(i)).String(), 0, "")
@@ -82,5 +85,10 @@ func configOf(tb testing.TB, args []string) Config {
 		tb.Fatal(err)
 	}
 	c.Policy = mustPreset(tb, *preset)
-	return c
+	c.Policy.URLs.BlockRemoteImages = *block
+	s, err := mustNew(tb, c).With(o)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return s
 }

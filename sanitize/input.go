@@ -47,10 +47,12 @@ func (s *Sanitizer) HTMLOrEscaped(src string) string {
 	if out, err := s.HTML(src); err == nil {
 		return out
 	}
+	plain := *s
+	plain.transforms = nil
 	// Cleaning the text gives it the cell or the page that its context needs,
 	// and holds all of that to the limits.
 	for size := min(len(src), maxEscaped, s.limits.InputBytes, s.limits.OutputBytes); size > 0; size = size * 3 / 4 {
-		if out, err := s.HTML(escapedStart(src, size)); err == nil {
+		if out, err := plain.HTML(escapedStart(src, size)); err == nil {
 			return out
 		}
 	}

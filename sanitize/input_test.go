@@ -117,7 +117,7 @@ func TestImportersLinkOnlyTheLibrary(t *testing.T) {
 		host, _, _ := strings.Cut(pkg, "/")
 		expected := !strings.Contains(host, ".") || strings.HasPrefix(pkg, own) || under(pkg,
 			"golang.org/x/net", "golang.org/x/text", "github.com/microcosm-cc/bluemonday", "github.com/aymerick/douceur",
-			"github.com/gorilla/css", "github.com/tdewolff/parse", "go.yaml.in/yaml/v4")
+			"github.com/gorilla/css", "github.com/tdewolff/parse", "go.yaml.in/yaml/v4", "github.com/rivo/uniseg")
 		if !expected || under(pkg, "database/sql", "net/http", "os/exec", "flag", "testing", "text/template", "golang.org/x/net/html/charset",
 			own+"internal/cli", own+"internal/audit", own+"internal/server", own+"internal/report", own+"internal/testenv", own+"corpus") {
 			t.Errorf("a program that imports sanitize links %s", pkg)

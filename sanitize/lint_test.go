@@ -16,7 +16,7 @@ func TestRuleExamples(t *testing.T) {
 		if rule.Policy != "" {
 			args = append(args, "--policy", rule.Policy)
 		}
-		r, _ := mustNew(t, configOf(t, args)).Lint(rule.Example)
+		r, _ := fromFlags(t, args).Lint(rule.Example)
 		if !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Rule == rule.Name && f.Severity == rule.Severity }) {
 			t.Errorf("%s: the example gives %+v", rule.Name, r.Findings)
 		}

@@ -55,7 +55,7 @@ func (p *pass) enterPagePart(id tree.ID, n *tree.Node) (handled, intoContent boo
 		p.lint.AllRemoved(n)
 		p.out.Open(id, n, nil)
 	} else {
-		p.out.Open(id, n, p.filter.Implied(n, p.lint).Attrs)
+		p.out.Open(id, n, p.rewriteURLs(n, p.filter.Implied(n, p.lint), p.lint).Attrs)
 	}
 	if n.Name == names.Head {
 		if p.lint != nil && !p.headDeclaresCharset(n) {

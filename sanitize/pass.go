@@ -25,6 +25,9 @@ type pass struct {
 	// lint points to linter if findings are wanted, and is otherwise nil.
 	lint *lint.Linter
 	page pageState
+	// hookErr is the error of a hook, and cut says that an excerpt left something out.
+	hookErr error
+	cut     bool
 	// added is filter.Added, which would otherwise be allocated for each call.
 	added func(names.Name) verdict.Answer
 }
@@ -38,12 +41,18 @@ var passes = sync.Pool{New: func() any {
 // maxPooled is the most memory that a pass takes back to the pool.
 const maxPooled = 8 << 20
 
-// begin parses src. A plan, if there is one, takes the findings.
-func (s *Sanitizer) begin(src string, findings bool, plan *lint.Plan) *pass {
+// open takes a pass from the pool.
+func (s *Sanitizer) open(src string) *pass {
 	p := passes.Get().(*pass)
 	p.Sanitizer = s
 	p.budget.Reset(s.limits, src)
 	p.filter.Start(s.rules, s.options, &p.doc.Document, &p.budget)
+	return p
+}
+
+// begin parses src and transforms it. With a plan, which takes the findings, no markup is shown as text.
+func (s *Sanitizer) begin(src string, findings bool, plan *lint.Plan) *pass {
+	p := s.open(src)
 	opts := tree.Options{Context: s.context}
 	if findings {
 		p.lint = &p.linter
@@ -56,15 +65,25 @@ func (s *Sanitizer) begin(src string, findings bool, plan *lint.Plan) *pass {
 	if p.budget.OK() {
 		p.doc.Build(src, opts, &p.budget)
 	}
+	if findings && p.ok() {
+		p.lint.Source(s.limits)
+	}
+	if p.ok() {
+		p.transform()
+	}
 	return p
 }
 
-// end returns the output, or the limit that was broken, and gives p back to the pool.
+func (p *pass) ok() bool { return p.budget.OK() && p.hookErr == nil }
+
+// end returns the output, or else the error, and gives p back to the pool.
 func (p *pass) end(output []byte) (out string, err error) {
 	src := p.doc.Source
 	switch {
 	case !p.budget.OK():
 		err = p.budget.Err()
+	case p.hookErr != nil:
+		err = p.hookErr
 	case string(output) == src:
 		out = src
 	default:
@@ -84,5 +103,5 @@ func (p *pass) release() {
 	if p.lint != nil {
 		p.lint.Start(nil, 0, nil, nil)
 	}
-	p.Sanitizer, p.budget, p.lint, p.page = nil, budget.Budget{}, nil, pageState{}
+	p.Sanitizer, p.budget, p.lint, p.page, p.hookErr, p.cut = nil, budget.Budget{}, nil, pageState{}, nil, false
 }

@@ -17,8 +17,12 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/net/html"
+
 	"github.com/htmlsieve/htmlsieve/internal/escape"
+	"github.com/htmlsieve/htmlsieve/internal/excerpt"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
 
@@ -36,19 +40,28 @@ func HTML(src string) (string, error) { return standard().HTML(src) }
 // Text returns the text of src under the default limits. See [Sanitizer.Text].
 func Text(src string) (string, error) { return standard().Text(src) }
 
-// HTML returns src with all that the policy does not allow removed. The only
-// error is a *[limits.Error], which comes with no output.
+// HTML returns src with all that the policy does not allow removed. The error,
+// which comes with no output, is a *[limits.Error] or that of a hook.
 func (s *Sanitizer) HTML(src string) (string, error) {
+	out, _, err := s.HTMLExcerpt(src)
+	return out, err
+}
+
+// HTMLExcerpt is [Sanitizer.HTML], and tells whether [Options.Excerpt] left something out.
+func (s *Sanitizer) HTMLExcerpt(src string) (out string, cut bool, err error) {
 	if s.isPlainText(src) {
-		return src, nil
+		return src, false, nil
 	}
 	p := s.begin(src, false, nil)
-	return p.end(p.clean())
+	output := p.clean()
+	cut = p.cut
+	out, err = p.end(output)
+	return out, cut, err
 }
 
 // isPlainText reports whether src is its own output without being parsed.
 func (s *Sanitizer) isPlainText(src string) bool {
-	return s.holdsText && len(src) <= min(s.limits.InputBytes, s.limits.OutputBytes) &&
+	return s.holdsText && len(s.transforms) == 0 && s.excerpt == 0 && len(src) <= min(s.limits.InputBytes, s.limits.OutputBytes) &&
 		escape.Plain(src) == len(src) && utf8.ValidString(src) && !textpos.HasBOM(src)
 }
 
@@ -68,11 +81,41 @@ func (s *Sanitizer) Lint(src string) (Result, error) {
 //
 // The result is text, not HTML. Escape it like any other.
 func (s *Sanitizer) Text(src string) (string, error) {
+	out, _, err := s.TextExcerpt(src)
+	return out, err
+}
+
+// TextExcerpt is [Sanitizer.Text], and tells whether [Options.Excerpt] left something out.
+func (s *Sanitizer) TextExcerpt(src string) (out string, cut bool, err error) {
 	p := s.begin(src, false, nil)
-	if !p.budget.OK() {
-		return p.end(nil)
+	var text []byte
+	if p.ok() {
+		text = p.text.Write(&p.doc.Document, &p.budget, p.unseen)
 	}
-	return p.end(p.text.Write(&p.doc.Document, &p.budget, p.filter.Drops))
+	if s.excerpt > 0 {
+		text, cut = excerpt.Text(text, s.excerpt)
+	}
+	out, err = p.end(text)
+	return out, cut, err
+}
+
+// Parse returns the tree of src as x/net's nodes, under a document node: of a
+// fragment, or of a whole page if [Config.Document] is set. It is built within
+// the limits, so it can stand in for html.Parse on untrusted input.
+//
+// The tree is not clean. It holds all that src does, script included, and no
+// policy or transform applies. The error is a *[limits.Error].
+func (s *Sanitizer) Parse(src string) (*html.Node, error) {
+	p := s.open(src)
+	var root *html.Node
+	if p.budget.OK() {
+		p.doc.Build(src, tree.Options{Context: s.context}, &p.budget)
+	}
+	if p.budget.OK() {
+		root = p.doc.HTMLNodes()
+	}
+	_, err := p.end(nil)
+	return root, err
 }
 
 // Limits returns the limits in force, with no zero field.

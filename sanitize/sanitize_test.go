@@ -34,7 +34,7 @@ func TestCases(t *testing.T) {
 		if len(c.Args) > 0 {
 			clean = Text
 			if c.Args[0] != "--text" {
-				clean = mustNew(t, configOf(t, c.Args)).HTML
+				clean = fromFlags(t, c.Args).HTML
 			}
 		}
 		if got, err := clean(c.Input); got != c.Want || err != nil {

@@ -2,8 +2,10 @@ package sanitize
 
 import (
 	"github.com/htmlsieve/htmlsieve/internal/diag"
+	"github.com/htmlsieve/htmlsieve/internal/excerpt"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/plaintext"
 	"github.com/htmlsieve/htmlsieve/internal/serialize"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
@@ -11,14 +13,16 @@ import (
 
 // clean walks the tree through the filter into the serializer, and returns the output.
 func (p *pass) clean() []byte {
-	if !p.budget.OK() {
+	if !p.ok() {
 		return nil
 	}
 	doc := &p.doc.Document
 	config := serialize.Config{Doc: doc, Budget: &p.budget, Added: p.added}
 	if p.lint != nil {
-		p.lint.Source(p.limits)
 		config.Mended = p.lint.Node
+	}
+	if p.excerpt > 0 {
+		p.shorten()
 	}
 	p.filter.AskAhead()
 	p.out.Start(config, names.Lookup(p.context))
@@ -71,6 +75,9 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 	}
 	var answer verdict.Answer
 	switch name := n.HTMLName(); {
+	case n.Flags&tree.Dropped != 0:
+		answer.Fate = verdict.Drop
+	case n.Flags&tree.Unwrapped != 0:
 	case n.IsForeignPart() && !p.out.InForeign():
 		// Its svg or math element is gone, with a finding that covers it too.
 		if p.filter.Drops(n) {
@@ -82,12 +89,15 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 		answer = p.filter.Element(n, p.lint)
 	}
 	if answer.Fate == verdict.Keep {
-		problem := p.out.PrepareInsertion(n)
-		if problem == nil {
-			return p.open(id, n, answer.Attrs)
+		if problem := p.out.PrepareInsertion(n); problem != nil {
+			p.lint.Node(problem, n)
+			answer.Fate = verdict.Unwrap
+		} else {
+			answer = p.rewriteURLs(n, answer, p.lint)
 		}
-		p.lint.Node(problem, n)
-		if n.Name == names.Iframe {
+		if answer.Fate == verdict.Keep {
+			return p.write(id, n, answer.Attrs)
+		} else if n.Name == names.Iframe {
 			answer.Fate = verdict.Drop
 		}
 	}
@@ -96,15 +106,32 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 	return answer.Fate != verdict.Drop
 }
 
-// open writes the start tag of n, and reports whether to go into it.
-func (p *pass) open(id tree.ID, n *tree.Node, attrs []verdict.Attr) bool {
+// write writes the start tag of n, and reports whether to go into it.
+func (p *pass) write(id tree.ID, n *tree.Node, attrs []verdict.Attr) bool {
 	p.out.Open(id, n, attrs)
 	if n.Name != names.Iframe {
-		return !n.HTMLName().In(names.Void)
+		return n.First != 0 || !n.HTMLName().In(names.Void) // A transform may have made a void element of any.
 	}
 	p.out.Leave(id, n)
 	if n.First != 0 {
 		p.lint.Node(diag.FrameEmptied, n)
 	}
 	return false
+}
+
+// shorten cuts the tree down to the excerpt.
+func (p *pass) shorten() {
+	top := p.body()
+	if top == 0 {
+		return
+	}
+	if last := excerpt.Tree(&p.doc.Document, top, p.excerpt, p.unseen); last != nil {
+		p.lint.Node(diag.ExcerptEnds, last)
+		p.cut = true
+	}
+}
+
+// unseen reports whether a reader of the output sees nothing of an element.
+func (p *pass) unseen(n *tree.Node) bool {
+	return n.Flags&tree.Dropped != 0 || n.Flags&tree.Unwrapped == 0 && (plaintext.IsNeverDrawn(n) || p.filter.Drops(n))
 }

@@ -29,11 +29,27 @@ func (u Use) String() string {
 // DefaultDataBytes is the limit when [Rules.DataBytes] is zero.
 const DefaultDataBytes = 16 << 20
 
+// AnyScheme, in [Rules.Schemes], allows every scheme but those that run script,
+// wrap another URL, hold a document or reach the reader's own machine:
+// javascript, vbscript, livescript, blob, filesystem, view-source, jar, mhtml,
+// data, file, about, intent, search-ms, and any that starts with "ms-".
+const AnyScheme = "*"
+
+func isDangerous(scheme string) bool {
+	switch scheme {
+	case "javascript", "vbscript", "livescript", "blob", "filesystem", "view-source", "jar", "mhtml", "data", "file", "about", "intent", "search-ms":
+		return true
+	}
+	return strings.HasPrefix(scheme, "ms-")
+}
+
 // Rules say which URLs are acceptable for one [Use]. The zero Rules accept
 // nothing. Letter case does not matter in any of the lists.
 type Rules struct {
-	// Schemes lists the allowed schemes, such as "https" and "mailto".
+	// Schemes lists the allowed schemes, such as "https" and "mailto", or [AnyScheme].
 	Schemes []string
+	// DenySchemes wins over Schemes.
+	DenySchemes []string
 	// Relative allows references without a scheme. One that names a host,
 	// "//example.com/", also needs http or https in Schemes and is held to the
 	// host lists.
@@ -70,10 +86,10 @@ func (e *RuleError) Error() string {
 
 // A Checker holds URLs to [Rules]. It is immutable and safe for concurrent use.
 type Checker struct {
-	schemes, dataTypes []string
-	allow, deny        hostSet
-	relative, userinfo bool
-	dataBytes          int
+	schemes, deniedSchemes, dataTypes []string
+	allow, deny                       hostSet
+	relative, userinfo                bool
+	dataBytes                         int
 }
 
 // Compile validates r and returns its Checker. The error is a [*RuleError].
@@ -82,11 +98,12 @@ func (r Rules) Compile() (*Checker, error) {
 	if r.DataBytes < 0 {
 		return nil, &RuleError{"DataBytes", strconv.Itoa(r.DataBytes), "a size in bytes, or 0 for the default"}
 	}
-	for _, scheme := range r.Schemes {
-		if schemeEnd(scheme+":") != len(scheme)+1 {
-			return nil, &RuleError{"Schemes", scheme, `a scheme without its colon, such as "https"`}
-		}
-		c.schemes = append(c.schemes, strings.ToLower(scheme))
+	var err error
+	if c.schemes, err = compileSchemes("Schemes", r.Schemes); err != nil {
+		return nil, err
+	}
+	if c.deniedSchemes, err = compileSchemes("DenySchemes", r.DenySchemes); err != nil {
+		return nil, err
 	}
 	for _, mediaType := range r.DataTypes {
 		if !isMediaType(mediaType) || strings.Contains(mediaType, "*") {
@@ -94,7 +111,6 @@ func (r Rules) Compile() (*Checker, error) {
 		}
 		c.dataTypes = append(c.dataTypes, strings.ToLower(mediaType))
 	}
-	var err error
 	if c.allow, err = compileHosts("AllowHosts", r.AllowHosts); err != nil {
 		return nil, err
 	}
@@ -129,7 +145,20 @@ func (c *Checker) Check(u URL) error {
 	return nil
 }
 
-func (c *Checker) hasScheme(scheme string) bool { return slices.Contains(c.schemes, scheme) }
+func compileSchemes(field string, schemes []string) (lower []string, err error) {
+	for _, scheme := range schemes {
+		if schemeEnd(scheme+":") != len(scheme)+1 && (scheme != AnyScheme || field != "Schemes") {
+			return nil, &RuleError{field, scheme, `a scheme without its colon, such as "https"`}
+		}
+		lower = append(lower, strings.ToLower(scheme))
+	}
+	return lower, nil
+}
+
+func (c *Checker) hasScheme(scheme string) bool {
+	return (slices.Contains(c.schemes, scheme) || slices.Contains(c.schemes, AnyScheme) && !isDangerous(scheme)) &&
+		!slices.Contains(c.deniedSchemes, scheme)
+}
 
 func (c *Checker) allowsHost(u URL) bool {
 	if c.allow.empty() && c.deny.empty() {

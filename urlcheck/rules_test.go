@@ -115,7 +115,7 @@ func TestCompileRefuses(t *testing.T) {
 		refuses("AllowHosts", urlcheck.Rules{AllowHosts: []string{host}})
 		refuses("DenyHosts", urlcheck.Rules{DenyHosts: []string{host}})
 	}
-	for _, scheme := range words(" https: https:// 1a *") {
+	for _, scheme := range words(" https: https:// 1a *s") {
 		refuses("Schemes", urlcheck.Rules{Schemes: []string{scheme}})
 	}
 	for _, mediaType := range words(" png image/ image/* image/png;base64") {

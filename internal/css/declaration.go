@@ -41,6 +41,14 @@ func (d Declaration) AppendTo(dst []byte) []byte {
 	return dst
 }
 
+// AppendAfter is AppendTo for a list, with a [Separator] unless that is empty.
+func (d Declaration) AppendAfter(list []byte) []byte {
+	if len(list) > 0 {
+		list = append(list, Separator...)
+	}
+	return d.AppendTo(list)
+}
+
 // Problem is the reason to drop a declaration. Of several, the greatest is
 // reported.
 type Problem uint8

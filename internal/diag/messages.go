@@ -91,6 +91,8 @@ var (
 	URLOrAttributeRefused = &Cause{ruleURLNotAllowed, "the policy refuses {a} on <{e}>, or this URL", removedAttr}
 	URLRefused            = &Cause{ruleURLNotAllowed, "URL is refused by the policy or its hook", removedAttr}
 	ExternalReference     = &Cause{ruleURLNotAllowed, "{a} on <{e}> may only refer to an #id", removedAttr}
+	RemoteBlocked         = &Cause{ruleRemoteBlocked, "{a} would be fetched from {x}", removedAttr}
+	StyleRemoteBlocked    = &Cause{ruleRemoteBlocked, "an image in CSS would be fetched from {x}", Action{"removed the image", CutDeclaration}}
 	URLMalformed          = &Cause{ruleURLMalformed, "URL is malformed: {x}", removedAttr}
 	URLMissing            = &Cause{ruleURLMalformed, "{a} holds no URL", removedAttr}
 	BadCandidate          = &Cause{ruleURLMalformed, "image has a malformed width or density", removedAttr}
@@ -125,6 +127,16 @@ var (
 	CharsetWritten = &Cause{ruleDocumentTag, "the head declares no charset", did(`wrote <meta charset="utf-8">`)}
 	CommentRemoved = &Cause{ruleComment, "comments are not kept", removedIt}
 	MarkupEscaped  = &Cause{ruleEscaped, "markup is not allowed", did("showed it as text")}
+
+	HookSetAttr     = &Cause{ruleTransformed, "a transform sets {a} on <{e}>", did("wrote its value")}
+	HookRemovedAttr = &Cause{ruleTransformed, "a transform removes {a} from <{e}>", did(removedAttr.words)}
+	HookRenamedAttr = &Cause{ruleTransformed, "a transform renames {a} on <{e}>", did("read it as {x}")}
+	HookRenamed     = &Cause{ruleTransformed, "a transform renames <{e}>", did("read it as <{x}>")}
+	HookUnwrapped   = &Cause{ruleTransformed, "a transform unwraps <{e}>", did(removedTags.words)}
+	HookDropped     = &Cause{ruleTransformed, "a transform removes <{e}>", removedWhole}
+	HookInserted    = &Cause{ruleTransformed, "a transform adds content beside <{e}>", did("added it")}
+	HookReplaced    = &Cause{ruleTransformed, "a transform replaces this text", did("wrote its content")}
+	ExcerptEnds     = &Cause{ruleTransformed, "the excerpt ends in this text", did("left out the rest")}
 
 	CannotNest       = &Cause{ruleCannotNest, "<{e}> cannot stand here", removedTags}
 	NamespaceChanges = &Cause{ruleCannotNest, "<{e}> would be read here as another kind of element", removedTags}

@@ -65,6 +65,7 @@ const (
 	ruleCSSNotAllowed
 	ruleCSSOverlay
 	ruleURLNotAllowed
+	ruleRemoteBlocked
 	ruleURLMalformed
 	ruleURLUserinfo
 	ruleUnclosed
@@ -84,6 +85,7 @@ const (
 	ruleDocumentTag
 	ruleComment
 	ruleEscaped
+	ruleTransformed
 	ruleAttributeForced
 	ruleIDPrefixed
 	ruleCSSRewritten

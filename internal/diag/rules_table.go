@@ -124,6 +124,13 @@ var Rules = [ruleCount]Rule{
 		Explanation: "Its scheme, host or data type is not among those of the policy, or a hook refused it.",
 		Example:     `<a href="ftp://example.com/a">a</a>`,
 	},
+	ruleRemoteBlocked: {
+		Name: "remote-image", Severity: Warning,
+		Summary:     "An image or other media that is blocked because it is on a server.",
+		Explanation: "Loading it would tell that server who is reading. The policy allows it otherwise, so an application can offer to show it.",
+		Example:     `<img src="https://example.com/a.png" alt="Offer">`,
+		Flags:       "--block-remote-images",
+	},
 	ruleURLMalformed: {
 		Name: "url-malformed", Severity: Warning,
 		Summary:     "A URL that cannot be read.",
@@ -234,6 +241,13 @@ var Rules = [ruleCount]Rule{
 		Explanation: "In escape mode, a tag that the policy does not keep is shown as it was typed.",
 		Example:     "Write to <help@example.com>",
 		Flags:       "--escape",
+	},
+	ruleTransformed: {
+		Name: "transformed", Severity: Info,
+		Summary:     "Content that a transform changed, or that an excerpt leaves out.",
+		Explanation: "The application asked for it. The result is checked like any input.",
+		Example:     "<p>Longer than the excerpt</p>",
+		Flags:       "--excerpt 12",
 	},
 	ruleAttributeForced: {
 		Name: "attribute-forced", Severity: Info,

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
@@ -22,7 +22,8 @@ func (f *Filter) judge(at *site, implied bool) verdict.Answer {
 	text := f.doc.Name(n.Name)
 	if rule := floor.Element(n.NS, n.Name, text); rule != 0 {
 		drops := f.Drops(n)
-		if at.lint.Forbidden(n, rule, !drops); drops {
+		at.lint.Forbidden(n, rule, !drops)
+		if drops {
 			return verdict.Answer{Fate: verdict.Drop}
 		}
 		return verdict.Answer{Fate: verdict.Unwrap}
@@ -30,12 +31,25 @@ func (f *Filter) judge(at *site, implied bool) verdict.Answer {
 
 	f.kept = f.kept[:0]
 	var fate verdict.Fate
-	if f.user != nil {
+	switch {
+	case n.Flags&tree.Own != 0:
+		fate = f.judgeOwn(at)
+	case f.user != nil:
 		fate = f.judgeByUserPolicy(at)
-	} else if e := f.compiled.Element(n.NS, n.Name, text); e.Fate == verdict.Keep {
-		fate = f.judgeAttrs(at, e)
-	} else {
+	default:
+		e := f.compiled.Element(n.NS, n.Name, text)
 		fate = e.Fate
+		if fate == verdict.Keep {
+			fate = f.judgeAttrs(at, e)
+		}
+	}
+	if fate == verdict.Keep {
+		switch n.HTMLName() {
+		case names.Iframe:
+			fate = f.finishFrame(at)
+		case names.Img:
+			fate = f.finishImage(n)
+		}
 	}
 	switch {
 	case fate == verdict.Keep:
@@ -51,7 +65,7 @@ func (f *Filter) judge(at *site, implied bool) verdict.Answer {
 	case fate == verdict.Drop || floor.HidesContent(n.Name):
 		at.lint.Node(diag.ElementDropped, n)
 		return verdict.Answer{Fate: verdict.Drop}
-	case fate == missingRequiredAttr && (n.Name == names.A || n.Name == names.Img) && len(f.kept) < len(f.doc.AttrsOf(n)):
+	case fate == missingRequiredAttr && (n.Name == names.A || n.Name == names.Img) && f.lostAttr(n):
 		at.lint.Blame(n)
 	case fate == missingRequiredAttr:
 		at.lint.Node(diag.MissingRequiredAttr, n)
@@ -67,12 +81,18 @@ func (f *Filter) judge(at *site, implied bool) verdict.Answer {
 func (f *Filter) judgeAttrs(at *site, e *verdict.Element) verdict.Fate {
 	n, forced := at.Element, e.Force()
 	attrs := f.doc.AttrsOf(n)
+	hasOwn := false
 	for i := range attrs {
 		at.Attr = &attrs[i]
 		name := f.doc.Name(at.Attr.Name)
-		if _, isForced := verdict.Find(forced, name); !isForced && (n.Name != names.Iframe || at.Attr.Name != names.Sandbox) {
+		if f.doc.OriginOf(at.Attr) != tree.Input {
+			hasOwn = true
+		} else if _, isForced := verdict.Find(forced, name); !isForced && (n.Name != names.Iframe || at.Attr.Name != names.Sandbox) {
 			f.judgeAttr(at, e, name)
 		}
+	}
+	if hasOwn {
+		f.keepOwn(at, true)
 	}
 	required := f.hasRequired(e, 0)
 	for _, a := range forced {
@@ -80,13 +100,40 @@ func (f *Filter) judgeAttrs(at *site, e *verdict.Element) verdict.Fate {
 		f.force(at, e, a)
 		required = required || at.Attr != nil && f.hasRequired(e, before)
 	}
-	switch {
-	case !required:
+	if !required {
 		return missingRequiredAttr
-	case n.HTMLName() == names.Iframe:
-		return f.finishFrame(at, "")
+	}
+	if hasOwn {
+		f.keepOwn(at, false)
 	}
 	return verdict.Keep
+}
+
+// finishImage removes an image that has lost its URL, and has no alt text, size or id to be there for.
+func (f *Filter) finishImage(n *tree.Node) verdict.Fate {
+	for _, a := range f.kept {
+		switch a.Name {
+		case "src", "srcset", "width", "height", "id":
+			return verdict.Keep
+		case "alt":
+			if a.Value != "" {
+				return verdict.Keep
+			}
+		case "style":
+			if strings.Contains(a.Value, "width") || strings.Contains(a.Value, "height") {
+				return verdict.Keep
+			}
+		}
+	}
+	if f.doc.Find(n, names.Src) == nil && f.doc.Find(n, names.Srcset) == nil {
+		return verdict.Keep
+	}
+	return missingRequiredAttr
+}
+
+// lostAttr reports whether some attribute of n was not kept, and so has a finding.
+func (f *Filter) lostAttr(n *tree.Node) bool {
+	return slices.ContainsFunc(f.doc.AttrsOf(n), func(a tree.Attr) bool { return f.doc.OriginOf(&a) <= tree.OwnValue && !f.has(f.doc.Name(a.Name)) })
 }
 
 // hasRequired reports whether the kept attributes from index i on are enough for e.
@@ -102,6 +149,15 @@ func (f *Filter) hasRequired(e *verdict.Element, i int) bool {
 func (f *Filter) has(name string) bool {
 	_, ok := verdict.Find(f.kept, name)
 	return ok
+}
+
+func (f *Filter) remove(name string) {
+	f.kept = slices.DeleteFunc(f.kept, func(a verdict.Attr) bool { return a.Name == name })
+}
+
+// needsHref reports whether an attribute would have no meaning on n, as it is a link that leads nowhere.
+func (f *Filter) needsHref(n *tree.Node, name string) bool {
+	return (n.Name == names.A || n.Name == names.Area) && (name == "rel" || name == "target") && !f.has("href") && !f.has("xlink:href")
 }
 
 func (f *Filter) keep(name, value string) {
@@ -121,12 +177,11 @@ func (f *Filter) judgeAttr(at *site, e *verdict.Element, name string) {
 func (f *Filter) force(at *site, e *verdict.Element, forced verdict.Attr) {
 	at.Attr = nil
 	for i, attrs := 0, f.doc.AttrsOf(at.Element); i < len(attrs) && at.Attr == nil; i++ {
-		if f.doc.Name(attrs[i].Name) == forced.Name {
+		if f.doc.Name(attrs[i].Name) == forced.Name && f.doc.OriginOf(&attrs[i]) == tree.Input {
 			at.Attr = &attrs[i]
 		}
 	}
-	isLink := at.Element.Name == names.A || at.Element.Name == names.Area
-	if isLink && (forced.Name == "rel" || forced.Name == "target") && !f.has("href") && !f.has("xlink:href") {
+	if f.needsHref(at.Element, forced.Name) {
 		if at.Attr != nil {
 			f.judgeAttr(at, e, forced.Name)
 		}
@@ -136,34 +191,11 @@ func (f *Filter) force(at *site, e *verdict.Element, forced verdict.Attr) {
 	if at.Attr != nil {
 		if rule := e.Attribute(at.Attr.Name, forced.Name); rule.Kind != 0 && (at.Attr.Name == names.Rel || at.Attr.Name == names.Class) {
 			// The rule judges the rest alone, or it could refuse our own output.
-			own := ascii.Fields(forced.Value)
-			others := slices.DeleteFunc(ascii.Fields(f.doc.Value(at.Attr)), func(token string) bool { return slices.Contains(own, token) })
-			if rest, ok := f.allowedValue(at.silent(), &rule, strings.Join(others, " ")); ok && rest != "" {
+			if rest, ok := f.allowedValue(at.silent(), &rule, mergeWords(f.doc.Value(at.Attr), forced.Value, false)); ok && rest != "" {
 				value = strings.TrimSuffix(rest+" "+value, " ")
 			}
 		}
 		at.lint.Forced(at.Place, value)
 	}
 	f.keep(forced.Name, value)
-}
-
-// finishFrame forces the sandbox of an iframe. sandbox is what a user's policy kept of it.
-func (f *Filter) finishFrame(at *site, sandbox string) verdict.Fate {
-	if !f.has("src") {
-		return missingRequiredAttr
-	}
-	if f.namesHosts {
-		sandbox = f.sandbox
-	} else {
-		// The frame could be of the page's own origin, where script must not run.
-		sandbox, _ = f.filterTokens(sandbox, func(token string, _ int) (string, bool) {
-			return token, floor.SandboxToken(token) && token != "allow-same-origin"
-		})
-	}
-	at.Attr = f.doc.Find(at.Element, names.Sandbox)
-	if at.Attr != nil {
-		at.lint.Forced(at.Place, sandbox)
-	}
-	f.keep("sandbox", sandbox)
-	return verdict.Keep
 }

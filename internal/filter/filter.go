@@ -20,6 +20,8 @@ type Options struct {
 	// Base, if it is absolute, is what relative URLs are resolved against.
 	Base     urlcheck.URL
 	IDPrefix string
+	// Value is for the hooks.
+	Value any
 }
 
 // A Filter judges the elements of one document at a time, and keeps its memory for the next.
@@ -57,8 +59,7 @@ type site struct {
 	lint.Place
 	// lint is nil if no finding is wanted.
 	lint *lint.Linter
-	// dryRun says that the verdict will not be written. The user's hook is not
-	// called for it, and the tree need not be whole.
+	// dryRun says that the verdict will not be written. The tree need not be whole.
 	dryRun bool
 }
 
@@ -106,7 +107,7 @@ func (f *Filter) Implied(n *tree.Node, l *lint.Linter) verdict.Answer {
 	return f.judge(&site{Place: lint.Place{Element: n}, lint: l}, true)
 }
 
-// Keeps reports whether an element would be kept, with no finding and no call of the hook.
+// Keeps reports whether an element would be kept, with no finding.
 func (f *Filter) Keeps(n *tree.Node) bool {
 	return f.judge(&site{Place: lint.Place{Element: n}, dryRun: true}, false).Fate == verdict.Keep
 }

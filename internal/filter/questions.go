@@ -38,7 +38,8 @@ type tagQuestion struct {
 	start, end int32
 	// style is one more than an index of questions.styles, or 0.
 	style int32
-	asked bool
+	// element is the name that was asked about. A transform may rename one clone and not another.
+	element names.Name
 }
 
 type styleQuestion struct {
@@ -82,7 +83,7 @@ func (f *Filter) AskAhead() {
 	worthAsking := [...]bool{names.InSVG: f.bare(names.SVG) == verdict.Keep, names.InMathML: f.bare(names.Math) == verdict.Keep}
 	for n := range f.doc.Elements {
 		bare := n.Attrs.Start == n.Attrs.End
-		if bare && n.Name < names.Known || n.IsForeignPart() && !worthAsking[n.NS] || floor.Element(n.NS, n.Name, f.doc.Name(n.Name)) != 0 {
+		if bare && n.Name < names.Known || n.Flags&(tree.Own|tree.Unwrapped|tree.Dropped) != 0 || n.IsForeignPart() && !worthAsking[n.NS] || floor.Element(n.NS, n.Name, f.doc.Name(n.Name)) != 0 {
 			continue
 		}
 		tag := f.askAboutTag(n)
@@ -103,15 +104,16 @@ func (f *Filter) AskAhead() {
 // The style attribute is asked about apart, one declaration at a time.
 func (f *Filter) askAboutTag(n *tree.Node) tagQuestion {
 	q, at := &f.questions, &site{Place: lint.Place{Element: n}, dryRun: true}
-	tag := tagQuestion{start: int32(len(q.attrs)), asked: true}
+	tag := tagQuestion{start: int32(len(q.attrs)), element: n.Name}
 	holdsURL := false
 	attrs := f.doc.AttrsOf(n)
 	for i := range attrs {
 		at.Attr = &attrs[i]
-		if at.Attr.Name == names.Style {
+		kind, use := floor.KindOf(n.NS, n.Name, at.Attr.Name)
+		// The application's own URL is asked about only for what the policy adds to it.
+		if at.Attr.Name == names.Style || f.isOwn(at) && !kind.HoldsURL() {
 			continue
 		}
-		kind, use := floor.KindOf(n.NS, n.Name, at.Attr.Name)
 		if value, ok := f.checkAttrValue(at, kind, use, f.doc.Value(at.Attr)); ok {
 			value = f.unprefixed(kind, value)
 			if at.Attr.Name == names.Rel && isSetByPolicy(n, "rel") {
@@ -138,12 +140,12 @@ func posesAsRel(token string) bool {
 // one more than its index in questions.styles.
 func (f *Filter) askAboutStyle(n *tree.Node, a *tree.Attr) int32 {
 	q, at := &f.questions, &site{Place: lint.Place{Element: n, Attr: a}, dryRun: true}
-	key := styleKey{n.Name, f.doc.Value(a)}
+	key := styleKey{element: n.Name, style: f.doc.Value(a)}
 	if i, ok := q.byStyle[key]; ok {
 		return i
 	}
 	start := len(q.tickets)
-	for d := range f.css.Declarations(key.style, func(raw string) (string, bool) { return f.styleURL(at, raw, 0) }) {
+	for d := range f.css.Declarations(key.style, func(raw string) (string, bool) { return f.styleURL(at, raw, false) }) {
 		if checkDeclaration(n, d) == nil {
 			q.tickets = append(q.tickets, f.askAboutDeclaration(n, d))
 		}

@@ -18,34 +18,35 @@ type Rules struct {
 	styles   map[string]bool
 	// urls holds the rules for each use. With a user's policy they may be nil.
 	urls [urlcheck.Embed + 1]*urlcheck.Checker
-	// sandbox is forced on iframes if namesHosts.
-	sandbox    string
-	namesHosts bool
-	hook       URLHook
+	// blockRemote removes the input's media URLs that would be fetched.
+	blockRemote bool
+	frames      frameRules
+	hooks       URLHooks
 }
 
-// A URLHook is given a URL that has passed every check, with the element and
-// the attribute that hold it. It returns the URL to write, or false.
-type URLHook func(u urlcheck.URL, element, attribute string, use urlcheck.Use) (string, bool)
+// URLHooks are the application's say on URLs. Either may be nil.
+type URLHooks struct {
+	// Rewrite holds functions that are given a URL which has passed every check,
+	// with the element and the attribute that hold it. Each returns the URL to write, or false.
+	Rewrite []func(u urlcheck.URL, element, attribute string, use urlcheck.Use, value any) (string, bool)
+	// Restore holds functions that undo those, for a media URL of the input.
+	Restore []func(string) string
+}
 
-// NewRules takes over p, which is valid. hook may be nil.
-func NewRules(p *policy.Policy, hook URLHook) (*Rules, error) {
-	r := &Rules{hook: hook, namesHosts: len(p.Iframes.Hosts) > 0}
-	for use, rules := range [...]urlcheck.Rules{urlcheck.Link: p.URLs.Link, urlcheck.Media: p.URLs.Media, urlcheck.Embed: frameRules(p)} {
-		blocked := p.BlocksRemoteImages() && urlcheck.Use(use) != urlcheck.Link
-		if p.Bluemonday() != nil && len(rules.Schemes) == 0 && !rules.Relative && !blocked {
+// NewRules takes over p, which is valid.
+func NewRules(p *policy.Policy, hooks URLHooks) (*Rules, error) {
+	r := &Rules{hooks: hooks, blockRemote: p.URLs.BlockRemoteImages}
+	embed, err := r.frames.set(p)
+	if err != nil {
+		return nil, err
+	}
+	for use, rules := range [...]urlcheck.Rules{urlcheck.Link: p.URLs.Link, urlcheck.Media: p.URLs.Media, urlcheck.Embed: embed} {
+		if p.Bluemonday() != nil && len(rules.Schemes) == 0 && !rules.Relative {
 			continue
 		}
-		var err error
 		if r.urls[use], err = rules.Compile(); err != nil {
 			return nil, err
 		}
-	}
-	if r.namesHosts {
-		if p.Iframes.Sandbox == nil {
-			p.Iframes.Sandbox = policy.DefaultSandbox()
-		}
-		r.sandbox = ascii.Lower(strings.Join(p.Iframes.Sandbox, " "))
 	}
 	if p.Bluemonday() != nil {
 		r.user = verdict.NewUserPolicy(p.Bluemonday())
@@ -58,32 +59,12 @@ func NewRules(p *policy.Policy, hook URLHook) (*Rules, error) {
 		}
 		r.styles[property] = true
 	}
-	if r.namesHosts {
+	if len(p.Iframes.Hosts) > 0 {
 		allowFrames(p)
 	}
 	r.compiled = verdict.Compile(p)
 	return r, nil
 }
 
-func frameRules(p *policy.Policy) urlcheck.Rules {
-	if len(p.Iframes.Hosts) == 0 {
-		return urlcheck.Rules{}
-	}
-	return urlcheck.Rules{Schemes: []string{"https"}, AllowHosts: p.Iframes.Hosts}
-}
-
 // ListsStyle reports whether a policy of ours lists the CSS property.
 func (r *Rules) ListsStyle(property string) bool { return r.styles[property] }
-
-// allowFrames allows what embed codes are made of, under the policy's own rules for an iframe.
-func allowFrames(p *policy.Policy) {
-	var own policy.Element
-	for key, e := range p.Elements {
-		if strings.EqualFold(key, "iframe") {
-			own = e
-		}
-	}
-	p.Unwrap("iframe").Allow(policy.Element{Attributes: map[string]policy.Attribute{
-		"src": {}, "title": {}, "width": {}, "height": {}, "allowfullscreen": {}, "loading": {},
-	}}, "iframe").Allow(own, "iframe")
-}

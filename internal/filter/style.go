@@ -14,6 +14,7 @@ import (
 type styleKey struct {
 	element names.Name
 	style   string
+	own     bool
 }
 
 // maxStyles bounds Filter.doneStyles.
@@ -21,7 +22,7 @@ const maxStyles = 4096
 
 // filterStyle returns the allowed declarations of a style attribute.
 func (f *Filter) filterStyle(at *site, style string) (string, bool) {
-	key := styleKey{style: style}
+	key := styleKey{style: style, own: f.isOwn(at)}
 	if f.user != nil || at.Element.Name == names.SVG {
 		key.element = at.Element.Name
 	}
@@ -33,18 +34,15 @@ func (f *Filter) filterStyle(at *site, style string) (string, bool) {
 	whole, hasURL := true, false
 	checkURL := func(raw string) (string, bool) {
 		hasURL = true
-		return f.styleURL(at, raw, viaPolicy|viaHook)
+		return f.styleURL(at, raw, f.user != nil && !key.own)
 	}
 	for d := range f.css.Declarations(style, checkURL) {
-		if problem := f.judgeDeclaration(at.Element, d); problem != nil {
+		if problem := f.judgeDeclaration(at.Element, d, key.own); problem != nil {
 			at.lint.RemovedPart(problem, at.Place, cursor.Span(d.Start, d.End), diag.Detail{X: d.Property})
 			whole = false
 			continue
 		}
-		if len(out) > 0 {
-			out = append(out, css.Separator...)
-		}
-		out = d.AppendTo(out)
+		out = d.AppendAfter(out)
 	}
 	f.scratch = out
 	result := style
@@ -90,9 +88,9 @@ func sameButForSpacing(style string, canonical []byte) bool {
 }
 
 // judgeDeclaration returns why a declaration is not kept on n, or nil.
-func (f *Filter) judgeDeclaration(n *tree.Node, d css.Declaration) *diag.Cause {
+func (f *Filter) judgeDeclaration(n *tree.Node, d css.Declaration, own bool) *diag.Cause {
 	switch problem := checkDeclaration(n, d); {
-	case problem != nil:
+	case problem != nil || own:
 		return problem
 	case f.user != nil:
 		return f.judgeDeclarationByUserPolicy(n, d)
@@ -115,14 +113,15 @@ func checkDeclaration(n *tree.Node, d css.Declaration) *diag.Cause {
 	return nil
 }
 
-func (f *Filter) styleURL(at *site, raw string, via rewriters) (string, bool) {
+// styleURL checks a URL in CSS, and holds it to a user's policy if ask is set.
+func (f *Filter) styleURL(at *site, raw string, ask bool) (string, bool) {
 	if out, ok := f.localURL(raw); ok {
 		return out, true
 	}
-	if f.user == nil {
-		via &^= viaPolicy
+	u, ok := f.checkURL(at.silent(), raw, urlcheck.Media, at.Attr.Value)
+	if ok && ask {
+		u, ok = f.askAboutURL(u, urlcheck.Media)
 	}
-	u, ok := f.checkURL(at.silent(), raw, urlcheck.Media, at.Attr.Value, via)
 	return u.String(), ok
 }
 

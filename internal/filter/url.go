@@ -7,39 +7,21 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
-	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
-	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
-// rewriters are the user's code that may replace a URL which passed our checks.
-type rewriters uint8
-
-const (
-	// viaPolicy asks a user's policy about a URL that bluemonday would not check.
-	viaPolicy rewriters = 1 << iota
-	viaHook
-)
-
-// rewriteURLs runs a value that has been checked and allowed through the user's code.
-func (f *Filter) rewriteURLs(at *site, kind floor.Kind, use urlcheck.Use, value string, via rewriters) (string, bool) {
-	out, ok := f.filterURLs(at.silent(), kind, use, value, via)
-	if ok {
-		at.lint.Changed(diag.URLRewritten, at.Place, value, out)
-	} else {
-		at.lint.Note(diag.URLRefused, at.Place, at.Attr.Value)
-	}
-	return out, ok
-}
+// A urlFunc returns the URL to write for raw, which stands at span.
+type urlFunc func(raw string, span tree.Span) (urlcheck.URL, bool)
 
 // filterURLs checks each URL of an attribute.
-func (f *Filter) filterURLs(at *site, kind floor.Kind, use urlcheck.Use, value string, via rewriters) (string, bool) {
+func (f *Filter) filterURLs(at *site, kind floor.Kind, value string, check urlFunc) (string, bool) {
 	switch kind {
 	case floor.URLList:
 		cursor := at.lint.Cursor(at.Attr)
 		out, ok := f.filterTokens(value, func(raw string, offset int) (string, bool) {
-			u, ok := f.checkURL(at, raw, use, cursor.Span(offset, offset+len(raw)), via)
+			u, ok := check(raw, cursor.Span(offset, offset+len(raw)))
 			return u.String(), ok
 		})
 		if ascii.Trim(value) == "" {
@@ -47,7 +29,7 @@ func (f *Filter) filterURLs(at *site, kind floor.Kind, use urlcheck.Use, value s
 		}
 		return out, ok
 	case floor.Srcset:
-		return f.filterSrcset(at, value, via)
+		return f.filterSrcset(at, value, check)
 	case floor.LocalURL:
 		out, ok := f.localURL(value)
 		if ok {
@@ -57,16 +39,16 @@ func (f *Filter) filterURLs(at *site, kind floor.Kind, use urlcheck.Use, value s
 		}
 		return out, ok
 	}
-	u, ok := f.checkURL(at, value, use, at.Attr.Value, via)
+	u, ok := check(value, at.Attr.Value)
 	return u.String(), ok
 }
 
-func (f *Filter) filterSrcset(at *site, value string, via rewriters) (string, bool) {
+func (f *Filter) filterSrcset(at *site, value string, check urlFunc) (string, bool) {
 	out, cursor := f.scratch[:0], at.lint.Cursor(at.Attr)
 	changed, empty := false, true
 	for c := range urlcheck.Srcset(value) {
 		span := cursor.Span(c.Offset, c.Offset+len(c.URL))
-		u, ok := f.checkURL(at, c.URL, urlcheck.Media, span, via)
+		u, ok := check(c.URL, span)
 		if ok {
 			if out, ok = urlcheck.AppendCandidate(out, u, c.Descriptors); !ok {
 				at.lint.Note(diag.BadCandidate, at.Place, span)
@@ -84,55 +66,61 @@ func (f *Filter) filterSrcset(at *site, value string, via rewriters) (string, bo
 	return value, len(out) > 0
 }
 
-// checkURL returns the URL to write for raw, which stands at span.
-func (f *Filter) checkURL(at *site, raw string, use urlcheck.Use, span tree.Span, via rewriters) (urlcheck.URL, bool) {
-	u, err := f.resolveAndCheckURL(raw, use)
+// checkURL is the urlFunc for a URL as it was given.
+func (f *Filter) checkURL(at *site, raw string, use urlcheck.Use, span tree.Span) (urlcheck.URL, bool) {
+	u, err := f.resolveAndCheckURL(raw, use, f.isOwn(at))
 	if at.lint != nil && err != nil {
 		at.lint.RefusedURL(at.Place, span, raw, u, err)
 	} else if at.lint != nil {
 		at.lint.KeptURL(at.Place, span, raw, u)
 	}
-	if err != nil {
-		return u, false
-	}
-	if s := u.String(); s != "" && s[0] == '#' {
+	if s := u.String(); err == nil && s != "" && s[0] == '#' {
 		return f.followPrefix(at, u, span), true
 	}
-	n := at.Element
-	if via&viaPolicy != 0 && !verdict.ChecksURL(n.Name, at.Attr.Name) {
-		raw, ok := f.user.URL(&f.questions.batch, u.String(), use)
-		if u, err = f.resolveAndCheckURL(asWritten(u.String(), raw), use); !ok || err != nil {
-			return u, false
-		}
-	}
-	if via&viaHook != 0 && f.hook != nil && !at.dryRun {
-		raw, ok := f.hook(u, names.Key(n.NS, f.doc.Name(n.Name)), f.doc.Name(at.Attr.Name), use)
-		if u, err = f.resolveAndCheckURL(raw, use); !ok || err != nil {
-			return u, false
-		}
-	}
-	return u, true
+	return u, err == nil
 }
 
 // resolveAndCheckURL parses and resolves raw, and holds it to the floor and the
 // rules for its use. With an error, the URL is set if it parsed.
-func (f *Filter) resolveAndCheckURL(raw string, use urlcheck.Use) (urlcheck.URL, error) {
-	raw = urlcheck.CompactData(raw)
-	u, err := urlcheck.Parse(raw)
-	if f.Base.IsAbsolute() && (err != nil || !u.IsAbsolute() && !strings.HasPrefix(u.String(), "#")) {
-		u, err = f.Base.Parse(raw)
+//
+// A URL that is the application's own is not resolved or blocked, and may always be relative.
+func (f *Filter) resolveAndCheckURL(raw string, use urlcheck.Use, own bool) (u urlcheck.URL, err error) {
+	if own {
+		u, err = floor.ResolveURL(urlcheck.URL{}, raw)
+	} else {
+		for i := 0; use == urlcheck.Media && i < len(f.hooks.Restore); i++ {
+			raw = f.hooks.Restore[i](raw)
+		}
+		u, err = floor.ResolveURL(f.Base, raw)
 	}
-	switch {
+	switch scheme := u.Scheme(); {
 	case err != nil:
-		return u, err
-	case u.Scheme() == "data" && floor.ForbidsDataURL(u, use):
-		return u, urlcheck.DeniedDataType
-	case floor.ForbidsScheme(u.Scheme()), use == urlcheck.Embed && !floor.FrameURL(u):
-		return u, urlcheck.DeniedScheme
-	case f.urls[use] == nil, use == urlcheck.Link && f.Base.IsAbsolute() && !u.IsAbsolute():
-		return u, nil
+	case scheme == "data" && floor.ForbidsDataURL(u, use):
+		err = urlcheck.DeniedDataType
+	case floor.ForbidsScheme(scheme), use == urlcheck.Embed && !floor.FrameURL(u):
+		err = urlcheck.DeniedScheme
+	case f.urls[use] == nil, scheme == "" && !u.HasHost() && (own || use == urlcheck.Link && f.Base.IsAbsolute()):
+	default:
+		err = f.urls[use].Check(u)
 	}
-	return u, f.urls[use].Check(u)
+	if err == nil && f.blockRemote && !own && use != urlcheck.Link && u.Scheme() != "cid" && u.Scheme() != "data" {
+		err = lint.ErrRemote
+	}
+	return u, err
+}
+
+// askAboutURL holds a URL that bluemonday would not check to a user's policy, which may rewrite it.
+func (f *Filter) askAboutURL(u urlcheck.URL, use urlcheck.Use) (urlcheck.URL, bool) {
+	if strings.HasPrefix(u.String(), "#") {
+		return u, true
+	}
+	answered, ok := f.user.URL(&f.questions.batch, u.String(), use)
+	answered = asWritten(u.String(), answered)
+	if !ok || answered == u.String() {
+		return u, ok
+	}
+	u, err := f.resolveAndCheckURL(answered, use, true)
+	return u, err == nil
 }
 
 // asWritten returns ours if theirs is only net/url's spelling of it.

@@ -10,6 +10,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
+	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
 // judgeByUserPolicy reads a user's policy's answer on an element.
@@ -23,12 +24,15 @@ func (f *Filter) judgeByUserPolicy(at *site) verdict.Fate {
 	if !bare && int(n.Attrs.Start) < len(q.tags) {
 		tag = q.tags[n.Attrs.Start]
 	}
-	if !tag.asked {
+	if tag.element != n.Name {
 		tag = f.askAboutTag(n)
 	}
 	var style *tree.Attr
 	if tag.style == 0 || !q.styles[tag.style-1].refused {
 		style = f.doc.Find(n, names.Style)
+	}
+	if style != nil && f.doc.OriginOf(style) != tree.Input {
+		style = nil
 	}
 	answer := f.answer(tag.ticket)
 	switch {
@@ -40,15 +44,12 @@ func (f *Filter) judgeByUserPolicy(at *site) verdict.Fate {
 
 	asked := q.attrs[tag.start:tag.end]
 	f.keepAnswered(at, asked, answer.Attrs, style)
+	f.keepOwn(at, true)
 	if len(f.kept) == 0 || len(f.kept) == 1 && f.kept[0].Name == "style" {
 		answer = f.askAboutStripped(n, answer)
 		if answer.Fate != verdict.Keep && len(f.kept) == 0 {
 			return missingRequiredAttr
 		}
-	}
-	if n.Name == names.Iframe {
-		sandbox, _ := verdict.Find(answer.Attrs, "sandbox")
-		return f.finishFrame(at, sandbox)
 	}
 	for _, name := range settable {
 		if value, ok := verdict.Find(answer.Attrs, name); ok && isSetByPolicy(n, name) {
@@ -58,6 +59,7 @@ func (f *Filter) judgeByUserPolicy(at *site) verdict.Fate {
 			f.keep(name, value)
 		}
 	}
+	f.keepOwn(at, false)
 	return verdict.Keep
 }
 
@@ -72,7 +74,7 @@ func (f *Filter) keepAnswered(at *site, asked, answered []verdict.Attr, style *t
 		name := f.doc.Name(at.Attr.Name)
 		if len(asked) == 0 || asked[0].Name != name {
 			// This is the style attribute, or one that our own checks refuse, and now say why.
-			if at.Attr == style || at.lint != nil {
+			if at.Attr == style || at.lint != nil && !f.isOwn(at) {
 				kind, use := floor.KindOf(n.NS, n.Name, at.Attr.Name)
 				if value, ok := f.checkAttrValue(at, kind, use, f.doc.Value(at.Attr)); ok && at.Attr == style {
 					f.keep(name, value)
@@ -83,10 +85,14 @@ func (f *Filter) keepAnswered(at *site, asked, answered []verdict.Attr, style *t
 		for len(rest) > 0 && isSetByPolicy(n, rest[0].Name) {
 			rest = rest[1:]
 		}
-		switch {
+		switch isKept := len(rest) > 0 && rest[0].Name == name; {
+		case f.isOwn(at):
+			if isKept {
+				rest = rest[1:]
+			}
 		case isSetByPolicy(n, name):
 			noteSettable(at, answered, name)
-		case len(rest) > 0 && rest[0].Name == name:
+		case isKept:
 			if value, ok := f.acceptAnswer(at, asked[0].Value, rest[0].Value); ok {
 				f.keep(name, value)
 			}
@@ -108,13 +114,24 @@ func (f *Filter) acceptAnswer(at *site, asked, answered string) (string, bool) {
 	if !kind.HoldsURL() {
 		return value, true
 	}
-	if asWritten(asked, answered) != asked {
-		at.lint.Note(diag.URLRewritten, at.Place, at.Attr.Value)
-		value = answered
-	} else if f.hook == nil && verdict.ChecksURL(at.Element.Name, at.Attr.Name) {
+	checks := verdict.ChecksURL(at.Element.Name, at.Attr.Name)
+	if checks && asWritten(asked, answered) == asked {
 		return value, true
 	}
-	return f.rewriteURLs(at, kind, use, value, viaPolicy|viaHook)
+	out, ok := f.filterURLs(at.silent(), kind, value, func(raw string, _ tree.Span) (urlcheck.URL, bool) {
+		if checks {
+			u, err := f.resolveAndCheckURL(answered, use, true)
+			return u, err == nil
+		}
+		u, _ := urlcheck.Parse(raw) // It has been checked.
+		return f.askAboutURL(u, use)
+	})
+	if ok {
+		at.lint.Changed(diag.URLRewritten, at.Place, value, out)
+	} else {
+		at.lint.Note(diag.URLRefused, at.Place, at.Attr.Value)
+	}
+	return out, ok
 }
 
 // noteSettable reports what the policy made of an attribute that it can set.
@@ -154,7 +171,7 @@ func (f *Filter) unwrappedByUserPolicy(at *site) verdict.Fate {
 
 // settable are the attributes that bluemonday can add. Where it puts them
 // depends on which the tag had, so they are written last, in this order.
-var settable = [...]string{"rel", "target", "crossorigin"}
+var settable = [...]string{"rel", "target", "crossorigin", "sandbox"}
 
 func isSetByPolicy(n *tree.Node, name string) bool {
 	switch n.Name {

@@ -7,6 +7,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
@@ -24,8 +25,6 @@ func (f *Filter) allowedValue(at *site, rule *verdict.Attribute, value string) (
 	case rule.Kind == verdict.ByValue && !f.allows(at, rule, f.unprefixed(kind, value)):
 		at.lint.Removed(diag.ValueNotAllowed, at.Place)
 		return "", false
-	case f.hook != nil && kind.HoldsURL():
-		return f.rewriteURLs(at, kind, use, value, viaHook)
 	}
 	return value, true
 }
@@ -48,7 +47,7 @@ func (f *Filter) checkAttrValue(at *site, kind floor.Kind, use urlcheck.Use, val
 	case floor.Paint:
 		return f.filterPaint(at, value)
 	}
-	return f.filterURLs(at, kind, use, value, 0)
+	return f.filterURLs(at, kind, value, func(raw string, span tree.Span) (urlcheck.URL, bool) { return f.checkURL(at, raw, use, span) })
 }
 
 // maxMisses is how many of a document's values bluemonday is asked about one

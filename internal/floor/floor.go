@@ -5,6 +5,7 @@ package floor
 import (
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
@@ -163,6 +164,11 @@ func IsName(s string) bool {
 		}
 	}
 	return s != ""
+}
+
+// IsIDPrefix reports whether s can stand before an id, in HTML, a URL and CSS alike.
+func IsIDPrefix(s string) bool {
+	return s == "" || IsName(ascii.Lower(s)) && !strings.ContainsAny(s, ":.")
 }
 
 // RunsScript reports whether following a URL with this scheme runs script.

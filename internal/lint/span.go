@@ -10,7 +10,8 @@ import (
 
 // A ValueCursor finds the source of parts of a decoded value, taken in order.
 type ValueCursor struct {
-	value tree.Span
+	value   tree.Span
+	context decode.Context
 	// raw is the source of the value, or "" if parts of it are not to be told apart.
 	raw              string
 	decodedAt, rawAt int
@@ -24,8 +25,21 @@ func (l *Linter) Cursor(a *tree.Attr) ValueCursor {
 	return newCursor(l.doc, a)
 }
 
+// TextCursor returns a cursor for a text whose source, if it has one, is at span.
+func (l *Linter) TextCursor(span tree.Span, text string) ValueCursor {
+	c := ValueCursor{value: span, context: decode.BodyText}
+	if l != nil {
+		// Dropped NULs would throw it off. Made text may be far shorter than its place.
+		raw := l.doc.Source[span.Start:span.End]
+		if len(raw) <= 64*len(text) && strings.IndexByte(raw, 0) < 0 && decode.String(c.context, raw) == text {
+			c.raw = raw
+		}
+	}
+	return c
+}
+
 func newCursor(doc *tree.Document, a *tree.Attr) ValueCursor {
-	c := ValueCursor{value: a.Value}
+	c := ValueCursor{value: a.Value, context: decode.Attribute}
 	if !a.Value.IsMade() && (doc.ValidUTF8 || utf8.ValidString(doc.Source[a.Value.Start:a.Value.End])) {
 		c.raw = doc.Source[a.Value.Start:a.Value.End]
 	}
@@ -45,7 +59,7 @@ func (c *ValueCursor) advance(offset int) int32 {
 		from, to := 1, 1
 		switch c.raw[c.rawAt] {
 		case '&':
-			if ref, ok := decode.At(decode.Attribute, c.raw, c.rawAt); ok {
+			if ref, ok := decode.At(c.context, c.raw, c.rawAt); ok {
 				from, to = len(ref.Raw), len(ref.Text())
 			}
 		case '\r':

@@ -11,7 +11,11 @@ import (
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
+// ErrRemote refuses a URL that the policy allows, but for its switch that blocks remote images.
+var ErrRemote = errors.New("remote images are blocked")
+
 // RefusedURL reports the URL raw at span, which is u if it could be parsed.
+// err is a [urlcheck.Reason] or wraps one, or is [ErrRemote].
 func (l *Linter) RefusedURL(at Place, span tree.Span, raw string, u urlcheck.URL, err error) {
 	if l == nil {
 		return
@@ -19,6 +23,11 @@ func (l *Linter) RefusedURL(at Place, span tree.Span, raw string, u urlcheck.URL
 	reason, _ := errors.AsType[urlcheck.Reason](err)
 	c, x := diag.URLDenied, diag.Detail{Host: u.Host()}
 	switch reason {
+	case 0:
+		c, x.X = diag.RemoteBlocked, cmp.Or(u.Host(), "the page's own server")
+		if at.Attr.Name == names.Style {
+			c = diag.StyleRemoteBlocked
+		}
 	case urlcheck.DeniedUserinfo:
 		c, x.Label, x.Quoted = diag.URLUserinfo, "leads to", u.Host()
 	case urlcheck.DeniedScheme, urlcheck.DeniedRelative:
@@ -89,7 +98,7 @@ func (l *Linter) shownHost(n *tree.Node) string {
 	if n.Kind != tree.Text {
 		return ""
 	}
-	text := strings.TrimSpace(l.doc.Raw(n.Span))
+	text := strings.TrimSpace(l.doc.RawText(n))
 	if len(text) < len("www.a.b") {
 		return ""
 	}

@@ -40,15 +40,15 @@ type list struct {
 }
 
 // Write returns the text of doc, which is valid until the next call. It leaves
-// out the content of each element for which drops reports true.
-func (w *Writer) Write(doc *tree.Document, account *budget.Budget, drops func(*tree.Node) bool) []byte {
+// out the content of each element for which unseen reports true.
+func (w *Writer) Write(doc *tree.Document, account *budget.Budget, unseen func(*tree.Node) bool) []byte {
 	*w = Writer{doc: doc, budget: account, buf: w.buf[:0], scratch: w.scratch, lists: w.lists[:0], marker: w.marker[:0]}
 	for id, leave := doc.Step(tree.Root, true); id != tree.Root && account.OK(); {
 		n, intoContent := &doc.Nodes[id], false
 		if leave {
 			w.leave(n)
 		} else {
-			intoContent = w.enter(n, drops)
+			intoContent = w.enter(n, unseen)
 		}
 		id, leave = doc.Step(id, intoContent)
 	}
@@ -59,16 +59,16 @@ func (w *Writer) Write(doc *tree.Document, account *budget.Budget, drops func(*t
 func (w *Writer) Size() int { return cap(w.buf) + cap(w.scratch) }
 
 // enter reports whether to go into n.
-func (w *Writer) enter(n *tree.Node, drops func(*tree.Node) bool) bool {
+func (w *Writer) enter(n *tree.Node, unseen func(*tree.Node) bool) bool {
 	w.space = w.space || n.Flags&tree.AfterGap != 0
 	switch {
-	case n.Kind == tree.Comment, n.Kind == tree.Doctype:
-		return false
-	case n.Kind != tree.Element:
+	case n.IsText():
 		w.scratch = w.doc.AppendText(w.scratch[:0], n)
 		w.write(w.scratch, n)
 		return false
-	case isUnseen(n) || drops(n):
+	case n.Kind != tree.Element:
+		return false
+	case unseen(n):
 		w.space = w.space || n.SeparatesWords()
 		return false
 	}
@@ -113,8 +113,8 @@ func (w *Writer) leave(n *tree.Node) {
 	w.separate(n)
 }
 
-// isUnseen reports whether n is never drawn, though a policy may keep it.
-func isUnseen(n *tree.Node) bool {
+// IsNeverDrawn reports whether n is never drawn, though a policy may keep it.
+func IsNeverDrawn(n *tree.Node) bool {
 	switch n.Name {
 	case names.Desc, names.Defs, names.Metadata, names.Symbol, names.Annotation:
 		return n.NS != names.InHTML

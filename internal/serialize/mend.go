@@ -97,7 +97,9 @@ func (w *Writer) PrepareInsertion(n *tree.Node) *diag.Cause {
 	}
 	for {
 		parent := w.top()
-		switch {
+		switch name := n.HTMLName(); {
+		case name == names.HTML, name == names.Head, name == names.Body, name == names.Image: // Only a transform can make these.
+			return diag.CannotNest
 		case parent.state&textOnly != 0, parent.is(names.HTML): // Formatting is reopened even after a frameset.
 			return diag.CannotNest
 		case namespaceUnder(parent, n.Name) != n.NS:

@@ -231,7 +231,7 @@ func (w *Writer) Text(n *tree.Node) {
 		w.note(diag.TextLost, n)
 		return
 	}
-	raw := w.Doc.Raw(n.Span)
+	raw := w.Doc.RawText(n)
 	if w.gap && !w.parts(raw[0]) {
 		w.fillGap()
 	}

@@ -3,6 +3,7 @@ package textpos
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -69,4 +70,10 @@ func Clip(s string, size int) string {
 		return s
 	}
 	return s[:RuneStart(s, size)] + "…"
+}
+
+// IsUnspaced reports whether r is of a script that puts no spaces between words, or is its punctuation.
+func IsUnspaced(r rune) bool {
+	return r >= 0xE00 && (0x3000 <= r && r <= 0x30FF || 0xFF00 <= r && r <= 0xFF9F ||
+		unicode.In(r, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
 }

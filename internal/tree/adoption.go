@@ -66,8 +66,8 @@ func (b *Builder) adopt(at int32) {
 			bookmark = id
 		}
 		b.lifted = append(b.lifted, id)
-		b.detach(last)
-		b.insert(id, 0, last)
+		b.Detach(last)
+		b.Insert(id, 0, last)
 		last = id
 	}
 	if !b.budget.OK() {
@@ -75,13 +75,13 @@ func (b *Builder) adopt(at int32) {
 		return
 	}
 	b.pop()
-	b.detach(last)
+	b.Detach(last)
 	b.place(last, b.current())
 
 	i := b.indexOfListed(formattingID)
 	clone := b.cloneListed(i)
 	b.moveChildren(block, clone)
-	b.insert(block, 0, clone)
+	b.Insert(block, 0, clone)
 	if bookmark != 0 {
 		f := b.formatting[i]
 		b.formatting = slices.Delete(b.formatting, i, i+1)

@@ -193,7 +193,7 @@ func (b *Builder) startDocumentTag() result {
 		b.framesetOK = false
 		return b.mergeAttrs(s.entries[1].id)
 	case name == names.Frameset && hasBody && b.framesetOK:
-		b.detach(s.entries[1].id)
+		b.Detach(s.entries[1].id)
 		b.closeAbove(0)
 		b.insertElement()
 		b.mode = inFrameset

@@ -177,5 +177,5 @@ func (b *Builder) InTable() bool { return inTable <= b.mode && b.mode <= inCell 
 
 // Size returns roughly how many bytes b holds on to.
 func (b *Builder) Size() int {
-	return 52*cap(b.Nodes) + 20*cap(b.Attrs) + 32*(cap(b.stack.entries)+cap(b.formatting)+cap(b.pending)+cap(b.lastTag))
+	return 56*cap(b.Nodes) + 20*cap(b.Attrs) + 32*(cap(b.stack.entries)+cap(b.formatting)+cap(b.pending)+cap(b.lastTag))
 }

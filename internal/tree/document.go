@@ -33,12 +33,14 @@ const (
 	Text
 	Comment
 	Doctype
-	// Literal is markup that [Options.Literal] turned into text. It has no references.
+	// Literal is text that has no references: markup that [Options.Literal] turned into text, or what a transform made.
 	Literal
+	// Replaced is what remains of a text that a transform has written anew.
+	Replaced
 )
 
 // Flags are facts about a node.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
@@ -50,6 +52,11 @@ const (
 	AfterGap
 	// Blank marks a text that is known to be whitespace.
 	Blank
+	// Own marks an element that the application made, which need not be on the allow-list.
+	Own
+	// Unwrapped and Dropped mark an element whose tags, or all of which, a transform removed.
+	Unwrapped
+	Dropped
 	// listed marks a member of the list of active formatting elements.
 	listed
 	// integration marks an HTML integration point.
@@ -67,7 +74,7 @@ type Node struct {
 	// Outer is where the node ends in the source: for an element, after its end
 	// tag, or else where it was closed without one.
 	Outer int32
-	// Attrs is a range of [Document.Attrs].
+	// Attrs is a range of [Document.Attrs]. On a text that is not in the source, it stands for that text.
 	Attrs Span
 	Name  names.Name
 	// open is one more than the node's index in the stack of open elements, or 0.
@@ -102,13 +109,13 @@ type Document struct {
 
 	// onlyReferences says that Source is valid and has no CR or NUL, so that nothing else needs decoding.
 	onlyReferences bool
-	made           []string
+	made           []made
 }
 
 // AttrsOf returns the attributes of an element.
 func (d *Document) AttrsOf(n *Node) []Attr { return d.Attrs[n.Attrs.Start:n.Attrs.End] }
 
-// Find returns the attribute of n with the given name, or nil.
+// Find returns the first attribute of n with the given name, or nil.
 func (d *Document) Find(n *Node, name names.Name) *Attr { return find(d.AttrsOf(n), name) }
 
 func find(attrs []Attr, name names.Name) *Attr {
@@ -131,7 +138,7 @@ func (d *Document) Raw(s Span) string {
 // Value returns the decoded value of a.
 func (d *Document) Value(a *Attr) string {
 	if a.Value.IsMade() {
-		return d.made[^a.Value.Start]
+		return d.made[^a.Value.Start].text
 	}
 	if raw := d.Source[a.Value.Start:a.Value.End]; d.onlyReferences && strings.IndexByte(raw, '&') < 0 {
 		return raw
@@ -163,8 +170,19 @@ func (d *Document) Name(name names.Name) string { return d.Names.String(name) }
 
 // AppendText appends the decoded text of a Text or Literal node.
 func (d *Document) AppendText(dst []byte, n *Node) []byte {
-	return decode.Append(dst, n.Context, d.Raw(n.Span))
+	return decode.Append(dst, n.Context, d.RawText(n))
 }
+
+// RawText returns a Text or Literal node as valid UTF-8, with nothing decoded.
+func (d *Document) RawText(n *Node) string {
+	if n.Attrs.IsMade() {
+		return d.made[^n.Attrs.Start].text
+	}
+	return d.Raw(n.Span)
+}
+
+// IsText reports whether n is a Text or a Literal.
+func (n *Node) IsText() bool { return n.Kind == Text || n.Kind == Literal }
 
 // ToUTF8 replaces the invalid bytes of s as a browser does.
 func ToUTF8(s string) string {
@@ -180,9 +198,9 @@ func normalizeName(raw string) string {
 	return ascii.Lower(decode.String(decode.Comment, ToUTF8(raw)))
 }
 
-// insert makes child, which has no parent, a child of parent: before the
+// Insert makes child, which has no parent, a child of parent: before the
 // node before, or last if that is zero.
-func (d *Document) insert(parent, before, child ID) {
+func (d *Document) Insert(parent, before, child ID) {
 	p, c := &d.Nodes[parent], &d.Nodes[child]
 	c.Parent, c.Next = parent, before
 	if before == 0 {
@@ -197,7 +215,8 @@ func (d *Document) insert(parent, before, child ID) {
 	}
 }
 
-func (d *Document) detach(child ID) {
+// Detach takes child out of the tree.
+func (d *Document) Detach(child ID) {
 	c := &d.Nodes[child]
 	if c.Parent == 0 {
 		return

@@ -11,7 +11,7 @@ func (b *Builder) initial() result {
 		return b.appendComment(Root)
 	case t.kind == doctypeToken:
 		id, _ := b.newNode(Doctype)
-		b.insert(Root, 0, id)
+		b.Insert(Root, 0, id)
 		b.quirks = parseDoctype(b.Raw(t.Span)).isQuirky()
 		b.mode = beforeHTML
 		return done
@@ -38,7 +38,7 @@ func (b *Builder) beforeHTML() result {
 	}
 	id, n := b.newNode(Element)
 	n.Name = names.HTML
-	b.insert(Root, 0, id)
+	b.Insert(Root, 0, id)
 	b.push(id)
 	if t.isStart(names.HTML) {
 		n.Attrs = t.attrs

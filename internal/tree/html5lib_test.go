@@ -54,7 +54,7 @@ func optionsOf(head string) Options {
 	opts := Options{NoScripting: strings.Contains(head, "#script-off")}
 	if _, rest, ok := strings.Cut(head, "#document-fragment\n"); ok {
 		opts.Context, _, _ = strings.Cut(ascii.Lower(rest), "\n")
-		for ns, prefix := range prefixes {
+		for ns, prefix := range namespaceNames {
 			if name, ok := strings.CutPrefix(opts.Context, prefix+" "); ok {
 				opts.Context, opts.ContextNS = name, names.Namespace(ns)
 			}

@@ -29,16 +29,16 @@ func (b *Builder) place(id ID, target *entry) {
 		b.gap = false
 	}
 	if !b.foster || !target.name.In(names.Foster) {
-		b.insert(target.id, 0, id)
+		b.Insert(target.id, 0, id)
 		return
 	}
 	if n := &b.Nodes[id]; n.Span == b.tok.Span {
 		b.report(Fostered)
 	}
 	if e := &b.stack.entries[b.stack.tableScope()]; e.name == names.Table {
-		b.insert(b.Nodes[e.id].Parent, e.id, id)
+		b.Insert(b.Nodes[e.id].Parent, e.id, id)
 	} else {
-		b.insert(e.id, 0, id)
+		b.Insert(e.id, 0, id)
 	}
 }
 
@@ -118,7 +118,7 @@ func (b *Builder) insertComment() result { return b.appendComment(b.current().id
 
 func (b *Builder) appendComment(parent ID) result {
 	id, _ := b.newNode(Comment)
-	b.insert(parent, 0, id)
+	b.Insert(parent, 0, id)
 	return done
 }
 

@@ -92,20 +92,11 @@ func (p *Policy) RemoveAttributes(element string, attributes ...string) *Policy 
 
 // BlockRemoteImages allows only images and other media that come with the
 // document, as cid: or data: URLs, and no iframes, so that showing it contacts
-// no server. It returns p.
+// no server. URLs that a hook writes are not affected. It returns p.
 func (p *Policy) BlockRemoteImages() *Policy {
-	media := &p.URLs.Media
-	if p.bluemonday != nil && !p.blocksRemote && len(media.Schemes) == 0 && !media.Relative {
-		media.Schemes, media.DataTypes = []string{"cid", "data"}, rasterTypes()
-	}
-	media.Relative = false
-	media.Schemes = slices.DeleteFunc(media.Schemes, func(s string) bool { return !containsFold([]string{"cid", "data"}, s) })
-	p.blocksRemote, p.Iframes.Hosts = true, nil
+	p.URLs.BlockRemoteImages, p.Iframes.Hosts = true, nil
 	return p.Unwrap("iframe")
 }
-
-// BlocksRemoteImages reports whether [Policy.BlockRemoteImages] has been called.
-func (p *Policy) BlocksRemoteImages() bool { return p.blocksRemote }
 
 func containsFold(list []string, s string) bool {
 	return slices.ContainsFunc(list, func(item string) bool { return strings.EqualFold(item, s) })

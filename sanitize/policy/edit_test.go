@@ -87,7 +87,7 @@ func scribble(v reflect.Value) {
 func TestBlockRemoteImagesNamesNoHost(t *testing.T) {
 	p := policy.FromBluemonday(nil)
 	p.Iframes.Hosts = []string{"video.example"}
-	if p.BlockRemoteImages(); len(p.Iframes.Hosts) > 0 || !p.Clone().BlocksRemoteImages() {
+	if p.BlockRemoteImages(); len(p.Iframes.Hosts) > 0 || !p.Clone().URLs.BlockRemoteImages {
 		t.Errorf("the hosts are %q", p.Iframes.Hosts)
 	}
 	// The first version wrote this host in place of none.

@@ -12,11 +12,7 @@ import (
 const FileVersion = 1
 
 // A draft is a policy while files are applied to it, the extended one first.
-type draft struct {
-	*Policy
-	// blockRemote is applied to the result, so that it holds for what a later file allows too.
-	blockRemote bool
-}
+type draft struct{ *Policy }
 
 // checkVersion comes first, since the version says what the other keys mean.
 func checkVersion(file value) {
@@ -56,10 +52,11 @@ func (p *draft) read(file value) {
 			v.fields(listField("hosts", &p.Iframes.Hosts), listField("sandbox", &p.Iframes.Sandbox))
 			if sandbox, ok := v.find("sandbox"); ok && len(p.Iframes.Hosts) == 0 {
 				sandbox.fail("applies to no iframe: set iframes.hosts")
-			} else if hosts, ok := v.find("hosts"); ok && len(p.Iframes.Hosts) > 0 && p.blockRemote {
+			} else if hosts, ok := v.find("hosts"); ok && len(p.Iframes.Hosts) > 0 && p.URLs.BlockRemoteImages {
 				hosts.fail("would be contacted, which urls.block-remote-images forbids")
 			}
 		}},
+		field{"transform", p.Transform.read},
 		field{"id-prefix", func(v value) {
 			p.IDPrefix = v.text()
 			if v.node == nil {
@@ -84,7 +81,8 @@ func (p *draft) read(file value) {
 
 // result returns the policy that the files so far describe.
 func (p *draft) result() *Policy {
-	if p.blockRemote {
+	// This is applied to the result, so that it holds for what a later file allows too.
+	if p.URLs.BlockRemoteImages {
 		return p.Clone().BlockRemoteImages()
 	}
 	return p.Policy
@@ -158,6 +156,7 @@ func (p *draft) readURLs(v value) {
 				}},
 				// A file that denies one more host must not let in those that were denied.
 				field{"deny-hosts", func(v value) { r.DenyHosts = append(r.DenyHosts, v.list()...) }},
+				field{"deny-schemes", func(v value) { r.DenySchemes = append(r.DenySchemes, v.list()...) }},
 				flagField("userinfo", &r.Userinfo),
 				listField("data-types", &r.DataTypes), numberField("data-bytes", &r.DataBytes),
 			)
@@ -167,6 +166,6 @@ func (p *draft) readURLs(v value) {
 		field{"base", func(v value) { p.URLs.Base = v.text() }},
 		field{"link", rules(&p.URLs.Link)},
 		field{"media", rules(&p.URLs.Media)},
-		flagField("block-remote-images", &p.blockRemote),
+		flagField("block-remote-images", &p.URLs.BlockRemoteImages),
 	)
 }

@@ -46,7 +46,7 @@ func (p *Policy) ineffectiveRules() (rules []ineffectiveRule) {
 			rules = append(rules, ineffectiveRule{path: at("data-types"), remove: func() { r.DataTypes = nil }, cause: `needs "data" in schemes`})
 		}
 	}
-	return rules
+	return append(rules, p.ineffectiveTransforms()...)
 }
 
 func (p *Policy) ineffectiveInElement(key string, shared valueSets) (rules []ineffectiveRule) {

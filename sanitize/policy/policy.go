@@ -40,12 +40,12 @@ type Policy struct {
 	// IDPrefix goes before each id, and each name that would become a global
 	// variable of the page. References inside the document follow.
 	IDPrefix string
+	// Transform reshapes content before the rules judge it.
+	Transform Transforms
 	// Limits apply where the sanitizer's own are zero.
 	Limits limits.Limits
 
 	bluemonday *bluemonday.Policy
-	// blocksRemote keeps empty rules for media and iframes from leaving the choice to bluemonday.
-	blocksRemote bool
 }
 
 // An Element holds the rules for one allowed element.
@@ -80,16 +80,26 @@ type URLs struct {
 	Base string
 	// Link is for URLs that are followed, Media for those that load with the page.
 	Link, Media urlcheck.Rules
+	// BlockRemoteImages overrules Media and [Iframes]: see [Policy.BlockRemoteImages].
+	BlockRemoteImages bool
 }
 
 // Iframes allows empty, sandboxed iframes that show https pages of named hosts.
 type Iframes struct {
 	// Hosts are names or "*.example.com". Without any, no iframe is allowed.
-	// Never list the host of your own pages.
+	// Never list the host of your own pages. [AnyHost] allows all others too.
 	Hosts []string
 	// Sandbox is what every iframe is granted. Nil means [DefaultSandbox].
 	Sandbox []string
 }
+
+// NamedHosts returns Hosts without [AnyHost].
+func (f Iframes) NamedHosts() []string { return without(slices.Clone(f.Hosts), []string{AnyHost}) }
+
+// AnyHost, in [Iframes.Hosts], allows an iframe from any https host. One of
+// your own would then run its script as your page, so [ExternalLinks.OwnHosts]
+// are refused, and without those only a named host is granted allow-same-origin.
+const AnyHost = "*"
 
 // DefaultSandbox returns the grants that common video and map embeds need.
 func DefaultSandbox() []string {
@@ -128,11 +138,12 @@ func (p *Policy) Clone() *Policy {
 	}
 	for _, list := range []*[]string{
 		&c.Drop, &c.Styles, &c.Iframes.Hosts, &c.Iframes.Sandbox,
-		&c.URLs.Link.Schemes, &c.URLs.Link.AllowHosts, &c.URLs.Link.DenyHosts, &c.URLs.Link.DataTypes,
-		&c.URLs.Media.Schemes, &c.URLs.Media.AllowHosts, &c.URLs.Media.DenyHosts, &c.URLs.Media.DataTypes,
+		&c.URLs.Link.Schemes, &c.URLs.Link.DenySchemes, &c.URLs.Link.AllowHosts, &c.URLs.Link.DenyHosts, &c.URLs.Link.DataTypes,
+		&c.URLs.Media.Schemes, &c.URLs.Media.DenySchemes, &c.URLs.Media.AllowHosts, &c.URLs.Media.DenyHosts, &c.URLs.Media.DataTypes,
 	} {
 		*list = slices.Clone(*list)
 	}
+	c.Transform = p.Transform.clone()
 	return &c
 }
 

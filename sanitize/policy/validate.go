@@ -128,9 +128,10 @@ func (p *Policy) firstFault(sorted bool) *Error {
 		}
 	}
 	c.styles(p.Styles)
-	c.urls(p.URLs, p.bluemonday != nil && !p.blocksRemote)
+	c.urls(p.URLs, p.bluemonday != nil)
 	c.iframes(p.Iframes)
-	if !isPrefix(p.IDPrefix) {
+	c.transforms(p)
+	if !floor.IsIDPrefix(p.IDPrefix) {
 		c.fail("must be a letter, then letters, digits, - and _", "id-prefix")
 	}
 	for _, f := range limitFields(&p.Limits) {
@@ -139,10 +140,6 @@ func (p *Policy) firstFault(sorted bool) *Error {
 		}
 	}
 	return c.err
-}
-
-func isPrefix(s string) bool {
-	return s == "" || floor.IsName(ascii.Lower(s)) && !strings.ContainsAny(s, ":.")
 }
 
 // distinct returns, in lower case, the keys that are not.
@@ -263,20 +260,20 @@ func (c *checker) styles(properties []string) {
 }
 
 var ruleKeys = [...][2]string{
-	{"Schemes", "schemes"}, {"AllowHosts", "allow-hosts"}, {"DenyHosts", "deny-hosts"},
+	{"Schemes", "schemes"}, {"DenySchemes", "deny-schemes"}, {"AllowHosts", "allow-hosts"}, {"DenyHosts", "deny-hosts"},
 	{"DataTypes", "data-types"}, {"DataBytes", "data-bytes"},
 }
 
 func (c *checker) urls(u URLs, fromBluemonday bool) {
 	if u.Base != "" {
-		if base, err := urlcheck.Parse(u.Base); err != nil || !base.IsAbsolute() || !base.HasHost() || floor.ForbidsScheme(base.Scheme()) {
+		if _, ok := floor.ParseBase(u.Base); !ok {
 			c.fail("must be an absolute URL such as https://example.com/", "urls", "base")
 		}
 	}
 	for use, rules := range [...]urlcheck.Rules{urlcheck.Link: u.Link, urlcheck.Media: u.Media} {
 		use := urlcheck.Use(use)
 		if fromBluemonday && len(rules.Schemes) == 0 && !rules.Relative &&
-			(len(rules.AllowHosts)+len(rules.DenyHosts)+len(rules.DataTypes) > 0 || rules.DataBytes != 0) {
+			(len(rules.DenySchemes)+len(rules.AllowHosts)+len(rules.DenyHosts)+len(rules.DataTypes) > 0 || rules.DataBytes != 0) {
 			c.fail("must be set too: without it, URLs are left to bluemonday and the other rules would not apply", "urls", use.String(), "schemes")
 		}
 		_, err := rules.Compile()
@@ -303,7 +300,7 @@ func (c *checker) urls(u URLs, fromBluemonday bool) {
 }
 
 func (c *checker) iframes(f Iframes) {
-	_, err := urlcheck.Rules{AllowHosts: f.Hosts}.Compile()
+	_, err := urlcheck.Rules{AllowHosts: f.NamedHosts()}.Compile()
 	if bad, ok := errors.AsType[*urlcheck.RuleError](err); ok {
 		c.fail("must be "+bad.Want, "iframes", "hosts", bad.Value)
 	}

@@ -107,6 +107,7 @@ type field struct {
 }
 
 func listField(key string, to *[]string) field { return field{key, func(v value) { *to = v.list() }} }
+func textField(key string, to *string) field   { return field{key, func(v value) { *to = v.text() }} }
 func flagField(key string, to *bool) field     { return field{key, func(v value) { *to = v.flag() }} }
 func numberField(key string, to *int) field    { return field{key, func(v value) { *to = v.number() }} }
 

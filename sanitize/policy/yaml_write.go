@@ -46,7 +46,8 @@ func (p *Policy) YAML() ([]byte, error) {
 	}
 	w.rules("link", p.URLs.Link)
 	w.rules("media", p.URLs.Media)
-	if f := p.Iframes; len(f.Hosts) > 0 {
+	w.flag(1, "block-remote-images", p.URLs.BlockRemoteImages)
+	if f := p.Iframes; len(f.Hosts) > 0 && !p.URLs.BlockRemoteImages {
 		if f.Sandbox == nil {
 			f.Sandbox = DefaultSandbox()
 		}
@@ -54,6 +55,7 @@ func (p *Policy) YAML() ([]byte, error) {
 		w.list(1, "hosts", f.Hosts)
 		w.line(1, "sandbox", flow(f.Sandbox, 1))
 	}
+	w.transforms(p.Transform)
 	w.line(0, "id-prefix", quote(p.IDPrefix))
 	w.line(0, "limits", "")
 	// The output limit stays unset if it is, and so goes on following the input limit.
@@ -80,6 +82,12 @@ func (w *writer) line(depth int, key, value string) {
 func (w *writer) list(depth int, key string, items []string) {
 	if len(items) > 0 {
 		w.line(depth, key, flow(items, depth))
+	}
+}
+
+func (w *writer) flag(depth int, key string, on bool) {
+	if on {
+		w.line(depth, key, "true")
 	}
 }
 
@@ -119,6 +127,7 @@ func (w *writer) element(name string, e Element) {
 func (w *writer) rules(use string, r urlcheck.Rules) {
 	w.line(1, use, "")
 	w.line(2, "schemes", flow(r.Schemes, 2))
+	w.list(2, "deny-schemes", r.DenySchemes)
 	w.line(2, "relative", strconv.FormatBool(r.Relative))
 	w.list(2, "allow-hosts", r.AllowHosts)
 	w.list(2, "deny-hosts", r.DenyHosts)
