@@ -62,7 +62,7 @@ func TestImportOrder(t *testing.T) {
 // go mod tidy downloads what the tests of each imported package need, too.
 func TestLibraryNeedsFewModules(t *testing.T) {
 	own := strings.Fields(goList(t, "-deps", "-f", "{{if and .Module .Module.Main}}./{{.ImportPath}}{{end}}", "./sanitize/..."))
-	allowed := regexp.MustCompile(`htmlsieve$|^golang.org/x/|/(bluemonday|douceur|css|parse/v2|yaml/v4|uniseg|cascadia)$`)
+	allowed := regexp.MustCompile(`htmlsieve$|^golang.org/x/|/(bluemonday|douceur|css|parse/v2|yaml/v4|uniseg|go-edlib|cascadia)$`)
 	for path := range strings.FieldsSeq(goList(t, append([]string{"-deps", "-test", "-f", "{{with .Module}}{{.Path}}{{end}}"}, own...)...)) {
 		if !allowed.MatchString(path) {
 			t.Fatalf("the library or its tests need %s", path)

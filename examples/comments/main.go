@@ -76,7 +76,10 @@ func newApp() (http.Handler, error) {
 	}
 	a := &app{converter: c, page: page}
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { a.show(w, http.StatusOK, form{}) })
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { a.show(w, http.StatusOK, form{}, "") })
+	mux.HandleFunc("GET "+mentionsPath("{name}"), func(w http.ResponseWriter, r *http.Request) {
+		a.show(w, http.StatusOK, form{}, `<a href="`+mentionsPath(r.PathValue("name"))+`"`)
+	})
 	mux.HandleFunc("POST /{$}", a.post)
 	return http.NewCrossOriginProtection().Handler(mux), nil
 }
@@ -95,7 +98,7 @@ func (a *app) post(w http.ResponseWriter, r *http.Request) {
 		log.Print(err)
 		refused = &refusal{http.StatusInternalServerError, "We could not save your comment. Please try again."}
 	}
-	a.show(w, refused.status, form{Draft: f.Draft, Advice: refused.advice})
+	a.show(w, refused.status, form{Draft: f.Draft, Advice: refused.advice}, "")
 }
 
 // readForm returns what arrived of the draft even with an error, as Request.ParseForm does not.
@@ -137,11 +140,12 @@ func (a *app) add(f form) error {
 	return nil
 }
 
-// show writes the page. A refused draft goes back into the form, so that it is not lost.
-func (a *app) show(w http.ResponseWriter, status int, f form) {
+// show writes the page, with the comments that hold some HTML. A refused draft goes
+// back into the form, so that it is not lost.
+func (a *app) show(w http.ResponseWriter, status int, f form, holding string) {
 	f.Token = rand.Text()
 	a.mu.Lock()
-	comments := a.comments // add never changes a list in place
+	comments := slices.DeleteFunc(slices.Clone(a.comments), func(c comment) bool { return !strings.Contains(c.HTML, holding) })
 	a.mu.Unlock()
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	// A second line of defence. Comments may show images from anywhere.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
+	"github.com/htmlsieve/htmlsieve/sanitize/transform"
 )
 
 const (
@@ -45,7 +46,11 @@ type converter struct {
 }
 
 func newConverter() (*converter, error) {
-	s, err := sanitize.New(sanitize.Config{Escape: true, Limits: limits.Limits{InputBytes: maxHTML, Depth: 50}})
+	s, err := sanitize.New(sanitize.Config{
+		Escape:     true,
+		Limits:     limits.Limits{InputBytes: maxHTML, Depth: 50},
+		Transforms: []transform.Transform{linkMentions},
+	})
 	// Raw HTML may pass through goldmark, because all that it writes is cleaned.
 	md := goldmark.New(goldmark.WithParser(newParser()), goldmark.WithExtensions(extension.Strikethrough), goldmark.WithRendererOptions(html.WithUnsafe()))
 	return &converter{md, s}, err

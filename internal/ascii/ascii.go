@@ -13,7 +13,15 @@ func IsSpace[C byte | rune](c C) bool {
 }
 
 // Trim returns s without ASCII whitespace at either end.
-func Trim(s string) string { return strings.TrimFunc(s, IsSpace[rune]) }
+func Trim(s string) string {
+	for s != "" && IsSpace(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && IsSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
 
 // Fields splits s on ASCII whitespace.
 func Fields(s string) []string { return strings.FieldsFunc(s, IsSpace[rune]) }

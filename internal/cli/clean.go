@@ -5,14 +5,17 @@ import (
 	"slices"
 
 	"github.com/htmlsieve/htmlsieve/internal/parallel"
+	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
 type cleanCmd struct {
-	Files []string `arg:"" optional:"" name:"file" help:"Files to clean. None, or -, means standard input."`
-	Text  bool     `help:"Write plain text, not HTML."`
-	JSONL bool     `name:"jsonl" help:"Read one JSON object a line, and clean its html key."`
-	Field string   `placeholder:"KEY" help:"With --jsonl, the key to clean. Default: html."`
+	Files     []string `arg:"" optional:"" name:"file" help:"Files to clean. None, or -, means standard input."`
+	Text      bool     `help:"Write plain text, not HTML."`
+	JSONL     bool     `name:"jsonl" help:"Read one JSON object a line, and clean its html key."`
+	Field     string   `placeholder:"KEY" help:"With --jsonl, the key to clean. Default: html."`
+	BaseField string   `placeholder:"KEY" help:"With --jsonl, the key that holds each record's own --base."`
 	SanitizerFlags
+	DocumentFlags
 	EncodingFlag
 }
 
@@ -29,21 +32,19 @@ Examples:
 func (c *cleanCmd) Validate() error {
 	if c.Field != "" && !c.JSONL {
 		return errors.New("--field needs --jsonl")
+	} else if c.BaseField != "" && !c.JSONL {
+		return errors.New("--base-field needs --jsonl")
 	}
 	return nil
 }
 
 func (c *cleanCmd) Run(env *Env) error {
-	s, err := c.sanitizer()
+	s, err := c.with(c.sanitizer())
 	if err != nil {
 		return err
 	}
-	clean, limit := s.HTML, s.Limits().InputBytes
-	if c.Text {
-		clean = s.Text
-	}
 	if c.JSONL {
-		return c.runJSONL(env, clean, limit)
+		return c.runJSONL(env, s)
 	}
 
 	type result struct {
@@ -52,9 +53,9 @@ func (c *cleanCmd) Run(env *Env) error {
 	}
 	var code exitCode
 	for r := range parallel.InOrder(slices.Values(orStdin(c.Files)), func(path string) (r result) {
-		doc, err := c.loadHTML(env, path, limit)
+		doc, err := c.loadHTML(env, path, s.Limits().InputBytes)
 		if err == nil {
-			r.text, err = clean(doc.Text)
+			r.text, _, err = cleanAs(s, c.Text, doc.Text)
 		}
 		if err != nil {
 			r.err = inFile(path, err)
@@ -69,4 +70,11 @@ func (c *cleanCmd) Run(env *Env) error {
 		}
 	}
 	return code.orNil()
+}
+
+func cleanAs(s *sanitize.Sanitizer, text bool, src string) (out string, cut bool, err error) {
+	if text {
+		return s.TextExcerpt(src)
+	}
+	return s.HTMLExcerpt(src)
 }

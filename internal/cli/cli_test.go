@@ -53,7 +53,7 @@ func FuzzRecord(f *testing.F) {
 		f.Add(seed, true)
 	}
 	f.Fuzz(func(t *testing.T, line string, text bool) {
-		format := recordFormat{field: "html", text: text, clean: func(string) (string, error) { return "clean", nil }}
+		format := recordFormat{field: "html", text: text, sanitizer: sanitize.Default()}
 		b := format.cleanBatch([]input.Row{{Data: []byte(strings.ReplaceAll(line, "\n", " "))}})
 		for out := range strings.Lines(string(b.out)) {
 			var record map[string]json.RawMessage

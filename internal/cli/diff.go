@@ -17,6 +17,7 @@ type diffCmd struct {
 	Words   bool   `xor:"view" short:"w" help:"Mark the changed words. The default for one line on a terminal."`
 	Unified bool   `xor:"view" short:"u" help:"Write a unified diff, for patch. The default otherwise."`
 	SanitizerFlags
+	DocumentFlags
 	EncodingFlag
 	ColorFlag
 }
@@ -31,7 +32,7 @@ Examples:
 }
 
 func (c *diffCmd) Run(env *Env) error {
-	s, err := c.sanitizer()
+	s, err := c.with(c.sanitizer())
 	if err != nil {
 		return err
 	}

@@ -44,6 +44,21 @@ func (f *SanitizerFlags) sanitizer() (*sanitize.Sanitizer, error) {
 	return sanitize.New(config)
 }
 
+// DocumentFlags are those of [sanitize.Options].
+type DocumentFlags struct {
+	Base     string `placeholder:"URL" help:"The absolute URL that relative ones are resolved against."`
+	IDPrefix string `name:"id-prefix" placeholder:"PREFIX" help:"What goes before each id. Default: that of the policy."`
+	Excerpt  int    `placeholder:"N" help:"Keep at most this many visible characters, and end with an ellipsis."`
+}
+
+// with applies the flags to what [sanitize.New] returned.
+func (f *DocumentFlags) with(s *sanitize.Sanitizer, err error) (*sanitize.Sanitizer, error) {
+	if err != nil {
+		return nil, err
+	}
+	return s.With(sanitize.Options{Base: f.Base, IDPrefix: f.IDPrefix, Excerpt: f.Excerpt})
+}
+
 // PolicyFlags choose a policy.
 type PolicyFlags struct {
 	Policy string `short:"p" default:"ugc" placeholder:"NAME|FILE" help:"A preset (strict, basic, ugc, rich, email) or a policy file. Default: ugc."`

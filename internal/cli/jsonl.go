@@ -12,6 +12,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/parallel"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/limits"
+	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
 const (
@@ -31,7 +32,7 @@ type cleanedLines struct {
 	failed []error
 }
 
-func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit int) error {
+func (c *cleanCmd) runJSONL(env *Env, s *sanitize.Sanitizer) error {
 	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	var code exitCode
 	failures := 0
@@ -42,8 +43,8 @@ func (c *cleanCmd) runJSONL(env *Env, clean func(string) (string, error), limit 
 			code = errIncomplete
 			continue
 		}
-		lines := &input.RowReader{In: text, MaxBytes: int(min(6*int64(limit)+otherKeysBytes, limits.Max)), Split: input.LineEnd, Eager: true}
-		format := recordFormat{field: cmp.Or(c.Field, "html"), text: c.Text, knownEncoding: encoding != "", maxLine: lines.MaxBytes, clean: clean}
+		lines := &input.RowReader{In: text, MaxBytes: int(min(6*int64(s.Limits().InputBytes)+otherKeysBytes, limits.Max)), Split: input.LineEnd, Eager: true}
+		format := recordFormat{field: cmp.Or(c.Field, "html"), text: c.Text, knownEncoding: encoding != "", maxLine: lines.MaxBytes, baseField: c.BaseField, sanitizer: s}
 		terminal := isTerminal(env.Stdout)
 		for b := range parallel.InOrder(batches(lines), format.cleanBatch) {
 			if terminal {

@@ -25,6 +25,7 @@ type lintCmd struct {
 	WriteBaseline string            `xor:"baseline" placeholder:"FILE" help:"Record every finding in this file as known."`
 	MaxFindings   int               `placeholder:"N" help:"Findings for one document, the most severe first. Default: 1000."`
 	SanitizerFlags
+	DocumentFlags
 	EncodingFlag
 	ColorFlag
 }
@@ -128,7 +129,7 @@ func (c *lintCmd) linter(env *Env) (*linter, error) {
 	if l.baseline, err = openBaseline(c.Baseline, c.WriteBaseline, &config); err != nil {
 		return nil, err
 	}
-	if l.sanitizer, err = sanitize.New(config); err != nil {
+	if l.sanitizer, err = c.with(sanitize.New(config)); err != nil {
 		return nil, err
 	}
 

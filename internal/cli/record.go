@@ -13,6 +13,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/jsonl"
 	"github.com/htmlsieve/htmlsieve/limits"
+	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
 // A recordFormat says how to clean the records of a JSON Lines file.
@@ -21,7 +22,8 @@ type recordFormat struct {
 	text          bool // the result goes under "text"
 	knownEncoding bool // so invalid bytes are replaced, not refused
 	maxLine       int
-	clean         func(string) (string, error)
+	baseField     string
+	sanitizer     *sanitize.Sanitizer
 }
 
 // A recordCleaner holds what one goroutine uses again for each record.
@@ -65,7 +67,11 @@ func (c *recordCleaner) appendRecord(out, line []byte) ([]byte, error) {
 	} else if c.text && !slices.Contains(c.Members, c.fields[0]) {
 		return nil, errors.New("--text needs a --field that is not inside an object")
 	}
-	done, fields := 0, c.fields
+	s, err := c.sanitizerFor(line)
+	if err != nil {
+		return nil, err
+	}
+	done, fields, anyCut := 0, c.fields, false
 	for i, outer := range c.Members {
 		if c.text && outer.Name == "text" && !c.holdsField(outer) { // gives way to the new one
 			out, done = append(out, line[done:max(done, outer.Key)]...), c.Members[min(i+1, len(c.Members)-1)].Key
@@ -81,18 +87,40 @@ func (c *recordCleaner) appendRecord(out, line []byte) ([]byte, error) {
 			switch line[m.Value] {
 			case 'n':
 			case '"':
-				cleaned, err := c.clean(jsonl.Unquote(line[m.Value:m.End]))
+				cleaned, cut, err := cleanAs(s, c.text, jsonl.Unquote(line[m.Value:m.End]))
 				if err != nil {
 					return nil, err
 				}
 				out, _ = jsontext.AppendQuote(append(out, line[done:m.Value]...), cleaned)
-				done = m.End
+				done, anyCut = m.End, anyCut || cut
 			default:
 				return nil, fmt.Errorf("the value of %q is not a string", c.field)
 			}
 		}
 	}
-	return append(out, line[done:]...), nil
+	out = append(out, line[done:]...)
+	if anyCut {
+		out = append(out[:len(out)-1], `,"excerptCut":true}`...)
+	}
+	return out, nil
+}
+
+// sanitizerFor returns the Sanitizer with the scanned line's own base. If that is null or empty, the usual one applies.
+func (c *recordCleaner) sanitizerFor(line []byte) (*sanitize.Sanitizer, error) {
+	if c.baseField == "" {
+		return c.sanitizer, nil
+	}
+	found := c.Find(nil, line, c.baseField)
+	if len(found) == 0 {
+		return nil, fmt.Errorf("the record has no %q key for --base-field", c.baseField)
+	}
+	switch value := line[found[0].Value:found[0].End]; value[0] {
+	case 'n':
+		return c.sanitizer, nil
+	case '"':
+		return c.sanitizer.With(sanitize.Options{Base: jsonl.Unquote(value)})
+	}
+	return nil, fmt.Errorf("the value of %q is not a string", c.baseField)
 }
 
 // appendFailure appends the record that stands for a line that failed: its

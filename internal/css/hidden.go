@@ -2,8 +2,6 @@ package css
 
 import (
 	"strings"
-
-	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
 // A Visibility is what declarations say of whether their element can be seen.
@@ -52,18 +50,16 @@ func isZero(value string) bool {
 	return number != "" && strings.Trim(number, "0.+-") == "" && !strings.Contains(unit, " ")
 }
 
+var hidingInitials = InitialsOf("dvo")
+
 // Hides reports whether a style attribute hides its element.
 func Hides(style string) bool {
-	// Each way to hide has one of these, unless it is spelled oddly to escape notice.
-	if lower := ascii.Lower(style); !strings.Contains(lower, "none") && !strings.Contains(lower, "hidden") && !strings.Contains(lower, "opacity") &&
-		!strings.Contains(lower, "collapse") && !strings.Contains(lower, "clip") && !hasEscape(style) {
-		return false
-	}
 	var v Visibility
-	for property, value := range Glance(style) {
+	for property, value := range Glance(style, hidingInitials) {
 		v.Add(property, value)
 	}
-	if !v.Hidden() && !hasEscape(style) && !strings.Contains(style, "/*") && !strings.Contains(style, "!") {
+	// A glance does not see through escapes and comments, or weigh "!important".
+	if v == (Visibility{}) && !hasEscape(style) && !strings.ContainsRune(style, '*') && !strings.ContainsRune(style, '!') {
 		return false
 	}
 	v = Visibility{}

@@ -3,7 +3,6 @@ package edit
 import (
 	"fmt"
 
-	"github.com/htmlsieve/htmlsieve/decode"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
@@ -33,7 +32,7 @@ func (t *Text) Open() (*Editor, tree.ID, string) {
 func (t *Text) load(id, firstMade tree.ID) {
 	doc := t.editor.Doc
 	n := &doc.Nodes[id]
-	*t = Text{editor: t.editor, first: id, last: id, place: n.Span, text: decode.String(n.Context, doc.RawText(n))}
+	*t = Text{editor: t.editor, first: id, last: id, place: n.Span, text: doc.Text(n)}
 	var joined []byte
 	for id = n.Next; id != 0 && id < firstMade; id = n.Next {
 		n = &doc.Nodes[id]

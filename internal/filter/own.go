@@ -59,6 +59,13 @@ func (f *Filter) keepOwn(at *site, urls bool) {
 
 // mergeWords returns the given words without the others, and then with those at the end if add is set.
 func mergeWords(given, others string, add bool) string {
+	// Most often the policy's forced words are all there is, and are among the others.
+	if rest, ok := strings.CutPrefix(others, given); ok && (given == "" || rest == "" || rest[0] == ' ') {
+		if add {
+			return others
+		}
+		return ""
+	}
 	words := ascii.Fields(others)
 	rest := slices.DeleteFunc(ascii.Fields(given), func(word string) bool { return slices.Contains(words, word) })
 	if add {

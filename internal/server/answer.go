@@ -25,6 +25,8 @@ type answer struct {
 	status      int
 	contentType string
 	body        string
+	// cut says that an excerpt left something out.
+	cut bool
 	// csp replaces inertCSP.
 	csp     string
 	refusal *refusal

@@ -109,6 +109,9 @@ func (c *catalog) job(v verb, rawQuery string) (job, *refusal) {
 		return job{}, refuse(http.StatusBadRequest, "unknown_policy", "unknown policy %.40q: use %s", *o.policyName, strings.Join(c.names, ", "))
 	}
 	s, err := c.sanitizer(o.variant)
+	if err == nil && o.perDocument != (sanitize.Options{}) {
+		s, err = s.With(o.perDocument)
+	}
 	if err != nil {
 		return job{}, badQuery("%.200v", err)
 	}

@@ -47,6 +47,9 @@ func (x *exchange) send(a *answer, timeout time.Duration) {
 	h := x.w.Header()
 	h["Content-Type"], h["Content-Length"] = values[0:1:1], values[1:2:2]
 	h["Content-Security-Policy"], h["X-Content-Type-Options"] = values[2:3:3], values[3:4:4]
+	if a.cut {
+		h.Set("Excerpt-Cut", "true")
+	}
 	if a.status == http.StatusServiceUnavailable {
 		h.Set("Retry-After", "1")
 	}

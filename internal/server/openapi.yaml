@@ -19,11 +19,16 @@ paths:
         - $ref: "#/components/parameters/context"
         - $ref: "#/components/parameters/document"
         - $ref: "#/components/parameters/escape"
+        - $ref: "#/components/parameters/base"
+        - $ref: "#/components/parameters/id-prefix"
+        - $ref: "#/components/parameters/excerpt"
       requestBody:
         $ref: "#/components/requestBodies/HTML"
       responses:
         "200":
           description: The cleaned HTML, in UTF-8.
+          headers:
+            Excerpt-Cut: {$ref: "#/components/headers/Excerpt-Cut"}
           content:
             text/html:
               schema: {type: string}
@@ -42,11 +47,16 @@ paths:
         - $ref: "#/components/parameters/context"
         - $ref: "#/components/parameters/document"
         - $ref: "#/components/parameters/escape"
+        - $ref: "#/components/parameters/base"
+        - $ref: "#/components/parameters/id-prefix"
+        - $ref: "#/components/parameters/excerpt"
       requestBody:
         $ref: "#/components/requestBodies/HTML"
       responses:
         "200":
           description: Text in UTF-8. It is not HTML, and must be escaped like any other text.
+          headers:
+            Excerpt-Cut: {$ref: "#/components/headers/Excerpt-Cut"}
           content:
             text/plain:
               schema: {type: string}
@@ -65,6 +75,9 @@ paths:
         - $ref: "#/components/parameters/context"
         - $ref: "#/components/parameters/document"
         - $ref: "#/components/parameters/escape"
+        - $ref: "#/components/parameters/base"
+        - $ref: "#/components/parameters/id-prefix"
+        - $ref: "#/components/parameters/excerpt"
         - name: diff
           in: query
           description: Add the edits that turn the input into the output.
@@ -125,6 +138,25 @@ components:
       in: query
       description: Show markup that is not allowed as text, and do not remove it.
       schema: {type: boolean, default: false}
+    base:
+      name: base
+      in: query
+      description: The absolute URL, with no user name, that relative ones are resolved against.
+      schema: {type: string}
+    id-prefix:
+      name: id-prefix
+      in: query
+      description: What goes before each id. The default is the policy's.
+      schema: {type: string}
+    excerpt:
+      name: excerpt
+      in: query
+      description: Keep at most this many visible characters, and end with an ellipsis.
+      schema: {type: integer, minimum: 0}
+  headers:
+    Excerpt-Cut:
+      description: Present if the excerpt left something out.
+      schema: {type: boolean}
   requestBodies:
     HTML:
       description: Its encoding is that of a BOM, else the charset of Content-Type, else UTF-8 or what the page declares.
@@ -177,6 +209,7 @@ components:
         findings:
           type: array
           items: {$ref: "#/components/schemas/Finding"}
+        cut: {type: boolean, description: Present if the excerpt left something out.}
         omitted: {type: integer, description: The number of findings past the first thousand. None is more severe than any listed.}
         diff:
           type: array

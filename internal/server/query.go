@@ -9,14 +9,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
 // options are what a query asks for. The zero value is the default of each.
 type options struct {
 	variant
 	// policyName is nil where the query names none.
-	policyName *string
-	diff       bool
+	policyName  *string
+	diff        bool
+	perDocument sanitize.Options
 }
 
 // A parameter is one key of a query. A test holds the OpenAPI file to the list.
@@ -34,6 +37,9 @@ var parameters = []parameter{
 	{"context", everyVerb, func(o *options, value string) error { o.context = strings.Clone(value); return nil }},
 	{"document", everyVerb, func(o *options, value string) error { return setSwitch(&o.document, value) }},
 	{"escape", everyVerb, func(o *options, value string) error { return setSwitch(&o.escape, value) }},
+	{"base", everyVerb, func(o *options, value string) error { o.perDocument.Base = value; return nil }},
+	{"id-prefix", everyVerb, func(o *options, value string) error { o.perDocument.IDPrefix = value; return nil }},
+	{"excerpt", everyVerb, func(o *options, value string) error { return setCount(&o.perDocument.Excerpt, value) }},
 	{"diff", []verb{lint}, func(o *options, value string) error { return setSwitch(&o.diff, value) }},
 }
 
@@ -84,6 +90,14 @@ func setSwitch(on *bool, value string) (err error) {
 	*on, err = strconv.ParseBool(cmp.Or(value, "true"))
 	if err != nil {
 		return fmt.Errorf("is true or false, not %.40q", value)
+	}
+	return nil
+}
+
+func setCount(n *int, value string) (err error) {
+	*n, err = strconv.Atoi(value)
+	if err != nil {
+		return fmt.Errorf("is a whole number, not %.40q", value)
 	}
 	return nil
 }

@@ -331,3 +331,15 @@ func TestStopDoesNotWaitForStalledClients(t *testing.T) {
 	}
 	w.hear(t).wantRefusal(t, 408, "timeout")
 }
+
+func TestOptionsOfOneDocument(t *testing.T) {
+	s := start(t, Config{})
+	r := s.ask(t, "POST /v1/clean?base=https://example.com/a/&id-prefix=c-&excerpt=5", "<img src=b id=d>one two")
+	r.want(t, `<img src="https://example.com/a/b" id="c-d">one…`)
+	if whole := s.ask(t, "POST /v1/text?excerpt=7", "one two"); r.header.Get("Excerpt-Cut") != "true" || whole.header.Get("Excerpt-Cut") != "" {
+		t.Errorf("the headers are %v and %v", r.header, whole.header)
+	}
+	for _, query := range []string{"base=https://ann@example.com/", "id-prefix=1", "excerpt=many", "excerpt=-1"} {
+		s.ask(t, "POST /v1/clean?"+query, "a").wantRefusal(t, 400, "bad_query")
+	}
+}

@@ -79,10 +79,10 @@ func (j job) run(src string, maxAnswer int64) answer {
 	a := success(htmlType, "")
 	switch j.verb {
 	case clean:
-		a.body, err = j.sanitizer.HTML(src)
+		a.body, a.cut, err = j.sanitizer.HTMLExcerpt(src)
 	case text:
 		a.contentType = textType
-		a.body, err = j.sanitizer.Text(src)
+		a.body, a.cut, err = j.sanitizer.TextExcerpt(src)
 	case lint:
 		result, err = j.sanitizer.Lint(src)
 	}

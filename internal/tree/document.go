@@ -173,6 +173,15 @@ func (d *Document) AppendText(dst []byte, n *Node) []byte {
 	return decode.Append(dst, n.Context, d.RawText(n))
 }
 
+// Text returns the decoded text of a Text or Literal node.
+func (d *Document) Text(n *Node) string {
+	raw := d.RawText(n)
+	if d.onlyReferences && n.Kind == Text && strings.IndexByte(raw, '&') < 0 {
+		return raw
+	}
+	return decode.String(n.Context, raw)
+}
+
 // RawText returns a Text or Literal node as valid UTF-8, with nothing decoded.
 func (d *Document) RawText(n *Node) string {
 	if n.Attrs.IsMade() {

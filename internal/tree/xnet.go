@@ -49,7 +49,7 @@ func (d *Document) HTMLNodes() *html.Node {
 		case len(text) > 0:
 			out.Type, out.Data, text = html.TextNode, string(d.AppendText(text, n)), text[:0]
 		default:
-			out.Type, out.Data = html.TextNode, decode.String(n.Context, d.RawText(n))
+			out.Type, out.Data = html.TextNode, d.Text(n)
 		}
 		nodes[n.Parent].AppendChild(out)
 	}

@@ -29,6 +29,9 @@ func (e Element) Name() string {
 // Attr returns the decoded value of an attribute, and whether there is one.
 func (e Element) Attr(name string) (string, bool) {
 	ed, _, n := e.open()
+	if n.Attrs.Start == n.Attrs.End {
+		return "", false
+	}
 	if a := ed.Attr(n, ed.Intern(name)); a != nil {
 		return ed.Doc.Value(a), true
 	}

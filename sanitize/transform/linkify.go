@@ -29,18 +29,20 @@ func Linkify() Transform {
 	}
 }
 
+var marksLink = [256]bool{'@': true, ':': true, '.': true}
+
 // nextLink returns the first link in s. Its href is "" if there is none.
 func nextLink(s string) (start, end int, href string) {
-	if !strings.Contains(s, "://") && !strings.Contains(s, "@") && !strings.Contains(s, "w.") && !strings.Contains(s, "W.") {
-		return 0, 0, ""
-	}
 	for i, done := 0, 0; i < len(s); i++ {
+		for i < len(s)-1 && !marksLink[s[i]] {
+			i++
+		}
 		switch {
 		case s[i] == '@':
 			start, end, href = addressAt(s, done, i)
 		case s[i] == ':' && strings.HasPrefix(s[i:], "://"):
 			start, end, href = urlAt(s, schemeStart(s, i), i+len("://"), "")
-		case s[i] == '.' && i >= 3 && strings.EqualFold(s[i-3:i], "www"):
+		case s[i] == '.' && i >= 3 && s[i-1]|0x20 == 'w' && strings.EqualFold(s[i-3:i], "www"):
 			start, end, href = urlAt(s, i-3, i-3, "https://")
 		default:
 			continue
