@@ -29,7 +29,7 @@ func (u Use) String() string {
 // DefaultDataBytes is the limit when [Rules.DataBytes] is zero.
 const DefaultDataBytes = 16 << 20
 
-// AnyScheme, in [Rules.Schemes], allows every scheme but those that run script,
+// AnyScheme in [Rules.Schemes] allows every scheme but those that run script,
 // wrap another URL, hold a document or reach the reader's own machine:
 // javascript, vbscript, livescript, blob, filesystem, view-source, jar, mhtml,
 // data, file, about, intent, search-ms, and any that starts with "ms-".

@@ -115,7 +115,7 @@ func TestRuleErrors(t *testing.T) {
 		"urls: {media: {data-types: [text/html]}}":                        "urls.media.data-types.text/html: the safety floor allows only images",
 		"urls: {link: {data-types: [image/svg+xml]}}":                     "urls.link.data-types.image/svg+xml: the safety floor allows only images",
 		"urls: {media: {data-bytes: -1}}":                                 "urls.media.data-bytes.-1: must be a size in bytes",
-		"iframes: {hosts: ['*.']}":                                         "iframes.hosts.*.: must be a host without",
+		"iframes: {hosts: ['*.']}":                                        "iframes.hosts.*.: must be a host without",
 		"iframes: {hosts: [a.example], sandbox: [allow-top-navigation]}":  "iframes.sandbox.allow-top-navigation" + floor + "lets the frame",
 		"iframes: {hosts: [a.example], sandbox: [scripts]}":               "iframes.sandbox.scripts: is not a sandbox token",
 		"id-prefix: 1a":                    "id-prefix: must be a letter",

@@ -96,7 +96,7 @@ type Iframes struct {
 // NamedHosts returns Hosts without [AnyHost].
 func (f Iframes) NamedHosts() []string { return without(slices.Clone(f.Hosts), []string{AnyHost}) }
 
-// AnyHost, in [Iframes.Hosts], allows an iframe from any https host. One of
+// AnyHost in [Iframes.Hosts] allows an iframe from any https host. One of
 // your own would then run its script as your page, so [ExternalLinks.OwnHosts]
 // are refused, and without those only a named host is granted allow-same-origin.
 const AnyHost = "*"

@@ -46,7 +46,7 @@ func (p *Policy) YAML() ([]byte, error) {
 	}
 	w.rules("link", p.URLs.Link)
 	w.rules("media", p.URLs.Media)
-	w.flag(1, "block-remote-images", p.URLs.BlockRemoteImages)
+	w.flag("block-remote-images", p.URLs.BlockRemoteImages)
 	if f := p.Iframes; len(f.Hosts) > 0 && !p.URLs.BlockRemoteImages {
 		if f.Sandbox == nil {
 			f.Sandbox = DefaultSandbox()
@@ -85,9 +85,10 @@ func (w *writer) list(depth int, key string, items []string) {
 	}
 }
 
-func (w *writer) flag(depth int, key string, on bool) {
+// flag writes a switch under a top-level key, if it is on.
+func (w *writer) flag(key string, on bool) {
 	if on {
-		w.line(depth, key, "true")
+		w.line(1, key, "true")
 	}
 }
 

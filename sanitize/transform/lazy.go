@@ -152,7 +152,7 @@ func imagesIn(markup string) (images []Node) {
 		srcset, _ := img.attr("srcset")
 		width, _ := img.attr("width")
 		height, _ := img.attr("height")
-		if !(isPlaceholder(src) && srcset == "") && !isHidden(img.attr) && !isTiny(width) && !isTiny(height) {
+		if (!isPlaceholder(src) || srcset != "") && !isHidden(img.attr) && !isTiny(width) && !isTiny(height) {
 			images = append(images, img)
 		}
 	}
