@@ -209,6 +209,8 @@ func TestAPageStaysAPageAtAnySeverity(t *testing.T) {
 	for _, severity := range []string{"error", "warning", "info"} {
 		roundTrip(t, "a.html", fmt.Sprintf(page, "<script>go()</script>"), fmt.Sprintf(page, ""), "--fix-on", severity)
 	}
+	whole := fmt.Sprintf(page, `<script src="//cdn.example/a.js"></script>`)
+	roundTrip(t, "a.html", strings.NewReplacer("<html", `<html xmlns="urn:a"`, "<body", "<body hidden").Replace(whole), whole, "--fix-on=warning", "--trust=cdn.example")
 }
 
 func TestALongKeyIsNotRepeated(t *testing.T) {

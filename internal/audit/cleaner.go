@@ -87,14 +87,26 @@ func (c cleaner) pickToRewrite(text string, isFile bool) *sanitize.Sanitizer {
 
 // cut returns the least edits that rid a text of its findings at a severity, but for those to keep.
 func (c cleaner) cut(text string, severity sanitize.Severity, keep func(sanitize.Finding) bool) ([]splice.Edit, error) {
-	// The fragment's sanitizer makes a text inert as a page too, but has no use for a page's frame.
+	// The fragment's sanitizer makes a text inert as a page too. Below errors, each has findings of its own.
+	sanitizers := []*sanitize.Sanitizer{c.fragment}
 	isPage := severity < sanitize.Error && input.IsPage(text)
-	fixed, err := c.fragment.FixWith(text, sanitize.FixOptions{Severity: severity, Keep: func(f sanitize.Finding) bool {
-		return keep(f) || isPage && f.Rule == "document-tag"
-	}})
-	edits := make([]splice.Edit, len(fixed.Edits))
-	for i, e := range fixed.Edits {
-		edits[i] = splice.Edit(e)
+	if isPage && c.page != c.fragment {
+		sanitizers = append(sanitizers, c.page)
 	}
-	return edits, err
+	edited := splice.New(text)
+	for _, s := range sanitizers {
+		fixed, err := s.FixWith(edited.String(), sanitize.FixOptions{Severity: severity, Keep: func(f sanitize.Finding) bool {
+			f.Start = edited.Origin(f.Start)
+			return keep(f) || isPage && f.Rule == "document-tag"
+		}})
+		if err != nil {
+			return nil, err
+		}
+		edits := make([]splice.Edit, len(fixed.Edits))
+		for i, e := range fixed.Edits {
+			edits[i] = splice.Edit(e)
+		}
+		edited.Apply(edits)
+	}
+	return edited.Edits(), nil
 }
