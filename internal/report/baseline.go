@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/htmlsieve/htmlsieve/internal/atomicfile"
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
@@ -193,9 +195,10 @@ func isBaseline(path string) bool {
 	return err == nil && (old == "" || new(Baseline).parse(old) == nil || strings.Contains(old, `"fingerprint":`))
 }
 
-// portable returns r as it is stored. JSON cannot hold invalid bytes, and a field may be named in any letter case.
+// portable returns r as it is stored. JSON cannot hold invalid bytes, macOS may
+// decompose the letters of a path, and a field may be named in any letter case.
 func (r Record) portable() Record {
-	return Record{Escape(portablePath(r.Path)), ShortKey(Escape(r.Key)), Escape(strings.ToLower(r.Field))}
+	return Record{Escape(norm.NFC.String(portablePath(r.Path))), ShortKey(Escape(r.Key)), Escape(strings.ToLower(r.Field))}
 }
 
 // maxKeyBytes is more than the longest URLs that are in use.
