@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -49,7 +50,7 @@ func (f Finder) Validate() error {
 // Files yields each file once, in the order of args and by name within each.
 // A file that is named is taken whatever its extension. A folder, and a glob
 // that ends in *, give the files for which [IsHTML] holds. Links to folders
-// are followed only when they are named.
+// are followed, and .git and node_modules entered, only when they are named.
 //
 // An argument that leads to no file, or a folder that cannot be read, yields
 // an error that names it, and the search goes on.
@@ -111,6 +112,7 @@ func (s *search) folder(dir string) error {
 		return nil
 	}
 	entries, err := os.ReadDir(dir)
+	entries = withoutVendored(entries, "")
 	if err != nil {
 		return s.unreadable(dir, err)
 	}
@@ -128,10 +130,31 @@ func (s *search) folder(dir string) error {
 	return nil
 }
 
+// withoutVendored drops the folders that hold nobody's own content, unless pattern names them.
+func withoutVendored(entries []fs.DirEntry, pattern string) []fs.DirEntry {
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		return (e.Name() == ".git" || e.Name() == "node_modules") && !strings.Contains(pattern, e.Name())
+	})
+}
+
+// A globFS is the file system as a pattern sees it.
+type globFS struct {
+	fs.FS
+	pattern string
+}
+
+func (g globFS) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(g.FS, name)
+	return withoutVendored(entries, g.pattern), err
+}
+
+// Stat spares a pipe from being opened, which could block.
+func (g globFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(g.FS, name) }
+
 func (s *search) glob(arg string) error {
 	base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(arg)))
 	recursive, anyName := strings.Contains(pattern, "**"), strings.HasSuffix(pattern, "*")
-	err := doublestar.GlobWalk(os.DirFS(base), pattern, func(match string, entry fs.DirEntry) error {
+	err := doublestar.GlobWalk(globFS{os.DirFS(base), pattern}, pattern, func(match string, entry fs.DirEntry) error {
 		name := filepath.Join(base, match)
 		switch {
 		case entry.IsDir() && (!recursive || !anyName):

@@ -10,7 +10,7 @@ import (
 
 func TestFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range strings.Fields("s/b.HTM s/a.html s/c.txt s/d/e.xhtml s/d/f/g.html s/[x].html none/n.txt") {
+	for _, name := range strings.Fields("s/b.HTM s/a.html s/c.txt s/d/e.xhtml s/d/f/g.html s/[x].html none/n.txt s/d/.git/h.html s/node_modules/p/i.html") {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, nil, 0o644)); err != nil {
 			t.Fatal(err)
 		}
@@ -25,6 +25,9 @@ func TestFiles(t *testing.T) {
 		{"s/d/f/g.html s/d ./s/d/e.xhtml", "", "s/d/f/g.html s/d/e.xhtml"},
 		{"**/*.txt", "", "none/n.txt s/c.txt"},
 		{"s/d/**", "", "s/d/e.xhtml s/d/f/g.html"},
+		{"**/[hi].html", "", "NONE"},
+		{"s/node_modules s/d/.git/*", "", "s/node_modules/p/i.html s/d/.git/h.html"},
+		{"**/node_modules/**/*.html", "", "s/node_modules/p/i.html"},
 		{"**/f", "", "s/d/f/g.html"},
 		{"./s/*", "[[]* f", "s/a.html s/b.HTM s/d/e.xhtml"},
 		{"s", "./s/d/ *.html", "s/b.HTM"},
