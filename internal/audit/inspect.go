@@ -179,8 +179,9 @@ func (in *inspector) inspect(r *store.Record, res *result, findHarmless bool) {
 		res.fail(OverLimit, res.refusal)
 	}
 	if in.WriteBaseline {
+		m := in.Baseline.Matcher(res.Record)
 		for i := range res.findings {
-			in.Baseline.Add(res.Record, res.findings[i].in.value, []sanitize.Finding{res.findings[i].Finding})
+			m.Add(res.findings[i].in.value, &res.findings[i].Finding)
 		}
 		res.known, res.findings, res.worst, res.omitted = len(res.findings), nil, 0, 0
 	}

@@ -108,15 +108,9 @@ func (b *Baseline) parse(data string) error {
 
 // Add records the findings of the record r, whose text is src.
 func (b *Baseline) Add(r Record, src string, findings []sanitize.Finding) {
-	r = r.portable()
+	m := b.Matcher(r)
 	for i := range findings {
-		key := known{r, findings[i].Rule, spanFingerprint(src, &findings[i])}
-		b.mu.Lock()
-		if b.counts == nil {
-			b.counts = map[known]int{}
-		}
-		b.counts[key]++
-		b.mu.Unlock()
+		m.Add(src, &findings[i])
 	}
 }
 
@@ -125,6 +119,7 @@ type Matcher struct {
 	baseline *Baseline
 	record   Record
 	seen     map[known]int
+	spans    fingerprinter
 }
 
 // Matcher returns a Matcher for the record, or nil for a nil Baseline.
@@ -134,7 +129,18 @@ func (b *Baseline) Matcher(r Record) *Matcher {
 	} else if b.version1 {
 		r.Field = ""
 	}
-	return &Matcher{b, r.portable(), map[known]int{}}
+	return &Matcher{baseline: b, record: r.portable(), seen: map[known]int{}}
+}
+
+// Add records a finding in src.
+func (m *Matcher) Add(src string, f *sanitize.Finding) {
+	key, b := known{m.record, f.Rule, m.spans.next(src, f)}, m.baseline
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.counts == nil {
+		b.counts = map[known]int{}
+	}
+	b.counts[key]++
 }
 
 // Knows reports whether a finding in src is known. If it occurs more often than
@@ -147,7 +153,7 @@ func (m *Matcher) Knows(src string, f *sanitize.Finding) bool {
 	if m.baseline.version1 {
 		key.Fingerprint = fingerprint(src, f)
 	} else {
-		key.Fingerprint = spanFingerprint(src, f)
+		key.Fingerprint = m.spans.next(src, f)
 	}
 	m.seen[key]++
 	m.baseline.mu.RLock()

@@ -3,6 +3,7 @@ package report
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -10,11 +11,39 @@ import (
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
-// spanFingerprint identifies a finding by all that it marks.
-func spanFingerprint(src string, f *sanitize.Finding) string {
+// maxNesting is the most times that a byte is hashed.
+const maxNesting = 8
+
+// A fingerprinter identifies the findings of a record, taken in order, by all
+// that they mark. One that lies inside many others is known by the innermost of
+// those, which covers it too, or deep nesting would cost the square of its size.
+type fingerprinter struct {
+	src  string
+	open []hashedSpan
+}
+
+type hashedSpan struct {
+	start, end int
+	sum        string
+}
+
+func (p *fingerprinter) next(src string, f *sanitize.Finding) string {
+	if src != p.src {
+		p.open = nil
+	}
+	p.src, p.open = src, slices.DeleteFunc(p.open, func(s hashedSpan) bool { return f.Start < s.start || f.End > s.end })
+	if len(p.open) == maxNesting {
+		return spanFingerprint(p.open[maxNesting-1].sum, f)
+	}
+	sum := spanFingerprint(marked(src, f), f)
+	p.open = append(p.open, hashedSpan{f.Start, f.End, sum})
+	return sum
+}
+
+func spanFingerprint(text string, f *sanitize.Finding) string {
 	const step = 4096
 	h, data := sha256.New(), appendKind(make([]byte, 0, 256), f)
-	for rest := marked(src, f); ; data = data[:0] {
+	for rest := text; ; data = data[:0] {
 		n := min(len(rest), step)
 		data, rest = appendVisible(data, rest[:n]), rest[n:]
 		if h.Write(data); rest == "" {

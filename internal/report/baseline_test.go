@@ -3,6 +3,7 @@ package report
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -57,7 +58,7 @@ func checkBaseline(t *testing.T, b *Baseline, file, row Record) {
 	}
 }
 
-func lintText(t *testing.T, src string) []sanitize.Finding {
+func lintText(t testing.TB, src string) []sanitize.Finding {
 	s, err := sanitize.New(sanitize.Config{})
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +90,10 @@ func TestRelease1BaselineStillMatches(t *testing.T) {
 
 func TestABaselineCoversAllContent(t *testing.T) {
 	long := strings.Repeat("/* filler */", 10_000)
-	for _, src := range []string{"<script>" + long + "@</script>", "<style>" + long + "@</style>", "<svg><script>a<!--</script>-->@</script>", "<p onclick='" + long + "@'></p>"} {
+	for _, src := range []string{
+		"<script>" + long + "@</script>", "<style>" + long + "@</style>", "<svg><script>a<!--</script>-->@</script>", "<p onclick='" + long + "@'></p>",
+		"<svg>" + strings.Repeat("<script>", 3*maxNesting) + "@",
+	} {
 		var b Baseline
 		b.Add(Record{}, src, lintText(t, src))
 		for with, want := range map[string]bool{"\r\n@": false, "go()": true} {
@@ -113,5 +117,19 @@ func TestBadBaselines(t *testing.T) {
 		if err := new(Baseline).parse(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", data, err, want)
 		}
+	}
+}
+
+// The speed must not fall with the depth.
+func BenchmarkNestedFingerprints(b *testing.B) {
+	for _, depth := range []int{20, 200} {
+		src := "<svg>" + strings.Repeat("<script>", depth) + strings.Repeat("a", 1<<20)
+		findings := lintText(b, src)
+		b.Run(strconv.Itoa(depth), func(b *testing.B) {
+			b.SetBytes(int64(len(src)))
+			for b.Loop() {
+				new(Baseline).Add(Record{}, src, findings)
+			}
+		})
 	}
 }
