@@ -18,7 +18,7 @@ type lintCmd struct {
 	Format        string            `short:"f" enum:"text,json,sarif,github" default:"text" placeholder:"FORMAT" help:"text, json, sarif or github. Default: text."`
 	FailOn        sanitize.Severity `default:"warning" placeholder:"SEVERITY" help:"Exit 1 on a finding this severe: error, warning or info. Default: warning."`
 	Quiet         bool              `short:"q" help:"Report only the findings that are as severe as --fail-on."`
-	All           bool              `help:"In text, show each finding, even one that a file repeats many times."`
+	All           bool              `help:"List each finding: text folds none, and sarif may pass the 25,000 that GitHub takes."`
 	Ignore        []string          `placeholder:"RULE" help:"Rules not to report."`
 	Exclude       []string          `sep:"none" placeholder:"GLOB" help:"Files or folders to pass over. May be repeated."`
 	Baseline      string            `xor:"baseline" placeholder:"FILE" help:"Report only the findings that this file does not hold."`
@@ -31,7 +31,7 @@ type lintCmd struct {
 }
 
 func (*lintCmd) Help() string {
-	return `In a folder, .html, .htm and .xhtml files are read, at any depth. The findings are what clean would change under the same flags.
+	return `In a folder, .html, .htm and .xhtml files are read, at any depth, except in .git and node_modules. Render templates first: they are not HTML. The findings are what clean would change under the same flags.
 
 Examples:
 
@@ -69,15 +69,18 @@ func (c *lintCmd) Run(env *Env) error {
 		if r.fails {
 			code = max(code, errFound)
 		}
-		pages = pages || r.page && len(r.part) > 0
+		pages = pages || r.page && len(r.file.Findings) > 0
 		sum.Add(r.file)
 		sum.Known += r.known
-		if err := out.Part(r.part); err != nil {
+		if err := out.Add(r.file, r.part); err != nil {
 			return err
 		}
 	}
 	if err := out.Close(sum); err != nil {
 		return err
+	}
+	if sarif, ok := l.format.(*report.SARIF); ok && sarif.CutNote(sum) != "" {
+		fmt.Fprintln(env.Stderr, "note:", sarif.CutNote(sum))
 	}
 	if c.WriteBaseline != "" {
 		if err := writeBaseline(l.baseline, c.WriteBaseline, code == errIncomplete); err != nil {
@@ -137,11 +140,11 @@ func (c *lintCmd) linter(env *Env) (*linter, error) {
 	case "json":
 		l.format = report.JSON{}
 	case "sarif":
-		l.format = report.SARIF{Version: env.Version, Rules: sanitize.Rules()}
+		l.format = &report.SARIF{Version: env.Version, Rules: sanitize.Rules(), All: c.All}
 	case "github":
 		l.format = report.GitHub{}
 	default:
-		l.format = report.Text{Color: c.color(env.Stdout), All: c.All}
+		l.format = &report.Text{Color: c.color(env.Stdout), All: c.All}
 	}
 	return l, nil
 }
@@ -186,7 +189,6 @@ func (l *linter) lint(t target) linted {
 		}
 	}
 	r.part, r.err = l.format.Render(file)
-	file.Source = "" // the result may wait for slower files
 	r.file = file
 	return r
 }

@@ -33,6 +33,8 @@ func (GitHub) Render(file File) ([]byte, error) {
 	return out, nil
 }
 
+func (GitHub) hold(File) {}
+
 func (GitHub) frame() (head, separator string) { return "", "" }
 
 func (GitHub) tail(s Summary) ([]byte, error) {

@@ -6,14 +6,17 @@ import "github.com/htmlsieve/htmlsieve/sanitize"
 type JSON struct{}
 
 // Render implements [Format].
-func (JSON) Render(file File) ([]byte, error) {
-	return elements(file.Findings, func(f *sanitize.Finding) any {
-		return struct {
+func (JSON) Render(file File) (out []byte, err error) {
+	for i := 0; i < len(file.Findings) && err == nil; i++ {
+		out, err = appendElement(out, struct {
 			Path string `json:"path"`
 			*sanitize.Finding
-		}{file.Path, f}
-	})
+		}{file.Path, &file.Findings[i]})
+	}
+	return out, err
 }
+
+func (JSON) hold(File) {}
 
 func (JSON) frame() (head, separator string) { return `{"version":1,"findings":[`, "," }
 
@@ -22,15 +25,10 @@ func (JSON) tail(s Summary) ([]byte, error) {
 	return append(out, "}\n"...), err
 }
 
-// elements returns a piece of a JSON array, with a line for each finding.
-func elements(findings []sanitize.Finding, value func(*sanitize.Finding) any) (out []byte, err error) {
-	for i := range findings {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		if out, err = AppendJSON(append(out, '\n'), value(&findings[i])); err != nil {
-			return nil, err
-		}
+// appendElement adds a line to a piece of a JSON array.
+func appendElement(out []byte, value any) ([]byte, error) {
+	if len(out) > 0 {
+		out = append(out, ',')
 	}
-	return out, nil
+	return AppendJSON(append(out, '\n'), value)
 }

@@ -81,11 +81,13 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// A Format is one way to write findings: [Text], [JSON], [SARIF] or [GitHub].
+// A Format is one way to write findings: [Text], [JSON], [SARIF] or [GitHub]. It serves one run.
 type Format interface {
-	// Render returns one file's part of the report, for [Writer.Part]. It is
-	// safe for concurrent use, so that workers can do it.
+	// Render returns what can be written of a file at once, for [Writer.Add]. It
+	// is safe for concurrent use, so that workers can do it.
 	Render(File) ([]byte, error)
+	// hold keeps what must wait for the tail. It is given the files in order.
+	hold(File)
 	// frame returns what comes before the parts and between two of them.
 	frame() (head, separator string)
 	// tail returns what comes after the parts.
@@ -102,8 +104,9 @@ type Writer struct {
 // NewWriter returns a Writer of a report in the format.
 func NewWriter(out io.Writer, format Format) *Writer { return &Writer{out: out, format: format} }
 
-// Part writes what [Format.Render] returned.
-func (w *Writer) Part(part []byte) error {
+// Add adds a file, for which [Format.Render] returned part.
+func (w *Writer) Add(file File, part []byte) error {
+	w.format.hold(file)
 	if len(part) == 0 {
 		return nil
 	}

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"math"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -15,7 +18,15 @@ type SARIF struct {
 	// Version is that of htmlsieve.
 	Version string
 	Rules   []sanitize.Rule
+	// All lifts the limit of maxSARIFResults.
+	All bool
+
+	// held has the results of each severity, since which ones stay is known only at the end.
+	held [sanitize.Error + 1][]sarifResult
 }
+
+// maxSARIFResults is the most results in a run that GitHub accepts.
+const maxSARIFResults = 25_000
 
 type sarifMessage struct {
 	Text string `json:"text"`
@@ -29,6 +40,8 @@ type sarifResult struct {
 	Locations    [1]sarifLocation `json:"locations"`
 	Fingerprints struct {
 		V1 string `json:"htmlsieve/v1"`
+		// LineHash is the only one that GitHub reads. Results that share it become one alert.
+		LineHash string `json:"primaryLocationLineHash"`
 	} `json:"partialFingerprints"`
 }
 
@@ -74,25 +87,55 @@ type sarifNotification struct {
 	Message sarifMessage `json:"message"`
 }
 
+func (s *SARIF) limit() int {
+	if s.All {
+		return math.MaxInt
+	}
+	return maxSARIFResults
+}
+
+// CutNote says how many results a run with these totals leaves out, or is "".
+func (s *SARIF) CutNote(sum Summary) string {
+	total := sum.Errors + sum.Warnings + sum.Infos
+	if total <= s.limit() {
+		return ""
+	}
+	return fmt.Sprintf("only the %d most severe of %d findings are listed, as GitHub refuses more; --all lists each", s.limit(), total)
+}
+
 // Render implements [Format].
-func (s SARIF) Render(file File) ([]byte, error) {
-	uri := fileURI(file.Path)
-	return elements(file.Findings, func(f *sanitize.Finding) any {
+func (*SARIF) Render(File) ([]byte, error) { return nil, nil }
+
+func (s *SARIF) hold(file File) {
+	uri, seen := fileURI(file.Path), map[string]int{}
+	for i := range file.Findings {
+		f := &file.Findings[i]
+		if len(s.held[f.Severity]) == s.limit() {
+			continue
+		}
 		r := sarifResult{RuleID: f.Rule, Level: sarifLevel(f.Severity), Message: sarifText(sentence(f))}
 		r.RuleIndex = slices.IndexFunc(s.Rules, func(rule sanitize.Rule) bool { return rule.Name == f.Rule })
 		r.Locations[0].Physical.Artifact.URI = uri
 		r.Locations[0].Physical.Region = sarifRegion{f.Line, f.Column, f.EndLine, f.EndColumn}
-		r.Fingerprints.V1 = fingerprint(file.Source, f)
-		return &r
-	})
+		v1 := fingerprint(file.Source, f)
+		seen[v1]++
+		r.Fingerprints.V1, r.Fingerprints.LineHash = v1, fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(v1+uri)), seen[v1])
+		s.held[f.Severity] = append(s.held[f.Severity], r)
+	}
 }
 
-func (SARIF) frame() (head, separator string) {
+func (*SARIF) frame() (head, separator string) {
 	return `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0",` +
-		`"runs":[{"columnKind":"unicodeCodePoints","results":[`, ","
+		`"runs":[{"columnKind":"unicodeCodePoints","results":[`, ""
 }
 
-func (s SARIF) tail(sum Summary) ([]byte, error) {
+func (s *SARIF) tail(sum Summary) (out []byte, err error) {
+	results := slices.Concat(s.held[sanitize.Error], s.held[sanitize.Warning], s.held[sanitize.Info])
+	for i := range min(len(results), s.limit()) {
+		if out, err = appendElement(out, &results[i]); err != nil {
+			return nil, err
+		}
+	}
 	driver := sarifDriver{Name: "htmlsieve", Version: s.Version, Rules: make([]sarifRule, len(s.Rules))}
 	for i, rule := range s.Rules {
 		explanation := sarifText(rule.Explanation)
@@ -106,8 +149,10 @@ func (s SARIF) tail(sum Summary) ([]byte, error) {
 	if sum.Omitted > 0 {
 		run.Notifications = append(run.Notifications, sarifNotification{"note", sarifText(omittedNote(sum.Omitted))})
 	}
-	out, err := AppendJSON([]byte("\n],\"tool\":{\"driver\":"), driver)
-	if err != nil {
+	if note := s.CutNote(sum); note != "" {
+		run.Notifications = append(run.Notifications, sarifNotification{"warning", sarifText(note)})
+	}
+	if out, err = AppendJSON(append(out, "\n],\"tool\":{\"driver\":"...), driver); err != nil {
 		return nil, err
 	}
 	out, err = AppendJSON(append(out, "},\n\"invocations\":["...), run)
