@@ -22,7 +22,8 @@ type auditVerbs struct {
 	Undo  undoCmd  `cmd:"" help:"Restore what audit --fix changed."`
 }
 
-type auditCmd struct {
+// SourceFlags say which stored HTML to read.
+type SourceFlags struct {
 	Sources []string `arg:"" optional:"" name:"source" help:"A file, folder, glob or database URL, or env:NAME for a URL in a variable. None, or -, means standard input."`
 
 	Table       []string `group:"Source" sep:"none" placeholder:"NAME" help:"A table or view. May be repeated. Default: every table."`
@@ -32,6 +33,22 @@ type auditCmd struct {
 	Exclude     []string `group:"Source" sep:"none" placeholder:"GLOB" help:"Files or folders to pass over. May be repeated."`
 
 	Encoding encodingName `group:"Source" placeholder:"NAME" help:"The encoding of text that is not UTF-8 and declares none, such as windows-1252."`
+}
+
+// options checks the flags, and returns them as the store takes them.
+func (f *SourceFlags) options(env *Env) (store.Options, error) {
+	o := store.Options{Tables: f.Table, Columns: f.Column, Key: f.Key, Encoding: string(f.Encoding), Exclude: f.Exclude, Stdin: env.Stdin}
+	if f.InputFormat != "auto" {
+		o.Kind = f.InputFormat
+	}
+	if len(f.Sources) == 0 && isTerminal(env.Stdin) {
+		return o, errors.New("name a file, folder or database to read (see --help)")
+	}
+	return o, cmp.Or(refuseAddresses(slices.Concat(f.Table, f.Column)...), input.Finder{Exclude: f.Exclude}.Validate())
+}
+
+type auditCmd struct {
+	SourceFlags
 
 	Format        string            `short:"f" enum:"text,json,jsonl" default:"text" placeholder:"FORMAT" help:"text or json for the summary, jsonl for every finding. Default: text."`
 	Report        string            `placeholder:"FILE" help:"Also write a self-contained HTML page with a chart and a sample of diffs."`
@@ -74,10 +91,7 @@ func (c *auditCmd) Validate() error {
 	case c.Report != "" && c.Journal != "" && store.SamePath(c.Report, c.Journal):
 		return errors.New("--report and --journal name the same file")
 	}
-	if err := refuseAddresses(slices.Concat([]string{c.Journal, c.Report, c.Baseline, c.WriteBaseline, c.Against, c.Policy}, c.Table, c.Column)...); err != nil {
-		return err
-	}
-	return input.Finder{Exclude: c.Exclude}.Validate()
+	return refuseAddresses(c.Journal, c.Report, c.Baseline, c.WriteBaseline, c.Against, c.Policy)
 }
 
 // refuseAddresses keeps a database URL in the wrong place, and its password, out of messages and file names.
@@ -136,13 +150,9 @@ func (c *auditCmd) auditConfig(env *Env) (config audit.Config, err error) {
 	config = audit.Config{
 		Sources: orStdin(c.Sources), Journal: c.Journal, FixOn: cmp.Or(c.FixOn, sanitize.Error),
 		WriteBaseline: c.WriteBaseline != "", Sample: c.Report != "", Trust: c.Trust, Rewrite: c.Rewrite, RunTriggers: c.RunTriggers,
-		Options: store.Options{Tables: c.Table, Columns: c.Column, Key: c.Key, Encoding: string(c.Encoding), Exclude: c.Exclude, Stdin: env.Stdin},
 	}
-	if len(c.Sources) == 0 && isTerminal(env.Stdin) {
-		return config, errors.New("name a file, folder or database to audit (see htmlsieve audit --help)")
-	}
-	if c.InputFormat != "auto" {
-		config.Options.Kind = c.InputFormat
+	if config.Options, err = c.options(env); err != nil {
+		return config, err
 	}
 	if c.Format == "jsonl" {
 		config.Findings = env.Stdout
