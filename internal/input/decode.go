@@ -4,7 +4,6 @@ package input
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -15,22 +14,8 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
 )
 
-// UTF8 is the name of the encoding that needs no conversion.
-const UTF8 = "utf-8"
-
 // ErrUnknownEncoding is the error for bytes that could only be read by guessing.
 var ErrUnknownEncoding = errors.New("not UTF-8, and declares no usable encoding in its first 1,024 bytes: name one with --encoding, such as --encoding windows-1252")
-
-// A LabelError reports an encoding name that browsers do not know.
-type LabelError struct{ Label string }
-
-func (e *LabelError) Error() string {
-	return fmt.Sprintf("unknown encoding %q: --encoding takes a name that browsers know, such as utf-8, windows-1252 or shift_jis", e.Label)
-}
-
-// replacement is what the Encoding Standard calls the encodings that browsers
-// refuse to read. It decodes any input to a single U+FFFD.
-const replacement = "replacement"
 
 // A Document is decoded input, and how it was stored.
 type Document struct {
@@ -45,15 +30,6 @@ type Document struct {
 
 	// data is the stored bytes, if they are not the Text.
 	data string
-}
-
-// EncodingName returns the standard's name for an encoding label, or a *LabelError.
-func EncodingName(label string) (string, error) {
-	e, name := charset.Lookup(label)
-	if e == nil || name == replacement {
-		return "", &LabelError{Label: label}
-	}
-	return name, nil
 }
 
 // labelType returns the content type that stands for a label, which may be empty.
@@ -80,7 +56,7 @@ func Decode(data, label string) (Document, error) {
 		return Document{}, err
 	}
 
-	e, name, _ := charset.DetermineEncoding([]byte(data[:min(len(data), 1024)]), contentType)
+	e, name, certain := charset.DetermineEncoding([]byte(data[:min(len(data), 1024)]), contentType)
 	// These two values are how DetermineEncoding says that it guessed.
 	guessed := e == charmap.Windows1252 || e == encoding.Nop
 	if guessed && !valid || name == replacement {
@@ -88,6 +64,8 @@ func Decode(data, label string) (Document, error) {
 	}
 	if guessed {
 		name = UTF8
+	} else if name == "x-user-defined" && !certain {
+		name = "windows-1252" // as HTML says of a declaration
 	}
 	return DecodeAs(data, name), nil
 }
@@ -101,11 +79,11 @@ func (d Document) Encode(html string) (string, error) {
 	if d.Encoding == UTF8 {
 		return html, nil
 	}
-	e, _ := charset.Lookup(d.Encoding)
-	if e == nil {
-		return "", &LabelError{Label: d.Encoding}
-	}
-	return e.NewEncoder().String(html)
+	return d.encoder().String(html)
+}
+
+func (d Document) encoder() *encoding.Encoder {
+	return encoding.HTMLEscapeUnsupported(Encoding(d.Encoding).NewEncoder())
 }
 
 // IsASCII reports whether s reads the same in every ASCII-compatible encoding.

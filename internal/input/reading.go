@@ -3,7 +3,9 @@ package input
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 
@@ -22,8 +24,7 @@ func HidesSyntax(name string) bool {
 func DecodeAs(data, name string) Document {
 	d := Document{Text: data, Encoding: name}
 	if name != UTF8 {
-		e, _ := charset.Lookup(name)
-		d.Text, _ = e.NewDecoder().String(data) // a decoder replaces what is invalid
+		d.Text, _ = Encoding(name).NewDecoder().String(data) // a decoder replaces what is invalid
 		d.data = data
 	}
 	d.BOM = textpos.HasBOM(d.Text)
@@ -35,7 +36,7 @@ func DecodeAs(data, name string) Document {
 // heeds those only at the start of a page that is served with no encoding.
 func (d Document) OtherReading() (Document, bool) {
 	data := cmp.Or(d.data, d.Text)
-	if HidesSyntax(d.Encoding) {
+	if HidesSyntax(d.Encoding) || d.lostSyntax() {
 		return DecodeAs(data, GuessEncoding), true
 	}
 	if strings.Contains(data, "\x1b") {
@@ -46,23 +47,36 @@ func (d Document) OtherReading() (Document, bool) {
 	return Document{}, false
 }
 
+// lostSyntax reports a fault of x/text's gb18030 decoder, which takes the bytes
+// from : to ? for digits inside a four-byte sequence. Browsers read them as ASCII.
+func (d Document) lostSyntax() bool {
+	return strings.HasPrefix(d.Encoding, "gb") && slices.ContainsFunc(strings.Split(":;<=>?", ""), func(c string) bool {
+		return strings.Count(d.data, c) != strings.Count(d.Text, c)
+	})
+}
+
 // Edit turns edits of d.Text into edits of the stored bytes.
 func (d Document) Edit(edits []splice.Edit) ([]splice.Edit, error) {
 	if d.Encoding == UTF8 || len(edits) == 0 {
 		return edits, nil
 	}
 	data := d.data
-	e, _ := charset.Lookup(d.Encoding)
+	e := Encoding(d.Encoding)
+	_, oneByteEach := e.(singleByte)
 	decoder, src, dst := e.NewDecoder(), []byte(data), make([]byte, len(d.Text))
 	read, written := 0, 0
 	advance := func(to int) int {
+		if oneByteEach { // its decoder reads ahead
+			read, written = read+utf8.RuneCountInString(d.Text[written:to]), to
+			return read
+		}
 		nDst, nSrc, _ := decoder.Transform(dst[written:to], src[read:], true) // it stops where dst is full
 		read, written = read+nSrc, written+nDst
 		return read
 	}
 	out := make([]splice.Edit, len(edits))
 	for i, edit := range edits {
-		text, err := e.NewEncoder().String(edit.Text)
+		text, err := d.encoder().String(edit.Text)
 		if err != nil {
 			return nil, err
 		}

@@ -33,12 +33,12 @@ func NewReader(r io.Reader, label string) (text io.Reader, encoding string, err 
 	}
 	buffered := bufio.NewReaderSize(r, readBytes)
 	start, _ := buffered.Peek(3) // a failure recurs at the first read
-	e, name, certain := charset.DetermineEncoding(start, contentType)
+	_, name, certain := charset.DetermineEncoding(start, contentType)
 	switch {
 	case !certain:
 		return buffered, "", nil
 	case name == UTF8:
 		return buffered, name, nil
 	}
-	return transform.NewReader(buffered, e.NewDecoder()), name, nil
+	return transform.NewReader(buffered, Encoding(name).NewDecoder()), name, nil
 }

@@ -59,6 +59,7 @@ func TestEncodings(t *testing.T) {
 		{"text/html", "\xff\xfe\xe9\x00", "é"},
 		{"text/html", "<meta charset=shift_jis>\x8c\xea", "語"},
 		{"text/html", "<meta charset=shift_jis>語", "語"},
+		{"text/html; charset=cp936", "\x94\x39\xfc\x36", "😀"},
 		{"text/html", "<meta charset=iso-2022-jp>\x1b$B8l\x1b(B", "語"},
 		{`Text/Plain; Charset="ISO-8859-1"`, "\xe9\x80", "é€"},
 		{"text/html;charset=latin1", "\uFEFFé", "é"},

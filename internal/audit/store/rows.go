@@ -11,7 +11,6 @@ import (
 	"io"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
 
 	"github.com/htmlsieve/htmlsieve/internal/input"
@@ -91,9 +90,7 @@ func openRows(in io.Reader, kind string, o *Options) (*rows, error) {
 	s.reader = input.RowReader{In: text, MaxBytes: maxRowBytes, Quoted: s.kind == CSV}
 	// CSV is cut as bytes where it can be, so that the rest of the file is never converted.
 	if input.HidesSyntax(label) || s.kind != CSV && cmp.Or(label, input.UTF8) != input.UTF8 {
-		if s.recode, err = htmlindex.Get(label); err != nil {
-			return nil, err
-		}
+		s.recode = input.Encoding(label)
 		s.reader.In = transform.NewReader(text, s.recode.NewDecoder())
 	}
 	s.reader.Fill()
