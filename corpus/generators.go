@@ -12,7 +12,7 @@ type Generator struct {
 	// Why says what makes the shape costly.
 	Why string
 	// Make returns about size bytes of the shape. Shapes with a fixed prelude
-	// are never shorter than it, which is a few kilobytes at most.
+	// are never shorter than it, which is some 25 KB at most.
 	Make func(size int) string
 }
 
@@ -102,6 +102,41 @@ func Generators() []Generator {
 			fill("", `<p style="font:`+strings.Repeat("a ", 40)+`!">x</p>`, "")},
 		{"css-functions", "CSS functions nest without end", fill(`<p style="color:`, "url(calc(", `">x`)},
 		{"css-commas", "one CSS value is an endless list", fill(`<p style="font-family:`, ",", `">x`)},
+		{"sheet-rules", "one style sheet holds endless distinct rules", func(size int) string {
+			return "<style>" + numbered(".c#{color:red}", size/18) + "</style><p class=c0>x"
+		}},
+		{"sheet-selector-list", "each selector of an endless list gains a scope", fill("<style>", "a,", "a{color:red}</style><a>x")},
+		{"sheet-shared-block", "a long block is copied for each selector of a long list", func(size int) string {
+			return fill("<style>"+strings.Repeat("a,", size/4)+"a{", "color:red;", "}</style><a>x")(size)
+		}},
+		{"sheet-long-selector", "one selector has endless compounds", fill("<style>", "b ", "{color:red}</style><b>x")},
+		{"sheet-long-compound", "each class of an endless compound gains a prefix", fill("<style>", ".a", "{color:red}</style><b class=a>x")},
+		{"sheet-deep-media", "every conditional rule nests in the one before it", nested("<style>", "@media all{", "a{color:red}", "}", "</style><a>x")},
+		{"sheet-deep-not", "every negation nests in the one before it", nested("<style>a", ":not(", "b", ")", "{color:red}</style><a>x")},
+		{"sheet-open-braces", "each brace invites a search for one that closes it", fill("<style>", "a{", "</style><a>x")},
+		{"sheet-stray-braces", "each brace starts recovery from an error", fill("<style>", "}a", "</style><a>x")},
+		{"sheet-elements", "each style element is joined to all before it", fill("", "<style media=all>a{color:red}</style>", "<a>x")},
+		{"near-limit-divs", "each paragraph opens below 2,040 blocks, just within a depth limit of 2,048",
+			fill(strings.Repeat("<div>", nearLimit), "<p>x</p></li>", "")},
+		{"near-limit-formatting", "each start tag is compared with 2,040 open formatting elements",
+			fill(numbered("<b id=#>", nearLimit), "<b id=x>x</b></i>", "")},
+		{"near-limit-inline", "each end tag looks for its formatting element among 2,040 open ones",
+			fill(strings.Repeat("<b><i>", nearLimit/2), "<u>x</u></s>", "")},
+		{"near-limit-lists", "each item opens below 1,020 nested lists", fill(strings.Repeat("<ul><li>", nearLimit/2), "<li>x</dd>", "")},
+		{"near-limit-tables", "each cell opens below 510 nested tables", fill(strings.Repeat("<table><tr><td>", nearLimit/4), "<td>x</div>", "")},
+		{"near-limit-waves", "2,040 blocks open and close again and again, past the depth that browsers keep",
+			fill("", strings.Repeat("<div>", nearLimit)+"x"+strings.Repeat("</div>", nearLimit), "")},
+	}
+}
+
+// nearLimit is a depth that a limit of 2,048 lets in.
+const nearLimit = 2040
+
+// nested makes the shape that has core inside ever more of open and end, between head and tail.
+func nested(head, open, core, end, tail string) func(size int) string {
+	return func(size int) string {
+		n := size / (len(open) + len(end))
+		return head + strings.Repeat(open, n) + core + strings.Repeat(end, n) + tail
 	}
 }
 
