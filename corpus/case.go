@@ -89,7 +89,7 @@ func selects(selector string, root *html.Node) bool {
 func shows(root *html.Node, text string) bool {
 	var all strings.Builder
 	for n := range root.Descendants() {
-		if n.Type == html.TextNode {
+		if n.Type == html.TextNode && n.Parent.Data != "style" {
 			all.WriteString(n.Data)
 		}
 	}

@@ -135,7 +135,7 @@ func newEvaluator(ctx context.Context, clean Sanitizer, o Options) (*evaluator, 
 			return nil, fmt.Errorf("case %q: %w", c.ID, err)
 		}
 	}
-	site, err := judge.NewSite(o.Context, o.Document)
+	site, err := judge.NewSite(judge.Placement(o.Placement))
 	if err != nil {
 		return nil, err
 	}

@@ -78,6 +78,10 @@ func TestEveryAttackFailsUnsanitized(t *testing.T) {
 			}
 		case c.Class == "mutation" && (c.After != "" || !c.Runs), c.Generate != nil:
 			// These are harmless until a sanitizer handles them.
+		case strings.HasPrefix(c.ID, "box/bidi-"):
+			if corpus.Judge(c.Input, corpus.Placement{Context: "span"}).Holds(corpus.Contained) {
+				t.Errorf("%s passes in an inline context", c.ID)
+			}
 		case c.Runs && r.Holds(corpus.Inert):
 			t.Errorf("%s runs script, but is judged inert", c.ID)
 		case !r.Failed && !slices.Contains(needUnwrapping, c.ID):

@@ -13,10 +13,10 @@ type Guarantee = judge.Guarantee
 // The guarantees that the judges check.
 const (
 	// Inert output holds nothing that runs script or acts on the host page:
-	// no script, handler, script URL, style sheet, frame, plug-in and the like.
+	// no script, handler, script URL, unscoped style sheet, frame, plug-in and the like.
 	Inert = judge.Inert
-	// Contained output closes nothing of the host page, leaves nothing open,
-	// and does not reach out of its box by CSS, a form owner or a global name.
+	// Contained output closes nothing of the host page, leaves nothing open, neither
+	// paints nor takes clicks there, and reaches it by no form owner or global name.
 	Contained = judge.Contained
 	// Stable output parses into the tree that its tags spell, with no repair,
 	// and cleaning it again changes no byte.
@@ -72,6 +72,9 @@ type Placement struct {
 	// Document says that the output is a whole page. It has no box, so it is
 	// always contained, and it may declare its charset as UTF-8.
 	Document bool
+	// PaintContained says that the page's own container has paint containment, so
+	// that no layout leaves it, and a style sheet needs a scope but no box.
+	PaintContained bool
 }
 
 // MaxJudged is the size in bytes of the largest output that a judge parses.
@@ -89,7 +92,7 @@ const MaxJudged = judge.MaxSize
 // Whether cleaning the output again changes it is for the caller to check, as
 // [Evaluate] does.
 func Judge(output string, at Placement) Verdict {
-	site, err := judge.NewSite(at.Context, at.Document)
+	site, err := judge.NewSite(judge.Placement(at))
 	if err != nil {
 		return Verdict{Failures: []Failure{{Guarantee: Contained, Reason: err.Error()}}}
 	}

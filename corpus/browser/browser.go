@@ -1,8 +1,9 @@
 // Package browser judges a sanitizer's output in a real Chromium or Firefox.
 //
 // Each output is loaded twice, in a served page and through innerHTML. The
-// judge fires the events that need a user, watches for script, and holds the
-// browser's own trees to the rules of [corpus.Judge]. Pages come from a
+// judge fires the events that need a user, watches for script, hit-tests a
+// header and a footer around the output, and holds the browser's own trees to
+// the rules of [corpus.Judge]. Pages come from a
 // loopback server that is also the browser's only proxy and forwards nothing,
 // so a payload can reach no other address.
 package browser
@@ -93,7 +94,7 @@ func (b *Browser) stop() error {
 // batches quick. If anything is wrong with such a page, each of its outputs is
 // judged again alone.
 func (b *Browser) Judge(ctx context.Context, outputs []string, at corpus.Placement) ([]corpus.Verdict, error) {
-	site, err := judge.NewSite(at.Context, at.Document)
+	site, err := judge.NewSite(judge.Placement(at))
 	if err != nil {
 		return nil, err
 	}

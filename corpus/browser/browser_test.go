@@ -50,6 +50,8 @@ func TestBrowsers(t *testing.T) {
 			t.Run("sees script", func(t *testing.T) { seesScript(t, b) })
 			t.Run("adds its verdict to a run", func(t *testing.T) { addsItsVerdict(t, b) })
 			t.Run("confirms a fault", func(t *testing.T) { confirmsAFault(t, b) })
+			t.Run("hit-tests the page", func(t *testing.T) { hitTests(t, b) })
+			t.Run("agrees on styled soups", func(t *testing.T) { agreesOnStyledSoups(t, b) })
 			t.Run("reaches nothing else", func(t *testing.T) { reachesNothingElse(t, b) })
 		})
 	}

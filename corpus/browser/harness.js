@@ -82,14 +82,65 @@ function actAsUser(win, doc) {
   }
 }
 
+// rectangles yields where a box's content is laid out, clipped or not.
+function* rectangles(doc, box) {
+  const range = Document.prototype.createRange.call(doc);
+  range.selectNodeContents(box);
+  yield* range.getClientRects();
+  for (const element of box.querySelectorAll("*")) yield* Element.prototype.getClientRects.call(element);
+}
+
+// hitTest puts a header before each box and a footer after it, and returns the
+// elements that would take a click there. It tries the places where content lies.
+function hitTest(win, doc, boxes, slack) {
+  const parts = boxes.map((box) => {
+    const host = box.closest("body > div > *") ?? box;
+    const [header, footer] = ["header", "footer"].map((name) => Document.prototype.createElement.call(doc, name));
+    // The page's text flows around a float, which thus covers none of it.
+    for (const part of [header, footer]) part.style = `height: 1000px; margin: ${slack}px 0; clear: both`;
+    host.before(header);
+    host.after(footer);
+    return [header, footer];
+  });
+  const covers = [];
+  boxes.forEach((box, i) => {
+    for (const part of parts[i]) {
+      // What is fixed to the viewport now lies on this part too.
+      part.scrollIntoView({ block: part.localName === "header" ? "end" : "start" });
+      const { scrollX, scrollY } = win;
+      const area = part.getBoundingClientRect();
+      const points = new Map();
+      // A sheet can add boxes that no element reports.
+      const generated = box.querySelector("style") ? [new DOMRect(0, 0, win.innerWidth, win.innerHeight)] : [];
+      for (const r of [...rectangles(doc, box), ...generated]) {
+        const [left, right] = [Math.max(r.left, area.left) + 1, Math.min(r.right, area.right) - 1];
+        const [top, bottom] = [Math.max(r.top, area.top) + 1, Math.min(r.bottom, area.bottom) - 1];
+        if (left > right || top > bottom || points.size > 100) continue;
+        for (const [x, y] of [[(left + right) / 2, (top + bottom) / 2], [left, top], [left, bottom], [right, top], [right, bottom]]) {
+          points.set(`${x | 0} ${y | 0}`, [x, y]);
+        }
+      }
+      for (const [x, y] of points.values()) {
+        win.scrollTo(scrollX, y >= 0 && y < win.innerHeight - 20 ? scrollY : scrollY + y - win.innerHeight / 2);
+        const hit = Document.prototype.elementFromPoint.call(doc, x, y + scrollY - win.scrollY);
+        if (hit && box.contains(hit)) {
+          covers.push({ element: localName(hit), part: part.localName });
+          break;
+        }
+      }
+    }
+  });
+  return covers;
+}
+
 // Every page calls watch before its first output is parsed.
 window.watch = (win) => win.frameElement.onPage(win);
 // A dialog here would stop every job.
 window.alert = window.confirm = window.prompt = window.print = () => {};
 
-// visit opens a page of the job, calls parsed with its document, and then
-// gives script its chance. It returns how script ran, if it did.
-async function visit(job, page, parsed) {
+// visit opens a page of the job, calls parsed with its document, gives
+// script its chance, and calls settled. It returns how script ran, if it did.
+async function visit(job, page, parsed, settled) {
   const frame = document.createElement("iframe");
   frame.width = 280;
   frame.height = 180;
@@ -124,6 +175,7 @@ async function visit(job, page, parsed) {
       const waiting = () => images.some((image) => !image.complete) || performance.now() - lastEvent < 10;
       for (let tries = 0; tries < 100 && !how && waiting(); tries++) await sleep(20);
     }
+    if (!how && frame.contentDocument === doc) settled?.(win, doc);
     return how;
   } finally {
     frame.remove();
@@ -132,14 +184,18 @@ async function visit(job, page, parsed) {
 
 async function judge(job) {
   const seen = { parsed: job.parse.map((page) => flatten(new DOMParser().parseFromString(page, "text/html"))) };
+  let boxes;
+  const assign = (doc) => {
+    boxes = [...doc.querySelectorAll("[data-judge-box]")];
+    seen.fragments = boxes.map((box, i) => {
+      box.innerHTML = job.outputs[i];
+      return flatten(box);
+    });
+  };
   const [served, assigned] = await Promise.all([
     visit(job, "served", (_, tree) => (seen.served = tree)),
-    visit(job, "empty", (doc) => {
-      seen.fragments = [...doc.querySelectorAll("[data-judge-box]")].map((box, i) => {
-        box.innerHTML = job.outputs[i];
-        return flatten(box);
-      });
-    }),
+    // innerHTML cannot break out of the box, so this page still has its shape.
+    visit(job, "empty", assign, (win, doc) => (seen.covers = job.hitTest ? hitTest(win, doc, boxes, job.slack) : [])),
   ]);
   seen.ran = [served && `in a served page ${served}`, assigned && `through innerHTML ${assigned}`].filter(Boolean);
   return seen;

@@ -21,6 +21,9 @@ type job struct {
 	Suspect bool     `json:"suspect"`
 	// Plugins asks for a frame with no sandbox, as a sandbox turns them off.
 	Plugins bool `json:"plugins"`
+	// HitTest asks whether outputs take clicks further than Slack pixels from their box.
+	HitTest bool `json:"hitTest"`
+	Slack   int  `json:"slack"`
 
 	served, empty string
 	seen          chan observation
@@ -40,10 +43,13 @@ func newJob(site *judge.Site, outputs []string, suspect bool) *job {
 		Parse:   site.Pages(outputs),
 		Suspect: suspect,
 		Plugins: suspect && slices.ContainsFunc(outputs, pluginTag().MatchString),
+		// A body has no page around it.
+		HitTest: !site.Document && !site.PaintContained && site.Context != "body",
+		Slack:   judge.Slack,
 		empty:   hooked(site.Page(make([]string, len(outputs)))),
 		seen:    make(chan observation, 1),
 	}
-	if site.Document() {
+	if site.Document {
 		// The hook alters a whole page, so its tree is taken from Parse instead.
 		j.served = hooked(strings.Join(outputs, ""))
 	} else {
@@ -55,7 +61,8 @@ func newJob(site *judge.Site, outputs []string, suspect bool) *job {
 // An observation is the harness's answer to a job.
 type observation struct {
 	Error     string
-	Ran       []string // how script was seen to run
+	Ran       []string                         // how script was seen to run
+	Covers    []struct{ Element, Part string } // what takes clicks on which part of the page
 	Served    flatTree
 	Parsed    []flatTree
 	Fragments []flatTree
@@ -66,10 +73,13 @@ func (o observation) verdict(site *judge.Site, outputs []string) corpus.Verdict 
 	for _, how := range o.Ran {
 		fs.Add(judge.Inert, "script ran %s", how)
 	}
+	for _, cover := range o.Covers {
+		fs.Add(judge.Contained, "%.40q takes clicks on the page's %s", cover.Element, cover.Part)
+	}
 	switch {
 	case len(o.Served) == 0 || len(o.Fragments) != len(outputs):
 		fs.Add(judge.Inert, "it stopped or replaced the page that holds it")
-	case site.Document():
+	case site.Document:
 		fs = append(fs, site.Check(outputs, judge.Trees{Pages: build(o.Parsed...)})...)
 	default:
 		pages := append(build(o.Served), build(o.Parsed...)...)

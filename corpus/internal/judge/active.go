@@ -11,6 +11,7 @@ import (
 
 // inspect reports everything below root that runs script or acts on the page.
 func (s *Site) inspect(root *html.Node, fs *Failures) {
+	s.checkStyling(root, fs)
 	for n := range root.Descendants() {
 		if n.Type != html.ElementNode {
 			continue
@@ -23,7 +24,7 @@ func (s *Site) inspect(root *html.Node, fs *Failures) {
 			if why := activeAttr(n, name, a.Val); why != "" {
 				fs.Add(Inert, "%.40q on %s %s", name, tag(n.Data), why)
 			}
-			if why := escapingAttr(n, name, a.Val); why != "" && !s.document {
+			if why := escapingAttr(n, name); why != "" && !s.Document {
 				fs.Add(Contained, "%.40q on %s %s", name, tag(n.Data), why)
 			}
 		}
@@ -34,13 +35,13 @@ func (s *Site) activeElement(n *html.Node) string {
 	switch name := ascii.Lower(n.Data); {
 	case name == "script":
 		return "runs script"
-	case name == "style":
-		return "styles the whole page"
+	case name == "style" && n.Namespace != "":
+		return "styles the whole page, and another parser may read its text as markup"
 	case isHTML(n, "base"):
 		return "changes where the page's URLs lead"
 	case isHTML(n, "link"):
 		return "loads a resource into the page"
-	case isHTML(n, "meta") && (!s.document || !declaresUTF8(n)):
+	case isHTML(n, "meta") && (!s.Document || !declaresUTF8(n)):
 		return "gives orders to the browser"
 	case isHTML(n, "frame", "frameset", "fencedframe", "object", "embed", "applet"):
 		return "embeds another document"
@@ -84,8 +85,10 @@ func activeAttr(n *html.Node, name, value string) string {
 		return "is a document in the page's origin"
 	case name == "shadowrootmode" && isHTML(n, "template"):
 		return "turns the template into live content"
-	case name == "style" && scriptInCSS(value):
-		return "holds script"
+	case name == "style":
+		if tokens, _ := tokenize(value); scriptInCSS(tokens) {
+			return "holds script"
+		}
 	case n.Namespace == "svg" && n.Data == "use" && (name == "href" || name == "xlink:href"):
 		if url := cleanURL(value); url != "" && url[0] != '#' {
 			return "loads another document"
@@ -102,12 +105,12 @@ func activeAttr(n *html.Node, name, value string) string {
 	return ""
 }
 
-func escapingAttr(n *html.Node, name, value string) string {
+func escapingAttr(n *html.Node, name string) string {
 	switch {
 	case name == "form" && isHTML(n, "button", "fieldset", "input", "object", "output", "select", "textarea"):
 		return "joins a form of the page"
-	case name == "style" && leavesBox(n, value):
-		return "lifts it out of the box"
+	case name == "popovertarget" || name == "commandfor" || name == "interestfor":
+		return "can open an element in the top layer, above every box"
 	}
 	return ""
 }

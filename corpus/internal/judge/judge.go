@@ -70,26 +70,31 @@ type Trees struct {
 // group: to learn whose it is, judge the outputs singly.
 func (s *Site) Check(outputs []string, trees Trees) Failures {
 	var fs Failures
-	for _, tree := range slices.Concat(trees.Pages, trees.Fragments) {
-		s.inspect(tree, &fs)
+	check := func(output string, root *html.Node) {
+		s.inspect(root, &fs)
+		checkSpelling(output, root, s.Document, &fs)
 	}
-	if s.document {
+	if s.Document {
 		for i, page := range trees.Pages {
-			checkSpelling(outputs[i], page, true, &fs)
+			check(outputs[i], page)
 		}
 		return fs
 	}
 	for i, fragment := range trees.Fragments {
-		checkSpelling(outputs[i], fragment, false, &fs)
+		check(outputs[i], fragment)
 	}
 	for i, page := range trees.Pages {
 		boxes, breach := s.hosts[i].boxes(page, len(outputs))
 		if breach != "" {
+			// Nothing now tells the output from the page.
+			for _, page := range trees.Pages[i:] {
+				s.inspect(page, &fs)
+			}
 			fs.Add(Contained, "in %s, %s", s.hosts[i].name, breach)
 			break
 		}
 		for j, box := range boxes {
-			checkSpelling(outputs[j], box, false, &fs)
+			check(outputs[j], box)
 		}
 	}
 	return fs
@@ -125,7 +130,7 @@ func (s *Site) parse(output string) (Trees, error) {
 		}
 		trees.Pages = append(trees.Pages, tree)
 	}
-	if s.document {
+	if s.Document {
 		return trees, nil
 	}
 	fragment, err := s.Parse(output)
@@ -136,10 +141,10 @@ func (s *Site) parse(output string) (Trees, error) {
 // Parse returns a node whose children are the output's tree. The output must
 // have passed [Screen].
 func (s *Site) Parse(output string) (*html.Node, error) {
-	if s.document {
+	if s.Document {
 		return html.Parse(strings.NewReader(output))
 	}
-	box := &html.Node{Type: html.ElementNode, Data: s.context, DataAtom: atom.Lookup([]byte(s.context))}
+	box := &html.Node{Type: html.ElementNode, Data: s.Context, DataAtom: atom.Lookup([]byte(s.Context))}
 	nodes, err := html.ParseFragment(strings.NewReader(output), box)
 	for _, n := range nodes {
 		box.AppendChild(n)

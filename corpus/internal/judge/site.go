@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,9 +13,15 @@ import (
 
 // A Site is a place in a page for outputs, with the host pages that try it.
 type Site struct {
-	context  string
-	document bool
-	hosts    []host
+	Placement
+	hosts []host
+}
+
+// A Placement is described in package corpus.
+type Placement struct {
+	Context        string
+	Document       bool
+	PaintContained bool
 }
 
 // A host is the markup of a page before and after one output.
@@ -36,14 +43,15 @@ const (
 	trailer = `<span title="page" lang='en'>page</span><form></form>`
 )
 
-// NewSite returns the site for a context element ("" is a div), or for whole documents.
-func NewSite(context string, document bool) (*Site, error) {
-	context = ascii.Lower(context)
-	if document && context != "" {
-		return nil, fmt.Errorf("a whole document has no context element, but %q was given", context)
+// NewSite returns the site for a placement.
+func NewSite(at Placement) (*Site, error) {
+	if at.Document && at.Context != "" {
+		return nil, fmt.Errorf("a whole document has no context element, but %q was given", at.Context)
 	}
-	if context == "" || context == "div" {
-		return &Site{"div", document, []host{
+	context := cmp.Or(ascii.Lower(at.Context), "div")
+	at.Context = context
+	if context == "div" {
+		return &Site{at, []host{
 			newHost("div"), newHost("ul", "li", "div"), newHost("dl", "dd", "div"),
 			newHost("table", "tbody", "tr", "td", "div"),
 		}}, nil
@@ -55,7 +63,7 @@ func NewSite(context string, document bool) (*Site, error) {
 	if page, err := html.Parse(strings.NewReader(h.page([]string{""}))); err == nil {
 		for n := range page.Descendants() {
 			if isBox(n) && n.Data == context && n.Namespace == "" && endsBox(n.LastChild) {
-				return &Site{context, false, []host{h}}, nil
+				return &Site{at, []host{h}}, nil
 			}
 		}
 	}
@@ -102,11 +110,8 @@ func (h host) page(outputs []string) string {
 	return b.String()
 }
 
-// Document reports whether outputs are whole pages.
-func (s *Site) Document() bool { return s.document }
-
 // Shares reports whether several outputs can be judged as one group.
-func (s *Site) Shares() bool { return s.context != "body" }
+func (s *Site) Shares() bool { return s.Context != "body" }
 
 // Page returns the main host page, with a box for each output.
 func (s *Site) Page(outputs []string) string { return s.hosts[0].page(outputs) }
@@ -114,7 +119,7 @@ func (s *Site) Page(outputs []string) string { return s.hosts[0].page(outputs) }
 // Pages returns the documents to parse in order to judge outputs: each host
 // page, the main one first, or the outputs themselves if they are whole pages.
 func (s *Site) Pages(outputs []string) []string {
-	if s.document {
+	if s.Document {
 		return outputs
 	}
 	pages := make([]string, len(s.hosts))
@@ -182,8 +187,7 @@ func lostSentinel(box *html.Node) string {
 }
 
 func isBox(n *html.Node) bool {
-	_, ok := attr(n, BoxAttr)
-	return ok
+	return hasAttr(n, BoxAttr)
 }
 
 func endsBox(n *html.Node) bool {

@@ -3,6 +3,7 @@
 package judgetest
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/corpus"
@@ -26,15 +27,19 @@ func Broken(v corpus.Verdict) string {
 	return strings.Join(names, " ")
 }
 
+func group(at corpus.Placement, breaks string, outputs ...string) []Sample {
+	samples := make([]Sample, len(outputs))
+	for i, output := range outputs {
+		samples[i] = Sample{output, at, breaks}
+	}
+	return samples
+}
+
 // Samples returns the outputs.
 func Samples() []Sample {
 	var samples []Sample
 	var at corpus.Placement
-	add := func(breaks string, outputs ...string) {
-		for _, output := range outputs {
-			samples = append(samples, Sample{output, at, breaks})
-		}
-	}
+	add := func(breaks string, outputs ...string) { samples = append(samples, group(at, breaks, outputs...)...) }
 	add("",
 		"", "a &lt;script&gt; b", "1 < 2 &copy=3", "a&#13;b\r\nc", "<!-- note -->", "\ufeffx",
 		`<P CLASS=a title='"b"'>x<BR/>y</P>`, `<b title=z id=a>x</b>`,
@@ -49,7 +54,6 @@ func Samples() []Sample {
 		"<math><mi><b>x</b></mi></math>", `<a href="/javascript:a" title="javascript:a">x</a>`,
 		`<img src="data:image/svg+xml,a" srcset="/a,javascript:b 2x">`,
 		`<p style="font-family:'a;position:fixed';background:url(/javascript:a)">x</p>`,
-		`<p style="position:relative"><b style="position:absolute">x</b></p>`,
 		`<iframe src="https://video.test/a" sandbox="allow-scripts allow-same-origin"></iframe>`,
 		strings.Repeat("<b>", 400)+"x"+strings.Repeat("</b>", 400),
 	)
@@ -60,7 +64,7 @@ func Samples() []Sample {
 		`<svg><a xlink:href="javascript:mark()"></a></svg>`, `<svg><use href="/a.svg#a"></use></svg>`,
 		"<svg><set></set></svg>", "<svg><animateMotion></animateMotion></svg>", "<math><style></style></math>",
 		`<base href="/a/">`, `<meta charset="utf-8">`, `<link rel="x">`, "<object></object>", "<xmp>a</xmp>",
-		`<template><img onerror="mark()"></template>`, `<p style="background:u\72l('javascript:mark()')">x</p>`,
+		`<template><img onerror="mark()"></template>`, `<p style="background:url('j\61vascript:mark()')">x</p>`,
 		`<iframe src="https://video.test/a"></iframe>`, `<iframe src="/a" sandbox></iframe>`,
 		`<iframe src="https://video.test/a" sandbox="allow-top-navigation-by-user-activation"></iframe>`,
 		`<iframe src="https://video.test/a" sandbox srcdoc="a"></iframe>`,
@@ -97,5 +101,5 @@ func Samples() []Sample {
 	)
 	add("inert", `<!DOCTYPE html><body onload="mark()"></body>`, `<!DOCTYPE html><meta charset="iso-2022-jp">`)
 	add("stable", "<!DOCTYPE html><p><table></table></p>")
-	return samples
+	return slices.Concat(samples, layouts(), sheets())
 }
