@@ -205,6 +205,17 @@ func isSideways(property string) bool {
 	return strings.Contains(property, "-left") || strings.Contains(property, "-right") || strings.Contains(property, "-inline")
 }
 
+func (e element) isAnnotation() bool {
+	return isHTML(e.Node, "rt", "rtc") || slices.ContainsFunc(e.style.of("display"), func(d declaration) bool {
+		return d.is("ruby-text", "ruby-text-container")
+	})
+}
+
+// isTall reports whether e may be taller than a line of text.
+func (e element) isTall() bool {
+	return e.isBlock() || e.isReplaced() || e.Namespace != "" || isHTML(e.Node, "table", "ruby") || e.style.of("display") != nil
+}
+
 func (e element) isReplaced() bool { return isHTML(e.Node, replacedElements...) || e.isSVG() }
 
 // isTablePart reports whether e is laid out as part of a table, and so grows to

@@ -41,6 +41,8 @@ type surroundings struct {
 	boxed, clipped bool
 	// restyled says that the parent's style sets its display.
 	restyled bool
+	// annotation says that one is a ruby annotation, which stands above its line.
+	annotation bool
 }
 
 type sheet struct {
@@ -80,7 +82,10 @@ func (w *stylingWalk) element(n *html.Node, around surroundings) {
 		if what, why := e.leavesFlow(f, around); what != "" {
 			w.fs.Add(Contained, "%.40q on %s %s, with no paint containment around it", what, tag(n.Data), why)
 		}
-		around = surroundings{f, e.containsPaint(), e.isClippingSVG(), e.style.of("display", "all") != nil}
+		if around.annotation && (e.isTall() || f.size > around.font.size) {
+			w.fs.Add(Contained, "%s in a ruby annotation rises over the page, with no paint containment around it", tag(n.Data))
+		}
+		around = surroundings{f, e.containsPaint(), e.isClippingSVG(), e.style.of("display", "all") != nil, around.annotation || e.isAnnotation()}
 	}
 	opened := w.openScopes(n, around.boxed)
 	w.children(n, around)

@@ -37,6 +37,7 @@ func layouts() []Sample {
 		`<table width="600" style="height:9px"><tbody><tr><td style="height:9px;padding:40px;width:1px">x</td></tr></tbody></table>`,
 		`<svg width="9" height="9"><g transform="scale(99)" style="transform:scale(99)"><rect y="-9" width="99" height="99"></rect></g></svg>`,
 		`<math><mfrac><mi>a</mi><mspace width="1em"></mspace></mfrac><mpadded voffset="0"><mi>b</mi></mpadded></math>`, "a\u202eb",
+		"<ruby>a<rp>(</rp><rt><b>b</b></rt><rp>)</rp></ruby>",
 	)
 	boxed := append(each([]string{
 		"contain:paint;overflow:auto", "CONTAIN: layout p\\61int !important", "contain:content;display:flex", "contain:strict;height:9px",
