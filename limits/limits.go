@@ -37,7 +37,7 @@ func Default() Limits { return Limits{}.WithDefaults() }
 
 // WithDefaults returns l with each zero field set to its default.
 func (l Limits) WithDefaults() Limits {
-	l = l.Or(Limits{InputBytes: 32 << 20, Depth: 400, Nodes: 4_000_000, Attributes: 256, Reconstruction: 8})
+	l = l.Or(Limits{InputBytes: 32 << 20, Depth: 2048, Nodes: 4_000_000, Attributes: 256, Reconstruction: 8})
 	l.OutputBytes = cmp.Or(l.OutputBytes, l.InputBytes)
 	return l
 }

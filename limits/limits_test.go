@@ -11,19 +11,19 @@ import (
 )
 
 func ExampleError() {
-	_, err := sanitize.HTML("Hello\n" + strings.Repeat("<div>", 1000))
+	_, err := sanitize.HTML("Hello\n" + strings.Repeat("<div>", 3000))
 	if e, ok := errors.AsType[*limits.Error](err); ok {
 		fmt.Println(e.Limit == limits.Depth)
 		fmt.Println(e)
 	}
 	// Output:
 	// true
-	// depth limit of 400 exceeded at 2:2001
+	// depth limit of 2048 exceeded at 2:10241
 }
 
 func ExampleLimits_WithDefaults() {
 	fmt.Printf("%+v\n", limits.Limits{InputBytes: 64 << 10}.WithDefaults())
-	// Output: {InputBytes:65536 Depth:400 Nodes:4000000 Attributes:256 Reconstruction:8 OutputBytes:65536}
+	// Output: {InputBytes:65536 Depth:2048 Nodes:4000000 Attributes:256 Reconstruction:8 OutputBytes:65536}
 }
 
 func TestValidate(t *testing.T) {

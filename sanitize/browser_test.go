@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/htmlsieve/htmlsieve/corpus/browser"
-	"github.com/htmlsieve/htmlsieve/internal/soup"
 	"github.com/htmlsieve/htmlsieve/internal/testenv"
 )
 
@@ -15,7 +14,7 @@ func judgeSoups(t *testing.T, b *browser.Browser, c setup, first, count int) {
 	var sources, outputs []string
 	seen := make(map[string]bool)
 	for seed := first; seed < first+count; seed++ {
-		src := soup.New(seed)
+		src := anySoup(seed)
 		out, _ := s.HTML(src) // A refusal leaves nothing to judge.
 		if again, _ := s.HTML(out); again != out && out != "" {
 			t.Errorf("%s: %q changes when it is cleaned again", c.name, out)

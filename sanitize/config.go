@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/edit"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
@@ -32,6 +33,10 @@ type Config struct {
 	Context string
 	// Document reads and writes a whole page, with our own doctype and charset.
 	Document bool
+	// PaintContained says that the page's own container has paint containment, so
+	// that only a style sheet needs the box. Otherwise output that could paint or
+	// take clicks outside the normal flow is wrapped in one div that contains it.
+	PaintContained bool
 	// Escape shows a tag that the policy does not keep as the text that was
 	// typed, and likewise a comment or a tag that is cut off.
 	Escape bool
@@ -67,7 +72,14 @@ type Sanitizer struct {
 	limits     limits.Limits
 	transforms []*edit.Hooks
 	// excerpt is the most characters that are kept, or 0.
-	excerpt int
+	excerpt  int
+	annotate bool
+	// renamed holds the elements that a transform renames.
+	renamed *[names.Known]bool
+	// watchesLayout says that nothing is known to contain the output, and sheets that style sheets are kept.
+	watchesLayout, sheets bool
+	// inline says that the context admits no box.
+	inline bool
 	// context is empty for a whole document.
 	context     string
 	holdsText   bool
@@ -105,6 +117,8 @@ func New(c Config) (*Sanitizer, error) {
 	if err := s.setContext(ascii.Lower(c.Context), c.Document); err != nil {
 		return nil, err
 	}
+	s.inline, s.watchesLayout = !c.Document && !box.FitsIn(s.context), !c.Document && !c.PaintContained
+	s.sheets, s.options.Unboxed = p.StyleSheets && !s.inline, s.inline && s.watchesLayout
 	hooks, err := s.setTransforms(p.Transform, c)
 	if err != nil {
 		return nil, err

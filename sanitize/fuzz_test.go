@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/htmlsieve/htmlsieve/corpus"
-	"github.com/htmlsieve/htmlsieve/internal/soup"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
@@ -25,7 +24,7 @@ func FuzzGuarantees(f *testing.F) {
 	for i, c := range setups {
 		sanitizers = append(sanitizers, mustNew(f, c.Config))
 		for seed := range 5 {
-			f.Add(uint8(i), soup.New(5*i+seed))
+			f.Add(uint8(i), anySoup(5*i+seed))
 		}
 	}
 	f.Fuzz(func(t *testing.T, which uint8, src string) {

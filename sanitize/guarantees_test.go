@@ -30,6 +30,17 @@ func everyAttribute() []string {
 	return all
 }
 
+// anySoup returns a tag soup, a styled one, or one of each.
+func anySoup(seed int) string {
+	switch seed % 8 {
+	case 0:
+		return soup.Styled(seed)
+	case 1:
+		return soup.New(seed) + soup.Styled(seed)
+	}
+	return soup.New(seed)
+}
+
 // A setup is a configuration that the guarantees are tested under.
 type setup struct {
 	name string
@@ -37,7 +48,7 @@ type setup struct {
 }
 
 func (s setup) placement() corpus.Placement {
-	return corpus.Placement{Context: s.Context, Document: s.Document}
+	return corpus.Placement{Context: s.Context, Document: s.Document, PaintContained: s.PaintContained}
 }
 
 func fixedSetups(tb testing.TB) []setup {
@@ -50,6 +61,9 @@ func fixedSetups(tb testing.TB) []setup {
 		setup{"escape", Config{Escape: true}},
 		setup{"escape rich", Config{Escape: true, Policy: policy.Rich()}},
 		setup{"escape everything", Config{Escape: true, Policy: open}},
+		setup{"escape email", Config{Escape: true, Policy: policy.Email()}},
+		setup{"inline email", Config{Context: "p", Policy: policy.Email()}},
+		setup{"contained email", Config{PaintContained: true, Policy: policy.Email()}},
 		setup{"document", Config{Document: true, Policy: policy.Email()}},
 		setup{"document everything", Config{Document: true, Policy: open}},
 		setup{"document escape", Config{Document: true, Escape: true}},
@@ -64,7 +78,8 @@ func fixedSetups(tb testing.TB) []setup {
 func randomPolicy(r *rand.Rand, share float64) *policy.Policy {
 	chance := func(p float64) bool { return r.Float64() < p }
 	rules := urlcheck.Rules{Schemes: []string{"https", "data"}, Relative: chance(share), DataTypes: []string{"image/gif"}}
-	p := &policy.Policy{URLs: policy.URLs{Link: rules, Media: rules}, Styles: []string{"color", "position", "fill", "background"}}
+	p := &policy.Policy{URLs: policy.URLs{Link: rules, Media: rules}, StyleSheets: chance(0.3)}
+	p.Styles = strings.Fields("color position fill background top margin height font-size display")
 	if chance(share) {
 		p.IDPrefix, p.Iframes.Hosts = "user-content-", []string{"example.com"}
 	}
@@ -73,7 +88,7 @@ func randomPolicy(r *rand.Rand, share float64) *policy.Policy {
 	}
 	shared := policy.Element{Attributes: map[string]policy.Attribute{}, Classes: []string{"language-*"}}
 	for _, name := range soup.Attributes() {
-		if floor.Attribute(names.Lookup(name), name) == 0 && chance(share) {
+		if floor.Attribute(names.InHTML, names.Lookup(name), name) == 0 && chance(share) {
 			shared.Attributes[name] = policy.Attribute{}
 			if !chance(share) {
 				shared.Attributes[name] = policy.Attribute{Values: []string{"noopener xnofollowx"}, Pattern: `[#/]?\w*`}
@@ -154,7 +169,7 @@ func randomSetup(seed int) setup {
 	case 1, 2:
 		s.Context = randomContexts[r.IntN(len(randomContexts))]
 	}
-	s.Escape = r.IntN(6) == 0
+	s.Escape, s.PaintContained = r.IntN(6) == 0, r.IntN(6) == 0
 	return s
 }
 
@@ -239,7 +254,7 @@ func TestGuarantees(t *testing.T) {
 			t.Parallel()
 			s := mustNew(t, c.Config)
 			for seed := range 3000 {
-				checkGuarantees(t, s, c, soup.New(i*3000+seed))
+				checkGuarantees(t, s, c, anySoup(i*3000+seed))
 			}
 		})
 	}
@@ -252,7 +267,7 @@ func TestGuaranteesUnderRandomPolicies(t *testing.T) {
 			c := randomSetup(i)
 			s := mustNew(t, c.Config)
 			for seed := range 200 {
-				checkGuarantees(t, s, c, soup.New(i*200+seed))
+				checkGuarantees(t, s, c, anySoup(i*200+seed))
 			}
 		})
 	}

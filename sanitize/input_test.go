@@ -56,7 +56,7 @@ func TestEscapedTextSuitsItsContext(t *testing.T) {
 
 func TestEscapedTextIsCutBetweenCharacters(t *testing.T) {
 	for pad := range 4 {
-		start := strings.Repeat("<b>", 500) + strings.Repeat("a", pad)
+		start := strings.Repeat("<b>", 2500) + strings.Repeat("a", pad)
 		got := Default().HTMLOrEscaped(start + strings.Repeat("😀", maxEscaped))
 		if !strings.HasSuffix(got, "😀…") || strings.Count(got, "😀") != (maxEscaped-len(start))/4 {
 			t.Errorf("%d bytes, ending in %q", len(got), got[len(got)-12:])

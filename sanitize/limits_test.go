@@ -29,7 +29,7 @@ func TestEachLimit(t *testing.T) {
 		{limits.Limits{Attributes: 1}, "<a title=a>", "<a href=a>", "attributes limit of 1 exceeded at 1:1"},
 		{limits.Limits{OutputBytes: 9}, "<br>&", "<br>&.", "output limit of 9 exceeded at 1:5"},
 		{limits.Limits{InputBytes: 6}, "<br>..", "<b>...", "output limit of 6 exceeded at 1:7"},
-		{limits.Limits{}, strings.Repeat("<b>", 400), strings.Repeat("<b>", 401), "depth limit of 400 exceeded at 1:1201"},
+		{limits.Limits{}, strings.Repeat("<b>", 2048), strings.Repeat("<b>", 2049), "depth limit of 2048 exceeded at 1:6145"},
 		{limits.Limits{}, "<p>", "<p " + strings.Repeat("a ", 1<<20), "attributes limit of 256 exceeded at 1:516"},
 	} {
 		s := mustNew(t, Config{Limits: c.limits})

@@ -17,6 +17,8 @@ type Options struct {
 	// Excerpt is the most visible characters to keep, the ellipsis included. The
 	// cut is after a word, or in a script without spaces after any character.
 	Excerpt int
+	// Annotate makes Text add link targets, alt text and "> " quote marks, as the text part of a mail has them.
+	Annotate bool
 	// Value is handed to the hooks.
 	Value any
 }
@@ -40,6 +42,7 @@ func (s *Sanitizer) With(o Options) (*Sanitizer, error) {
 		return nil, &ConfigError{"Excerpt", fmt.Sprintf("an excerpt must have from 1 to %d characters", limits.Max/64)}
 	}
 	with.options.IDPrefix, with.excerpt = cmp.Or(o.IDPrefix, s.options.IDPrefix), cmp.Or(o.Excerpt, s.excerpt)
+	with.annotate = s.annotate || o.Annotate
 	if o.Value != nil {
 		with.options.Value = o.Value
 	}

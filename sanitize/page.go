@@ -42,7 +42,7 @@ func (p *pass) enterPagePart(id tree.ID, n *tree.Node) (handled, intoContent boo
 		if !strings.EqualFold(p.doc.Raw(p.page.doctype), doctype) {
 			p.lint.Note(diag.DoctypeWritten, lint.Place{Element: n}, p.page.doctype)
 		}
-		p.out.Verbatim(doctype)
+		p.out.Verbatim(doctype, 1)
 	case n.Name == names.Body:
 		p.page.hasBody = true
 	case n.Name == names.Title && !p.page.hasTitle:
@@ -61,7 +61,10 @@ func (p *pass) enterPagePart(id tree.ID, n *tree.Node) (handled, intoContent boo
 		if p.lint != nil && !p.headDeclaresCharset(n) {
 			p.lint.Node(diag.CharsetWritten, n)
 		}
-		p.out.Verbatim(charset)
+		p.out.Verbatim(charset, 1)
+		if p.frame.sheet != "" {
+			p.out.Verbatim("<style>"+p.frame.sheet+"</style>", 2)
+		}
 	}
 	return true, true
 }

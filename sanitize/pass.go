@@ -3,12 +3,15 @@ package sanitize
 import (
 	"sync"
 
+	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/budget"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
+	"github.com/htmlsieve/htmlsieve/internal/meaning"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/plaintext"
 	"github.com/htmlsieve/htmlsieve/internal/serialize"
+	"github.com/htmlsieve/htmlsieve/internal/stylesheet"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
 )
@@ -16,15 +19,18 @@ import (
 // A pass holds the stages of one call. Its memory is pooled.
 type pass struct {
 	*Sanitizer
-	doc    *tree.Builder
-	budget budget.Budget
-	filter filter.Filter
-	out    serialize.Writer
-	text   plaintext.Writer
-	linter lint.Linter
+	doc     *tree.Builder
+	budget  budget.Budget
+	filter  filter.Filter
+	out     serialize.Writer
+	text    plaintext.Writer
+	meaning meaning.Keeper
+	sheet   stylesheet.Builder
+	linter  lint.Linter
 	// lint points to linter if findings are wanted, and is otherwise nil.
-	lint *lint.Linter
-	page pageState
+	lint  *lint.Linter
+	page  pageState
+	frame frameState
 	// hookErr is the error of a hook, and cut says that an excerpt left something out.
 	hookErr error
 	cut     bool
@@ -50,17 +56,17 @@ func (s *Sanitizer) open(src string) *pass {
 	return p
 }
 
-// begin parses src and transforms it. With a plan, which takes the findings, no markup is shown as text.
+// begin parses src. With a plan, which takes the findings, no markup is shown as text.
 func (s *Sanitizer) begin(src string, findings bool, plan *lint.Plan) *pass {
 	p := s.open(src)
-	opts := tree.Options{Context: s.context}
+	opts := tree.Options{Context: s.context, SelfClosing: true}
 	if findings {
 		p.lint = &p.linter
 		p.lint.Start(&p.doc.Document, s.maxFindings, &s.muted, plan)
 		opts.Reporter = p.lint
 	}
 	if s.escape && plan == nil {
-		opts.Literal = &filter.Escaper{Filter: &p.filter, Doc: p.doc, Lint: p.lint}
+		opts.Literal = &filter.Escaper{Filter: &p.filter, Doc: p.doc, Lint: p.lint, Sheets: s.sheets}
 	}
 	if p.budget.OK() {
 		p.doc.Build(src, opts, &p.budget)
@@ -68,10 +74,23 @@ func (s *Sanitizer) begin(src string, findings bool, plan *lint.Plan) *pass {
 	if findings && p.ok() {
 		p.lint.Source(s.limits)
 	}
-	if p.ok() {
-		p.transform()
-	}
 	return p
+}
+
+// prepare runs the stages that reshape the tree, and reports whether the walk can begin.
+func (p *pass) prepare(forText bool) bool {
+	if !p.ok() {
+		return false
+	}
+	p.frame.Frame = box.Open(&p.doc.Document, p.lint)
+	p.filter.UseInputBase()
+	p.transform()
+	p.meaning.Start(&p.doc.Document, &p.filter, p.lint, p.renamed)
+	if p.sheets && p.ok() {
+		p.readSheets()
+	}
+	p.meaning.Formulas(forText)
+	return p.ok()
 }
 
 func (p *pass) ok() bool { return p.budget.OK() && p.hookErr == nil }
@@ -89,7 +108,7 @@ func (p *pass) end(output []byte) (out string, err error) {
 	default:
 		out = string(output)
 	}
-	if len(src)+p.doc.Size()+p.filter.Size()+p.out.Size()+p.text.Size()+p.linter.Size() <= maxPooled {
+	if len(src)+p.doc.Size()+p.filter.Size()+p.out.Size()+p.text.Size()+p.sheet.Size()+p.linter.Size() <= maxPooled {
 		p.release()
 		passes.Put(p)
 	}
@@ -100,6 +119,11 @@ func (p *pass) end(output []byte) (out string, err error) {
 func (p *pass) release() {
 	p.doc.Release()
 	p.filter.Release()
+	p.meaning.Release()
+	if p.sheets {
+		p.sheet.Start(stylesheet.Config{})
+	}
+	p.frame = frameState{}
 	if p.lint != nil {
 		p.lint.Start(nil, 0, nil, nil)
 	}

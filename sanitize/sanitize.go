@@ -21,6 +21,7 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/escape"
 	"github.com/htmlsieve/htmlsieve/internal/excerpt"
+	"github.com/htmlsieve/htmlsieve/internal/plaintext"
 	"github.com/htmlsieve/htmlsieve/internal/textpos"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/limits"
@@ -61,7 +62,7 @@ func (s *Sanitizer) HTMLExcerpt(src string) (out string, cut bool, err error) {
 
 // isPlainText reports whether src is its own output without being parsed.
 func (s *Sanitizer) isPlainText(src string) bool {
-	return s.holdsText && len(s.transforms) == 0 && s.excerpt == 0 && len(src) <= min(s.limits.InputBytes, s.limits.OutputBytes) &&
+	return s.holdsText && !s.inline && len(s.transforms) == 0 && s.excerpt == 0 && len(src) <= min(s.limits.InputBytes, s.limits.OutputBytes) &&
 		escape.Plain(src) == len(src) && utf8.ValidString(src) && !textpos.HasBOM(src)
 }
 
@@ -77,7 +78,8 @@ func (s *Sanitizer) Lint(src string) (Result, error) {
 }
 
 // Text returns what a reader would see of src, as plain text for previews and
-// search: blocks on lines of their own, cells apart by tabs, list items marked.
+// search: blocks on lines of their own, cells apart by tabs, list items marked,
+// and 10^6, ~~struck~~ text and ruby (readings) as people type them.
 //
 // The result is text, not HTML. Escape it like any other.
 func (s *Sanitizer) Text(src string) (string, error) {
@@ -89,8 +91,13 @@ func (s *Sanitizer) Text(src string) (string, error) {
 func (s *Sanitizer) TextExcerpt(src string) (out string, cut bool, err error) {
 	p := s.begin(src, false, nil)
 	var text []byte
-	if p.ok() {
-		text = p.text.Write(&p.doc.Document, &p.budget, p.unseen)
+	if p.prepare(true) {
+		p.meaning.MarkAll()
+		config := plaintext.Config{Doc: &p.doc.Document, Budget: &p.budget, Unseen: p.unseen}
+		if s.annotate {
+			config.LinkTarget = p.linkTarget
+		}
+		text = p.text.Write(config)
 	}
 	if s.excerpt > 0 {
 		text, cut = excerpt.Text(text, s.excerpt)

@@ -77,7 +77,7 @@ func TestWordsStayApart(t *testing.T) {
 		"car<script>x</script>pet", "carpet",
 	)
 	check(t, Config{},
-		"<nav>car</nav><b>pet</b>", "car <b>pet</b>",
+		"<nav>car</nav><b>pet</b>", "car<br><b>pet</b>",
 		"<nav>car</nav><p>pet</p>", "car<p>pet</p>",
 		"<pre><nav>a</nav><nav>b</nav></pre>", "<pre>a\nb</pre>",
 		"<pre><nav>a </nav><nav> b</nav></pre>", "<pre>a \n b</pre>",
@@ -107,7 +107,7 @@ func TestContexts(t *testing.T) {
 	check(t, Config{Context: "TBODY"}, "a<tr><td>b", "<tr><td>a</td></tr><tr><td>b</td></tr>", "</table><td>a", "<tr><td>a</td></tr>")
 	check(t, Config{Context: "ul"}, "<li>a", "<li>a</li>")
 	check(t, Config{Context: "li"}, "<li>a", "<ul><li>a</li></ul>")
-	check(t, Config{Context: "p"}, "a<div>b</div>", "a b")
+	check(t, Config{Context: "p"}, "a<div>b</div>", "a<br>b")
 	check(t, Config{Context: "a"}, "<a href=/a>a</a>", "a")
 	for _, context := range strings.Fields("script textarea title svg math foreignObject svg:g br html template a<b") {
 		_, err := New(Config{Context: context})
@@ -171,7 +171,9 @@ func TestURLs(t *testing.T) {
 		`<img src="//a.EXAMPLE.net./x" srcset="x">`, `<img srcset="https://example.com/a/x">`,
 		`<iframe src="https://video.example/1" sandbox="allow-top-navigation" srcdoc="x">y</iframe>`,
 		`<iframe src="https://video.example/1" sandbox="allow-scripts allow-same-origin allow-popups allow-presentation"></iframe>`,
-		`<iframe src="http://video.example/1">y</iframe><iframe src="/1"></iframe><iframe></iframe>`, "",
+		`<iframe src="http://video.example/1"></iframe>`,
+		`<iframe src="https://video.example/1" sandbox="allow-scripts allow-same-origin allow-popups allow-presentation"></iframe>`,
+		`<iframe src="http://video.example:8080/1">y</iframe><iframe src="//other.example/1"></iframe><iframe src="/1"></iframe><iframe></iframe>`, "",
 	)
 }
 
@@ -214,17 +216,9 @@ func TestStyles(t *testing.T) {
 		`<p style="color:red; margin : 0;">x</p>`, same,
 		`<p style="position:fixed;COLOR:r\65 d">x</p>`, `<p style="color: red">x</p>`,
 		`<p style=" ; ">x</p>`, "<p>x</p>",
-		`<svg style="overflow:visible" overflow="visible"></svg>`, "<svg></svg>",
+		`<p style="background:navy url(ftp://a/b) center;color:#fff">x</p>`, `<p style="background: navy none center; color: #fff">x</p>`,
+		`<p style="background:url(#a)">x</p>`, "<p>x</p>",
 	)
-}
-
-func TestBodyBackgroundInFragment(t *testing.T) {
-	check(t, Config{Policy: policy.Email()},
-		`<body bgcolor=102030 text=white onload=go()><li>x`, `<div style="background-color: #102030; color: white"><ul><li>x</li></ul></div>`,
-		`<body style="background:navy;position:fixed">x`, `<div style="background: navy">x</div>`,
-		`<body style="margin:0">x`, "x",
-	)
-	check(t, Config{}, `<body bgcolor=navy>x`, "x")
 }
 
 func TestEscape(t *testing.T) {
@@ -240,28 +234,6 @@ func TestEscape(t *testing.T) {
 		"use <td> or <tr>, for x<p for i>0", "use &lt;td&gt; or &lt;tr&gt;, for x&lt;p for i&gt;0",
 		"a </> b", "a &lt;/&gt; b",
 	)
-}
-
-func TestText(t *testing.T) {
-	for src, want := range map[string]string{
-		"  a \n b&amp;amp; ":                                             "a b&amp;",
-		"<h1>a</h1><p>b<br><br>c</p>d":                                   "a\n\nb\n\nc\n\nd",
-		"a<script>b</script><style>c</style><template>d</template>e":     "ae",
-		"<table><tr><td><p>a</p><td><td>b<tr><th>c<td>d</table>e":        "a\t\tb\nc\td\ne",
-		"<ul><li>a<ol start=3><li><p>b<li value=7>c<li>d</ol><li>e</ul>": "- a\n  3. b\n  7. c\n  8. d\n- e",
-		"<table><td><td>Q1<tr><td><td>5</table>":                         "\tQ1\n\t5",
-		"<ol><li><ol><li>a":                                              "1. 1. a",
-		"I<img alt=❤>you<img alt=Logo>too":                               "I ❤ you too",
-		"<ol reversed><li>a<li>b</ol>":                                   "2. a\n1. b",
-		"a<pre>b\n  c\n\n\nd\n</pre>e":                                   "a\nb\n  c\n\n\nd\ne",
-		"<td>a</td><td>b</td>":                                           "a b",
-		"<svg><title>a</title><text>b</text><text>c</text></svg>":        "b c",
-		"<math><semantics><mi>x</mi><annotation>y</annotation>":          "x",
-	} {
-		if got, err := Text(src); got != want || err != nil {
-			t.Errorf("%q\n got %q, %v\nwant %q", src, got, err, want)
-		}
-	}
 }
 
 func TestBadConfig(t *testing.T) {

@@ -3,6 +3,7 @@ package sanitize
 import (
 	"slices"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/edit"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
@@ -17,6 +18,10 @@ import (
 // setTransforms readies the policy's and the application's hooks on the tree, and returns those on URLs.
 func (s *Sanitizer) setTransforms(builtIn policy.Transforms, c Config) (urls filter.URLHooks, err error) {
 	all, err := inOrder(builtIn, append([]transform.Transform{{URL: c.URLHook}}, c.Transforms...))
+	s.renamed = new([names.Known]bool)
+	for from := range builtIn.Rename {
+		s.renamed[names.Lookup(ascii.Lower(from))] = true
+	}
 	for _, t := range all {
 		if t.Element != nil || t.Text != nil {
 			s.transforms = append(s.transforms, treeHooks(t))

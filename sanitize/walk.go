@@ -5,7 +5,6 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/excerpt"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
-	"github.com/htmlsieve/htmlsieve/internal/plaintext"
 	"github.com/htmlsieve/htmlsieve/internal/serialize"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
@@ -13,11 +12,11 @@ import (
 
 // clean walks the tree through the filter into the serializer, and returns the output.
 func (p *pass) clean() []byte {
-	if !p.ok() {
+	if !p.prepare(false) {
 		return nil
 	}
 	doc := &p.doc.Document
-	config := serialize.Config{Doc: doc, Budget: &p.budget, Added: p.added}
+	config := serialize.Config{Doc: doc, Budget: &p.budget, Added: p.added, BalanceBidi: p.inline}
 	if p.lint != nil {
 		config.Mended = p.lint.Node
 	}
@@ -26,7 +25,7 @@ func (p *pass) clean() []byte {
 	}
 	p.filter.AskAhead()
 	p.out.Start(config, names.Lookup(p.context))
-	p.keepBackground()
+	p.openFrame()
 	for id, leave := doc.Step(tree.Root, true); id != tree.Root && p.budget.OK(); {
 		n, intoContent := &doc.Nodes[id], false
 		switch {
@@ -36,6 +35,7 @@ func (p *pass) clean() []byte {
 		case !doc.Fragment && n.Parent == tree.Root:
 			p.leavePage(id, n)
 		default:
+			p.meaning.Leave(id)
 			p.out.Leave(id, n)
 		}
 		id, leave = doc.Step(id, intoContent)
@@ -43,6 +43,7 @@ func (p *pass) clean() []byte {
 	if p.lint != nil {
 		p.lint.Encoding()
 	}
+	p.closeFrame()
 	return p.out.Finish()
 }
 
@@ -56,9 +57,13 @@ func (p *pass) enter(id tree.ID, n *tree.Node) bool {
 		return p.enterElement(id, n)
 	case tree.Text:
 		p.lint.References(lint.Place{}, n.Context, n.Span)
-		p.out.Text(n)
+		fallthrough
 	case tree.Literal:
-		p.out.Text(n)
+		if p.meaning.LacksEmphasis() {
+			p.out.TextIn(n, p.meaning.Elements())
+		} else {
+			p.out.Text(n)
+		}
 	case tree.Comment:
 		p.lint.Node(diag.CommentRemoved, n)
 	case tree.Doctype:
@@ -73,7 +78,28 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 			return intoContent
 		}
 	}
-	var answer verdict.Answer
+	style := p.meaning.Translate(n)
+	answer := p.judge(n)
+	if answer.Fate == verdict.Keep {
+		answer = p.place(n, answer)
+	}
+	switch answer.Fate {
+	case verdict.Keep:
+		intoContent := p.write(id, n, answer.Attrs)
+		if intoContent {
+			p.meaning.Enter(id, n, style, true)
+		}
+		return intoContent
+	case verdict.Unwrap:
+		p.meaning.Enter(id, n, style, false)
+	}
+	p.lint.Gone(n, answer.Fate == verdict.Drop)
+	p.out.KeepApart(n)
+	return answer.Fate != verdict.Drop
+}
+
+// judge asks the filter about an element, unless an earlier stage has decided.
+func (p *pass) judge(n *tree.Node) (answer verdict.Answer) {
 	switch name := n.HTMLName(); {
 	case n.Flags&tree.Dropped != 0:
 		answer.Fate = verdict.Drop
@@ -88,22 +114,21 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 	default:
 		answer = p.filter.Element(n, p.lint)
 	}
-	if answer.Fate == verdict.Keep {
-		if problem := p.out.PrepareInsertion(n); problem != nil {
-			p.lint.Node(problem, n)
-			answer.Fate = verdict.Unwrap
-		} else {
-			answer = p.rewriteURLs(n, answer, p.lint)
-		}
-		if answer.Fate == verdict.Keep {
-			return p.write(id, n, answer.Attrs)
-		} else if n.Name == names.Iframe {
-			answer.Fate = verdict.Drop
-		}
+	return answer
+}
+
+// place makes room in the output for an element that the filter keeps, and returns the last word on it.
+func (p *pass) place(n *tree.Node, answer verdict.Answer) verdict.Answer {
+	if problem := p.out.PrepareInsertion(n); problem != nil {
+		p.lint.Node(problem, n)
+		answer.Fate = verdict.Unwrap
+	} else if answer = p.rewriteURLs(n, answer, p.lint); answer.Fate == verdict.Keep && !p.fits(n, answer.Attrs, p.lint) {
+		answer.Fate = verdict.Unwrap
 	}
-	p.lint.Gone(n, answer.Fate == verdict.Drop)
-	p.out.KeepApart(n)
-	return answer.Fate != verdict.Drop
+	if answer.Fate != verdict.Keep && n.Name == names.Iframe {
+		answer.Fate = verdict.Drop
+	}
+	return answer
 }
 
 // write writes the start tag of n, and reports whether to go into it.
@@ -131,7 +156,21 @@ func (p *pass) shorten() {
 	}
 }
 
+// dropped reports whether an element goes with its content.
+func (p *pass) dropped(n *tree.Node) bool {
+	return n.Flags&tree.Dropped != 0 || n.Flags&tree.Unwrapped == 0 && p.filter.Drops(n)
+}
+
 // unseen reports whether a reader of the output sees nothing of an element.
 func (p *pass) unseen(n *tree.Node) bool {
-	return n.Flags&tree.Dropped != 0 || n.Flags&tree.Unwrapped == 0 && (plaintext.IsNeverDrawn(n) || p.filter.Drops(n))
+	if gone := p.dropped(n); gone || n.Flags&tree.Unwrapped != 0 {
+		return gone
+	}
+	return n.IsNeverDrawn() || n.Name != names.HTML && n.Name != names.Body && (p.meaning.StaysHidden(n) || p.sheets && p.sheet.Hides(n))
+}
+
+// linkTarget returns the URL that the output would have for a link, or "".
+func (p *pass) linkTarget(n *tree.Node) string {
+	href, _ := verdict.Find(p.rewriteURLs(n, p.filter.Element(n, nil), nil).Attrs, "href")
+	return href
 }

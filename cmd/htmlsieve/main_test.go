@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -87,21 +88,33 @@ func htmlsieve(t *testing.T, code int, stdin string, args ...string) string {
 	return string(out)
 }
 
+// TestCases runs inputs on which sanitizers commonly fail their users. The expectations are model-labelled.
 func TestCases(t *testing.T) {
-	data, err := os.ReadFile("../../testdata/cases.jsonl")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range bytes.Lines(data) {
-		var c struct {
-			About, Input, Want string
-			Args               []string
-		}
-		if err := json.Unmarshal(line, &c); err != nil {
+	for _, file := range []string{"cases.jsonl", "reported.jsonl"} {
+		data, err := os.ReadFile("../../testdata/" + file)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if got := htmlsieve(t, 0, c.Input, append([]string{"clean"}, c.Args...)...); got != c.Want {
-			t.Errorf("%s: got %q, want %q", c.About, got, c.Want)
+		for line := range bytes.Lines(data) {
+			var c struct {
+				About, Input, Want, Policy string
+				Args, Keep, Lose           []string
+			}
+			if err := json.Unmarshal(line, &c); err != nil {
+				t.Fatal(err)
+			}
+			if c.Policy != "" {
+				path := filepath.Join(t.TempDir(), "policy.yaml")
+				if err := os.WriteFile(path, []byte(c.Policy), 0o600); err != nil {
+					t.Fatal(err)
+				}
+				c.Args = append(c.Args, "--policy", path)
+			}
+			got := htmlsieve(t, 0, c.Input, append([]string{"clean"}, c.Args...)...)
+			holds := func(part string) bool { return strings.Contains(got, part) }
+			if got != c.Want || slices.ContainsFunc(c.Lose, holds) || len(slices.DeleteFunc(c.Keep, holds)) > 0 {
+				t.Errorf("%s: got %q, want %q", c.About, got, c.Want)
+			}
 		}
 	}
 }

@@ -22,7 +22,7 @@ const (
 )
 
 func mixed() []string {
-	return []string{cleanHTML, unsafeHTML, lossyHTML, normalizedHTML, `<script>go()</script>`, pageHTML, strings.Repeat("<b>", 500)}
+	return []string{cleanHTML, unsafeHTML, lossyHTML, normalizedHTML, `<script>go()</script>`, pageHTML, strings.Repeat("<b>", 2500)}
 }
 
 // keys returns how many of the keys of n rows count as records.

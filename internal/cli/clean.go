@@ -11,6 +11,7 @@ import (
 type cleanCmd struct {
 	Files     []string `arg:"" optional:"" name:"file" help:"Files to clean. None, or -, means standard input."`
 	Text      bool     `help:"Write plain text, not HTML."`
+	Annotate  bool     `help:"With --text, add link targets, alt text and quote marks."`
 	JSONL     bool     `name:"jsonl" help:"Read one JSON object a line, and clean its html key."`
 	Field     string   `placeholder:"KEY" help:"With --jsonl, the key to clean. Default: html."`
 	BaseField string   `placeholder:"KEY" help:"With --jsonl, the key that holds each record's own --base."`
@@ -30,16 +31,22 @@ Examples:
 }
 
 func (c *cleanCmd) Validate() error {
-	if c.Field != "" && !c.JSONL {
+	switch {
+	case c.Field != "" && !c.JSONL:
 		return errors.New("--field needs --jsonl")
-	} else if c.BaseField != "" && !c.JSONL {
+	case c.BaseField != "" && !c.JSONL:
 		return errors.New("--base-field needs --jsonl")
+	case c.Annotate && !c.Text:
+		return errors.New("--annotate needs --text")
 	}
 	return nil
 }
 
 func (c *cleanCmd) Run(env *Env) error {
 	s, err := c.with(c.sanitizer())
+	if err == nil {
+		s, err = s.With(sanitize.Options{Annotate: c.Annotate})
+	}
 	if err != nil {
 		return err
 	}

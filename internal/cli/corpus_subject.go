@@ -18,13 +18,12 @@ import (
 // SubjectFlags choose the sanitizer that the corpus tests, and how it is judged.
 type SubjectFlags struct {
 	SanitizerFlags
-	Command        *string       `placeholder:"CMD" help:"Test this shell command, which filters standard input, and not a policy."`
-	JSONL          bool          `name:"jsonl" help:"Keep the command running, and speak JSON Lines with it."`
-	PaintContained bool          `help:"Judge for a page whose own container has paint containment."`
-	Browser        string        `enum:",chromium,firefox" default:"" placeholder:"NAME" help:"Also load each output in chromium or firefox."`
-	BrowserPath    string        `placeholder:"FILE" help:"The browser's program. Default: found on PATH."`
-	Timeout        time.Duration `placeholder:"TIME" help:"Time for one cleaning. Default: 5s."`
-	Jobs           int           `short:"j" placeholder:"N" help:"Inputs cleaned at once. Default: the number of processors."`
+	Command     *string       `placeholder:"CMD" help:"Test this shell command, which filters standard input, and not a policy."`
+	JSONL       bool          `name:"jsonl" help:"Keep the command running, and speak JSON Lines with it."`
+	Browser     string        `enum:",chromium,firefox" default:"" placeholder:"NAME" help:"Also load each output in chromium or firefox."`
+	BrowserPath string        `placeholder:"FILE" help:"The browser's program. Default: found on PATH."`
+	Timeout     time.Duration `placeholder:"TIME" help:"Time for one cleaning. Default: 5s."`
+	Jobs        int           `short:"j" placeholder:"N" help:"Inputs cleaned at once. Default: the number of processors."`
 }
 
 const commandHelp = `A command refuses an input by exiting with status 1 and no output. With --jsonl it answers each line {"html": INPUT} with a line {"html": OUTPUT}, or refuses with {"error": WHY}, and flushes. --max-output caps what it may write, and --context and --document say where its output goes.`

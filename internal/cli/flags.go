@@ -32,7 +32,7 @@ type SanitizerFlags struct {
 // config returns the configuration that the flags describe.
 func (f *SanitizerFlags) config() (sanitize.Config, error) {
 	p, err := f.open()
-	return sanitize.Config{Policy: p, Limits: f.limits(), Context: f.Context, Document: f.Document, Escape: f.Escape}, err
+	return sanitize.Config{Policy: p, Limits: f.limits(), Context: f.Context, Document: f.Document, Escape: f.Escape, PaintContained: f.PaintContained}, err
 }
 
 // sanitizer returns the Sanitizer that the flags describe.
@@ -83,9 +83,10 @@ func (f *RemoteImageFlag) openPolicy(nameOrPath string) (*policy.Policy, error) 
 
 // MarkupFlags say what the input is, and what becomes of markup that is not allowed.
 type MarkupFlags struct {
-	Context  string `xor:"shape" placeholder:"ELEMENT" help:"The element that the HTML goes into, such as tbody for table rows."`
-	Document bool   `xor:"shape" help:"Treat the input as a whole page or mail, not a fragment."`
-	Escape   bool   `help:"Show markup that is not allowed as text, and do not remove it."`
+	Context        string `xor:"shape" placeholder:"ELEMENT" help:"The element that the HTML goes into, such as tbody for table rows."`
+	Document       bool   `xor:"shape" help:"Treat the input as a whole page or mail, not a fragment."`
+	Escape         bool   `help:"Show markup that is not allowed as text, and do not remove it."`
+	PaintContained bool   `help:"The page's own container has paint containment, so write no box for that."`
 }
 
 // LimitFlags override the limits of the policy.

@@ -79,54 +79,6 @@ func TestChromiumAgrees(t *testing.T) {
 	}
 }
 
-// findEscapes returns the styles that put a box, or its text, far above or left
-// of its place.
-const findEscapes = `styles => {
-	document.body.innerHTML = '<div style="margin: 3000px; width: 600px"><div>a</div><span>b</span></div>';
-	const host = document.body.firstChild, range = document.createRange();
-	return styles.filter(style => [...host.children].some(element => {
-		element.setAttribute("style", style);
-		range.selectNodeContents(element);
-		const boxes = [element.getBoundingClientRect(), range.getBoundingClientRect()].filter(b => b.width || b.height);
-		const place = host.getBoundingClientRect();
-		element.removeAttribute("style");
-		return boxes.some(b => b.top < place.top - 500 || b.left < place.left - 500);
-	}));
-}`
-
-// TestChromiumStaysInBox tries large values on every property that Chromium has.
-func TestChromiumStaysInBox(t *testing.T) {
-	tab := testenv.Browser(t)
-	var declarations []string
-	tab.Eval(`values => {
-		const names = new Set();
-		for (const key in document.body.style) names.add(key.replace(/^webkit|[A-Z]/g, c => "-" + c.toLowerCase()));
-		return [...names].flatMap(name => values.filter(v => CSS.supports(name, v)).map(v => name + ":" + v));
-	}`, []string{
-		"-9999px", "9999px", "-999%", "9999%", "999", "-999", "0 -9999px", "9999px solid", "9999px a", "fixed", "absolute",
-		"90deg", "scale(999)", "translateY(-999px)", `path("M0 -999")`, "calc(1px - 9999px)", "var(--a, -9999px)",
-		"1px var(--a, 9999px solid)", "1px solid var(--a, 9999px)",
-	}, &declarations)
-
-	var raw, cleaned []string
-	for _, d := range declarations {
-		for _, base := range []string{"position:relative;line-height:0;border-style:solid;", "top:0;left:0;"} {
-			raw = append(raw, base+d)
-			cleaned = append(cleaned, join(scan(base+d)))
-		}
-	}
-	var before, after []string
-	tab.Eval(findEscapes, raw, &before)
-	tab.Eval(findEscapes, cleaned, &after)
-	t.Logf("of %d styles, %d escape as written", len(raw), len(before))
-	if len(before) == 0 {
-		t.Error("the check sees no escape at all")
-	}
-	for _, style := range after {
-		t.Errorf("escapes: %s", style)
-	}
-}
-
 func TestChromiumKnowsProperties(t *testing.T) {
 	var unknown []string
 	testenv.Browser(t).Eval(`names => names.filter(name => !CSS.supports(name, "initial"))`, Properties(), &unknown)

@@ -22,6 +22,8 @@ type Declaration struct {
 	// Problem is None.
 	Value     string
 	Important bool
+	// LostImage says that "none" stands where the [URLFunc] refused a URL.
+	LostImage bool
 	// Start and End are byte offsets in the input. They leave out the
 	// semicolon, and the space and comments around the declaration.
 	Start, End int
@@ -58,8 +60,8 @@ const (
 	None Problem = iota
 	// URLRefused means that the [URLFunc] refused a URL.
 	URLRefused
-	// EscapesBox means that it could lift content out of its box, over the page.
-	EscapesBox
+	// ActsOnPage means that no box would be sure to hold it.
+	ActsOnPage
 	// Malformed means that it is not a name, a colon and a value made of
 	// names, numbers, colours, strings, URLs and functions.
 	Malformed
@@ -75,7 +77,7 @@ const (
 var problemNames = [...]string{
 	None:               "none",
 	URLRefused:         "url-refused",
-	EscapesBox:         "escapes-the-box",
+	ActsOnPage:         "acts-on-page",
 	Malformed:          "malformed",
 	FunctionNotAllowed: "function-not-allowed",
 	TooLong:            "too-long",

@@ -1,13 +1,17 @@
 package css
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
+)
 
 type functionKind uint8
 
 const (
 	unknownFunction functionKind = iota
 	scriptFunction
-	colorFunction
 	mathFunction
 	otherFunction
 )
@@ -20,12 +24,10 @@ func classify(name string) functionKind {
 	switch name {
 	case "expression":
 		return scriptFunction
-	case "rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch",
-		"color", "color-mix", "light-dark", "contrast-color":
-		return colorFunction
 	case "calc", "min", "max", "clamp":
 		return mathFunction
 	case "var",
+		"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch", "color", "color-mix", "light-dark", "contrast-color",
 		"linear-gradient", "radial-gradient", "conic-gradient",
 		"repeating-linear-gradient", "repeating-radial-gradient", "repeating-conic-gradient",
 		"gradient", "from", "to", "color-stop",
@@ -64,4 +66,37 @@ func unprefixed(name string) string {
 		}
 	}
 	return strings.TrimPrefix(name, "_")
+}
+
+// actsOnPage reports whether a declaration could act past a box with paint
+// containment, or pose as one. It takes a property with no vendor prefix.
+func actsOnPage(property, value string) bool {
+	switch family, _, _ := strings.Cut(property, "-"); {
+	case property == "position":
+		return !isKeyword(value, "static", "relative", "absolute", "sticky", "-webkit-sticky")
+	case family == "position", family == "anchor", family == "view", property == "overlay", property == "contain":
+		return !isKeyword(value, "none", "auto", "normal")
+	}
+	return false
+}
+
+// isKeyword reports whether value is one of the keywords, or resets its property.
+func isKeyword(value string, keywords ...string) bool {
+	value = ascii.Lower(value)
+	return slices.Contains(keywords, value) || value == "initial" || value == "unset" || value == "revert"
+}
+
+// refersToElement reports whether "url(#id)" in a property names an element.
+// Anywhere else it is an image, which a browser may fetch from the page's base URL.
+func refersToElement(property string) bool {
+	switch property {
+	case "fill", "stroke", "clip-path", "filter", "mask", "marker", "marker-start", "marker-mid", "marker-end":
+		return true
+	}
+	return false
+}
+
+// takesNoImage reports whether "none" can stand for an image among a property's other values.
+func takesNoImage(property string) bool {
+	return property == "background" || property == "background-image" || property == "list-style" || property == "border-image"
 }

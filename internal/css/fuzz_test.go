@@ -30,7 +30,7 @@ func checkInvariants(t *testing.T, style string) {
 	}
 	for i, d := range again {
 		want := kept[i]
-		if want.Start, want.End = d.Start, d.End; d != want {
+		if want.Start, want.End, want.LostImage = d.Start, d.End, false; d != want {
 			t.Fatalf("%q: %+v reads again as %+v", style, want, d)
 		}
 	}

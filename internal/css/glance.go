@@ -15,7 +15,7 @@ import (
 func Glance(style string, initials Initials) iter.Seq2[string, string] {
 	return func(yield func(property, value string) bool) {
 		for i := 0; i < len(style); i++ {
-			if style[i] <= ' ' {
+			if style[i] <= ' ' || style[i] == ';' {
 				continue
 			}
 			start, length := i, strings.IndexByte(style[i:], ';')
@@ -37,6 +37,9 @@ func Glance(style string, initials Initials) iter.Seq2[string, string] {
 
 // Initials are a set of letters.
 type Initials uint32
+
+// AnyInitial holds every character.
+const AnyInitial = ^Initials(0)
 
 // InitialsOf returns the set of the letters of s.
 func InitialsOf(s string) (set Initials) {

@@ -14,6 +14,8 @@ type lexer struct {
 	buf   []byte
 	lexer *lex.Lexer
 	name  []byte
+	// inBlock says that a "}" ends the declarations.
+	inBlock bool
 
 	kind       lex.TokenType // ErrorToken at the end
 	start, end int           // of the current token in src
@@ -24,7 +26,7 @@ type lexer struct {
 func (l *lexer) reset(src string) {
 	// The spare byte saves the library a copy, as NewInputBytes says.
 	l.src, l.buf, l.end = src, append(append(l.buf[:0], src...), 0)[:len(src)], 0
-	l.lexer = lex.NewLexer(parse.NewInputBytes(l.buf))
+	l.lexer, l.inBlock = lex.NewLexer(parse.NewInputBytes(l.buf)), false
 	l.next()
 }
 
@@ -61,6 +63,8 @@ func (l *lexer) relexURL() {
 func (l *lexer) text() string { return l.src[l.start:l.end] }
 
 func (l *lexer) done() bool { return l.kind == lex.ErrorToken }
+
+func (l *lexer) endsBlock() bool { return l.inBlock && l.kind == lex.RightBraceToken }
 
 // spaced reports whether space or a comment precedes the current token.
 func (l *lexer) spaced() bool { return l.start > l.prevEnd }

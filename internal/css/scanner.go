@@ -32,21 +32,25 @@ func (s *Scanner) release() {
 // body must not use s.
 func (s *Scanner) Declarations(style string, url URLFunc) iter.Seq[Declaration] {
 	return func(yield func(Declaration) bool) {
-		for s.in.reset(style); !s.in.done(); {
-			if s.in.kind == lex.SemicolonToken {
-				s.in.next()
-			} else if !yield(s.declaration(url)) {
-				break
-			}
-		}
+		s.in.reset(style)
+		s.declarations(url, yield)
 		s.release()
+	}
+}
+
+func (s *Scanner) declarations(url URLFunc, yield func(Declaration) bool) {
+	for !s.in.done() && !s.in.endsBlock() {
+		if s.in.kind == lex.SemicolonToken {
+			s.in.next()
+		} else if !yield(s.declaration(url)) {
+			return
+		}
 	}
 }
 
 // Value returns the canonical form of a bare value, such as that of the SVG
 // attribute fill="url(#g) red", or "" and the reason to drop it. The value is
-// judged as one of the given lower-case property. Pass "" for an element inside
-// an svg element, which clips it: EscapesBox is then never reported.
+// judged as one of the given lower-case property.
 func (s *Scanner) Value(property, raw string, url URLFunc) (string, Problem) {
 	s.in.reset(raw)
 	s.value.read(&s.in)
@@ -78,6 +82,7 @@ func (s *Scanner) declaration(url URLFunc) Declaration {
 	}
 	d.End, d.Important = s.in.prevEnd, s.value.important
 	d.Value, d.Problem = s.finish(d.Property, url)
+	d.LostImage = s.value.lostImage
 	return d
 }
 
@@ -122,8 +127,8 @@ func (s *Scanner) finish(property string, url URLFunc) (string, Problem) {
 	}
 	source := s.in.src[v.start:]
 	text := shared(source, v.out)
-	if escapesBox(bare, tokens{text, v.tokens}) {
-		return "", EscapesBox
+	if actsOnPage(bare, text) {
+		return "", ActsOnPage
 	}
 	if len(v.urls) == 0 {
 		return text, None
@@ -132,23 +137,39 @@ func (s *Scanner) finish(property string, url URLFunc) (string, Problem) {
 	v.out = v.out[:0]
 	done := 0
 	for _, u := range v.urls {
-		if url == nil {
-			return "", URLRefused
-		}
 		raw := urlBody(s.in.src[u.start:u.end])
 		if hasEscape(raw) {
 			v.scratch = appendUnescaped(v.scratch[:0], raw)
 			raw = string(v.scratch)
 		}
-		checked, ok := url(raw)
-		if !ok {
+		checked, ok := "", false
+		if url != nil && (refersToElement(bare) || !strings.HasPrefix(strings.TrimLeftFunc(raw, func(r rune) bool { return r <= ' ' }), "#")) {
+			checked, ok = url(raw)
+		}
+		switch {
+		case ok:
+			v.out, done = appendURL(append(v.out, text[done:u.at]...), checked), u.at
+		case takesNoImage(bare) && text != "url()":
+			// The rest stays, or white text would lose its dark ground.
+			v.out, done, v.lostImage = appendNone(append(v.out, text[done:u.at-len("url(")]...), text[u.at+1:]), u.at+1, true
+		default:
 			return "", URLRefused
 		}
-		v.out = appendURL(append(v.out, text[done:u.at]...), checked)
-		done = u.at
 	}
 	v.out = append(v.out, text[done:]...)
 	return shared(source, v.out), None
+}
+
+// appendNone appends the keyword so that it runs neither into what is before it nor into rest.
+func appendNone(dst []byte, rest string) []byte {
+	if len(dst) > 0 && dst[len(dst)-1] != ' ' && dst[len(dst)-1] != ',' {
+		dst = append(dst, ' ')
+	}
+	dst = append(dst, "none"...)
+	if rest != "" && rest[0] != ' ' && rest[0] != ',' {
+		dst = append(dst, ' ')
+	}
+	return dst
 }
 
 // shared returns b as a string, without allocating if source starts with it.

@@ -69,7 +69,8 @@ func TestCanonical(t *testing.T) {
 
 		// URLs.
 		{"a:URL( b;c.png )", `a: url(b;c.png)`},
-		{`a:url("#b") url('/c.png?d=%20&e')`, `a: url(#b) url(/c.png?d=%20&e)`},
+		{`fill:url("#b") url('/c.png?d=%20&e')`, `fill: url(#b) url(/c.png?d=%20&e)`},
+		{`background:url(#b) red`, `background: none red`},
 		{`a:url("b'") url(b{) url(é)`, `a: url("b'") url("b{") url("é")`},
 		{`a:url( 'b")' ) url()`, `a: url("b\22 )") url("")`},
 		{`a:u\72l(b/*c*/);d:e`, `a: url("b/*c*/"); d: e`},
@@ -167,7 +168,7 @@ func TestValue(t *testing.T) {
 	}{
 		{"fill", " url(#g)  red ", `url(#g) red`, None},
 		{"", "translate(900,0)scale(1,-1)", "translate(900,0)scale(1,-1)", None},
-		{"transform", "translate(900,0)", "", EscapesBox},
+		{"transform", "translate(900,0)", "translate(900,0)", None},
 		{"fill", "red;a:b", "", Malformed},
 		{"fill", "red !important", "", Malformed},
 		{"fill", "", "", Malformed},

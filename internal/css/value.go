@@ -8,23 +8,17 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 )
 
-// A value collects the canonical text and the tokens of one value.
+// A value collects the canonical text of one value.
 type value struct {
 	out       []byte // the text, with every URL still an empty "url()"
-	tokens    []token
 	urls      []pendingURL
 	open      []bracket
 	scratch   []byte
 	start     int // in the source
 	important bool
+	lostImage bool
 	rewritten bool // the last token lost an escape
 	problem   Problem
-}
-
-// A token is a span of the canonical text.
-type token struct {
-	kind       lex.TokenType
-	start, end int32
 }
 
 type pendingURL struct {
@@ -42,10 +36,10 @@ func (v *value) report(p Problem) { v.problem = max(v.problem, p) }
 // read consumes tokens up to the semicolon that ends the value, where a browser
 // would find it, even once the value is known to be of no use.
 func (v *value) read(in *lexer) {
-	v.out, v.tokens, v.urls, v.open = v.out[:0], v.tokens[:0], v.urls[:0], v.open[:0]
-	v.start, v.important, v.rewritten, v.problem = in.start, false, false, None
+	v.out, v.urls, v.open = v.out[:0], v.urls[:0], v.open[:0]
+	v.start, v.important, v.lostImage, v.rewritten, v.problem = in.start, false, false, false, None
 
-	for !in.done() && (in.kind != lex.SemicolonToken || len(v.open) > 0) {
+	for !in.done() && (len(v.open) > 0 || in.kind != lex.SemicolonToken && !in.endsBlock()) {
 		if v.important {
 			v.report(Malformed)
 		}
@@ -67,14 +61,11 @@ func (v *value) read(in *lexer) {
 	// The end of the input closes what is open.
 	for i := len(v.open) - 1; i >= 0 && v.problem == None; i-- {
 		v.out = append(v.out, v.open[i].closer)
-		kind := lex.RightParenthesisToken
-		if v.open[i].closer == ']' {
-			kind = lex.RightBracketToken
-		}
-		v.endToken(kind, len(v.out)-1)
 	}
 	if len(v.out) == 0 {
 		v.report(Malformed)
+	} else if len(v.out) > MaxLength {
+		v.report(TooLong)
 	}
 }
 
@@ -141,7 +132,6 @@ func (v *value) write(in *lexer) {
 	if len(v.out) > 0 && (in.spaced() || v.rewritten && text[0] == '+') {
 		v.out = append(v.out, ' ')
 	}
-	start := len(v.out)
 	v.rewritten = hasEscape(text)
 	switch {
 	case in.kind == lex.URLToken:
@@ -161,15 +151,9 @@ func (v *value) write(in *lexer) {
 	default:
 		v.out = appendIdent(v.out, v.unescape(text))
 	}
-	v.endToken(in.kind, start)
-}
-
-func (v *value) endToken(kind lex.TokenType, start int) {
 	if len(v.out) > MaxLength {
 		v.report(TooLong)
-		return
 	}
-	v.tokens = append(v.tokens, token{kind, int32(start), int32(len(v.out))})
 }
 
 // unescape returns bytes that are valid until the next call.

@@ -41,6 +41,7 @@ var (
 	removedTag   = Action{"removed the tag", CutSpan}
 	removedIt    = Action{"removed it", CutSpan}
 	removedRest  = Action{"removed the rest of the input", CutSpan}
+	removedRule  = did("removed the rule")
 	leftAsItIs   = did("left as it is")
 )
 
@@ -83,8 +84,19 @@ var (
 	StyleValueRefused = &Cause{ruleCSSNotAllowed, "this value of CSS {x} is not allowed", removedDecl}
 	StyleMalformed    = &Cause{ruleCSSNotAllowed, "CSS declaration is malformed", removedDecl}
 	StyleTooCostly    = &Cause{ruleCSSNotAllowed, "CSS {x} is too costly for bluemonday to check", removedDecl}
+	StyleURLRefused   = &Cause{ruleURLNotAllowed, "an image in CSS {x} is not allowed", Action{"removed the image", CutDeclaration}}
+	StyleNeedsBox     = &Cause{ruleCSSOverlay, "CSS {x} could cover the page, and no box can stand here", removedDecl}
 	StyleEscapes      = &Cause{ruleCSSOverlay, "CSS {x} could cover the page", removedDecl}
-	PaintEscapes      = &Cause{ruleCSSOverlay, "{a} could cover the page", removedAttr}
+	AttrNeedsBox      = &Cause{ruleCSSOverlay, "{a} could cover the page, and no box can stand here", removedAttr}
+	ElementNeedsBox   = &Cause{ruleCSSOverlay, "the styles of <{e}> could cover the page, and no box can stand here", removedTags}
+	Boxed             = &Cause{ruleBoxed, "<{e}> could move, size or paint beyond the normal flow", did("put the content in a box")}
+	BoxRemoved        = &Cause{ruleBoxed, "this is the box of an earlier cleaning", did("made it anew, if it is needed")}
+	SheetScoped       = &Cause{ruleBoxed, "a style sheet would act on the whole page", did("rewrote it for this content alone")}
+	ClassPrefixed     = &Cause{ruleIDPrefixed, "{a} could clash with a class of the page", did("prefixed it with {x}")}
+	RuleMalformed     = &Cause{ruleCSSNotAllowed, "CSS rule is malformed, or has a selector that is not known", removedRule}
+	RuleTooLarge      = &Cause{ruleCSSNotAllowed, "CSS rule is past the limit on {x}", removedRule}
+	RuleGlobal        = &Cause{ruleCSSNotAllowed, "CSS {x} acts on the whole page", removedRule}
+	SelectorLooksOut  = &Cause{ruleCSSNotAllowed, "CSS selector with {x} depends on the page around it", did("removed the selector")}
 	StyleRewritten    = &Cause{ruleCSSRewritten, "CSS is not in the standard form", did("rewrote {a}")}
 
 	URLDenied             = &Cause{ruleURLNotAllowed, "{x} is not allowed in {a}", removedAttr}
@@ -110,7 +122,9 @@ var (
 	ItemUnwrapped  = &Cause{ruleLooseItem, "<{e}> has no list around it, and none can be added", removedTags}
 	StrayTablePart = &Cause{ruleStrayTag, "{x} would close a cell or table of the page", Action{"removed the tag; for parts of a table, set the context", CutSpan}}
 	EmptyParagraph = &Cause{ruleIgnoredTag, "</p> has no <p> to close", did("added an empty paragraph, as a browser does")}
-	BackgroundKept = &Cause{ruleDocumentTag, "the background of <body> would be lost in a fragment", did("put its styles on a div around the content")}
+	RootKept       = &Cause{ruleDocumentTag, "what <html> and <body> say would be lost in a fragment", did("put it on an element around the content")}
+	SelfClosed     = &Cause{ruleMissingEndTag, "/> does not close <{e}>, which would swallow all that follows", did("closed it")}
+	BidiOpen       = &Cause{ruleUnclosed, "a bidi control would reorder the text of the page", did("closed or removed it")}
 	CharsetMoved   = &Cause{ruleDocumentTag, "the charset declaration is not our own, first in the head", did(`replaced it with <meta charset="utf-8">`)}
 	CutOffTag      = &Cause{ruleCutOff, "the input ends inside this tag", removedRest}
 	CutOffComment  = &Cause{ruleCutOff, "the input ends inside this comment", removedRest}
@@ -137,6 +151,11 @@ var (
 	HookInserted    = &Cause{ruleTransformed, "a transform adds content beside <{e}>", did("added it")}
 	HookReplaced    = &Cause{ruleTransformed, "a transform replaces this text", did("wrote its content")}
 	ExcerptEnds     = &Cause{ruleTransformed, "the excerpt ends in this text", did("left out the rest")}
+
+	MeaningKept = &Cause{ruleRestructured, "what <{e}> means would be lost with its attributes", did("said it in markup that is allowed")}
+	FormulaOnce = &Cause{ruleRestructured, "<{e}> repeats a formula", removedWhole}
+	HiddenShown = &Cause{ruleHiddenShown, "<{e}> is hidden, and the policy does not allow that", did("showed its content")}
+	HiddenLink  = &Cause{ruleHiddenLink, "a link to {x} is hidden from readers", leftAsItIs}
 
 	CannotNest       = &Cause{ruleCannotNest, "<{e}> cannot stand here", removedTags}
 	NamespaceChanges = &Cause{ruleCannotNest, "<{e}> would be read here as another kind of element", removedTags}

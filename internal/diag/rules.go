@@ -68,6 +68,7 @@ const (
 	ruleRemoteBlocked
 	ruleURLMalformed
 	ruleURLUserinfo
+	ruleHiddenShown
 	ruleUnclosed
 	ruleStrayTag
 	ruleHostAttribute
@@ -88,6 +89,7 @@ const (
 	ruleTransformed
 	ruleAttributeForced
 	ruleIDPrefixed
+	ruleBoxed
 	ruleCSSRewritten
 	ruleReferenceAmbiguous
 	ruleReferenceInvalid
@@ -96,6 +98,7 @@ const (
 	ruleURLReencoded
 	ruleURLEncodedTwice
 	ruleURLMisleading
+	ruleHiddenLink
 
 	ruleCount
 )

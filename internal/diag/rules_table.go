@@ -96,7 +96,7 @@ var Rules = [ruleCount]Rule{
 		Name: "attribute-not-allowed", Severity: Warning,
 		Summary:     "An attribute or value that the policy does not allow.",
 		Explanation: "The attribute is removed and the element stays. Allow the attribute in the policy to keep it.",
-		Example:     `<p align="center">x</p>`,
+		Example:     `<p bgcolor="red">x</p>`,
 	},
 	ruleClassNotAllowed: {
 		Name: "class-not-allowed", Severity: Warning,
@@ -114,7 +114,7 @@ var Rules = [ruleCount]Rule{
 	ruleCSSOverlay: {
 		Name: "css-overlay", Severity: Warning,
 		Summary:     "CSS that could cover the page.",
-		Explanation: "Fixed and absolute positions, and large shifts, margins and shadows, let content imitate or hide the page around it. No policy can allow them.",
+		Explanation: "No policy can allow a fixed position or an anchor. Where the context admits no box, all else that could leave the normal flow goes too.",
 		Example:     `<p style="position: fixed">x</p>`,
 		Policy:      "rich",
 	},
@@ -142,6 +142,12 @@ var Rules = [ruleCount]Rule{
 		Summary:     "A URL with a user name or password.",
 		Explanation: "What stands before the @ can pose as a host, or leak a password. The presets remove such URLs.",
 		Example:     `<a href="https://bank.example@example.net/">a</a>`,
+	},
+	ruleHiddenShown: {
+		Name: "hidden-shown", Severity: Warning,
+		Summary:     "Hidden content that cleaning shows.",
+		Explanation: "The policy removes what hid it, so that nothing is kept from a moderator. The drop-hidden transform removes it instead.",
+		Example:     "<p hidden>Old price</p>",
 	},
 	ruleUnclosed: {
 		Name: "unclosed", Severity: Warning,
@@ -261,6 +267,13 @@ var Rules = [ruleCount]Rule{
 		Explanation: "An id makes a global variable, and can take the place of one of the page's own. References inside the document follow, so links still work.",
 		Example:     `<h2 id="login">x</h2>`,
 	},
+	ruleBoxed: {
+		Name: "boxed", Severity: Info,
+		Summary:     "Content that is put in a box, or a style sheet that is scoped to it.",
+		Explanation: "Inside the box, nothing can paint on the page around it or take its clicks.",
+		Example:     `<p style="margin-top: -10em">x</p>`,
+		Policy:      "rich",
+	},
 	ruleCSSRewritten: {
 		Name: "css-rewritten", Severity: Info,
 		Summary:     "CSS that was written in a standard form.",
@@ -309,5 +322,11 @@ var Rules = [ruleCount]Rule{
 		Summary:     "A link that shows one host and leads to another.",
 		Explanation: "Phishing looks like this, and so do redirects and link shorteners. It is left as it is.",
 		Example:     `<a href="https://example.net/">https://bank.example/</a>`,
+	},
+	ruleHiddenLink: {
+		Name: "hidden-link", Severity: Info,
+		Summary:     "A link to another site that readers cannot see.",
+		Explanation: "Injected spam looks like this, and so does the phone layout of a mail.",
+		Example:     `<p style="display:none"><a href="https://example.net/">x</a></p>`,
 	},
 }

@@ -44,6 +44,9 @@ func (f *Filter) judge(at *site, implied bool) verdict.Answer {
 		}
 	}
 	if fate == verdict.Keep {
+		if f.ClassPrefix != "" {
+			f.prefixClasses(at)
+		}
 		switch n.HTMLName() {
 		case names.Iframe:
 			fate = f.finishFrame(at)
@@ -165,7 +168,8 @@ func (f *Filter) keep(name, value string) {
 }
 
 func (f *Filter) judgeAttr(at *site, e *verdict.Element, name string) {
-	if rule := e.Attribute(at.Attr.Name, name); rule.Kind == 0 {
+	rule := e.Attribute(at.Attr.Name, name)
+	if at = f.forClasses(at, &rule); rule.Kind == 0 {
 		at.lint.Removed(diag.AttributeNotAllowed, at.Place)
 	} else if value, ok := f.allowedValue(at, &rule, f.doc.Value(at.Attr)); ok {
 		f.keep(name, value)
@@ -189,7 +193,8 @@ func (f *Filter) force(at *site, e *verdict.Element, forced verdict.Attr) {
 	}
 	value := forced.Value
 	if at.Attr != nil {
-		if rule := e.Attribute(at.Attr.Name, forced.Name); rule.Kind != 0 && (at.Attr.Name == names.Rel || at.Attr.Name == names.Class) {
+		rule := e.Attribute(at.Attr.Name, forced.Name)
+		if at = f.forClasses(at, &rule); rule.Kind != 0 && (at.Attr.Name == names.Rel || at.Attr.Name == names.Class) {
 			// The rule judges the rest alone, or it could refuse our own output.
 			if rest, ok := f.allowedValue(at.silent(), &rule, mergeWords(f.doc.Value(at.Attr), forced.Value, false)); ok && rest != "" {
 				value = strings.TrimSuffix(rest+" "+value, " ")

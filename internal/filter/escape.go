@@ -3,6 +3,7 @@ package filter
 import (
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
@@ -14,6 +15,8 @@ type Escaper struct {
 	Filter *Filter
 	Doc    *tree.Builder
 	Lint   *lint.Linter
+	// Sheets says that style sheets are kept.
+	Sheets bool
 	// open holds, for each start tag with no end tag yet, whether it became
 	// text, so that the end tag can share its fate.
 	open map[names.Name][]bool
@@ -53,6 +56,8 @@ func (e *Escaper) keepsTag(n *tree.Node) bool {
 	switch {
 	case n.NS != names.InHTML:
 	case !e.Doc.Fragment && e.Doc.InHead() && (n.Name == names.Title || e.Doc.IsUTF8Charset(n)):
+		return true
+	case box.IsBox(&e.Doc.Document, n), e.Sheets && (n.Name == names.Style || n.Name == names.HsHtml || n.Name == names.HsBody):
 		return true
 	case n.Name == names.HTML || n.Name == names.Head || n.Name == names.Body:
 		return false

@@ -20,6 +20,10 @@ type Options struct {
 	// Base, if it is absolute, is what relative URLs are resolved against.
 	Base     urlcheck.URL
 	IDPrefix string
+	// Unboxed says that nothing will contain the output, so what could leave the normal flow is removed.
+	Unboxed bool
+	// ClassPrefix is set once the document has a style sheet. Every class is then kept, with it.
+	ClassPrefix string
 	// Value is for the hooks.
 	Value any
 }
@@ -57,6 +61,8 @@ type cloneKey struct {
 // A site is the element and attribute that are being checked, and how.
 type site struct {
 	lint.Place
+	// subject, if set, is the element that declarations are judged for in its place.
+	subject *tree.Node
 	// lint is nil if no finding is wanted.
 	lint *lint.Linter
 	// dryRun says that the verdict will not be written. The tree need not be whole.
@@ -107,10 +113,13 @@ func (f *Filter) Implied(n *tree.Node, l *lint.Linter) verdict.Answer {
 	return f.judge(&site{Place: lint.Place{Element: n}, lint: l}, true)
 }
 
-// Keeps reports whether an element would be kept, with no finding.
-func (f *Filter) Keeps(n *tree.Node) bool {
-	return f.judge(&site{Place: lint.Place{Element: n}, dryRun: true}, false).Fate == verdict.Keep
+// Peek is Element with no finding.
+func (f *Filter) Peek(n *tree.Node) verdict.Answer {
+	return f.judge(&site{Place: lint.Place{Element: n}, dryRun: true}, false)
 }
+
+// Keeps reports whether an element would be kept.
+func (f *Filter) Keeps(n *tree.Node) bool { return f.Peek(n).Fate == verdict.Keep }
 
 // Added judges an element that is not in the source. Its attributes are those
 // that the policy forces. An earlier answer stays valid.
@@ -127,6 +136,25 @@ func (f *Filter) Added(name names.Name) verdict.Answer {
 		f.added[name] = answer
 	}
 	return answer
+}
+
+// AllowsAttr reports whether an HTML element could keep an attribute that holds neither a URL nor CSS.
+func (f *Filter) AllowsAttr(element, name names.Name, value string) bool {
+	if f.user != nil {
+		attr := verdict.Attr{Name: name.String(), Value: value}
+		return slices.Contains(f.answer(f.user.Ask(&f.questions.batch, element, f.doc.Name(element), []verdict.Attr{attr}, false)).Attrs, attr)
+	}
+	rule := f.compiled.Element(names.InHTML, element, f.doc.Name(element)).Attribute(name, name.String())
+	return rule.Kind == verdict.AnyValue || rule.Kind == verdict.ByValue && f.compiled.Allows(&f.values, &rule, value)
+}
+
+// AllowsDeclaration reports whether n could keep a declaration in its style attribute.
+func (f *Filter) AllowsDeclaration(n *tree.Node, property, value string) bool {
+	if f.user != nil {
+		return floor.Element(n.NS, n.Name, f.doc.Name(n.Name)) == 0 && f.judgeDeclaration(n, css.Declaration{Property: property, Value: value}, false) == nil
+	}
+	return len(f.styles) > 0 && f.styles[property] &&
+		f.compiled.Element(n.NS, n.Name, f.doc.Name(n.Name)).Attribute(names.Style, "style").Kind != 0
 }
 
 // Drops reports whether the content of n goes with it, if it is not kept.

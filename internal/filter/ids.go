@@ -3,10 +3,13 @@ package filter
 import (
 	"strings"
 
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
+	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
@@ -106,4 +109,56 @@ func (f *Filter) findTargets() map[string]bool {
 		}
 	}
 	return targets
+}
+
+// forClasses adapts the judging of a class attribute in a document with a style
+// sheet: only listed classes stay as they are, and none is lost, so none is reported.
+func (f *Filter) forClasses(at *site, rule *verdict.Attribute) *site {
+	if at.Attr.Name != names.Class || f.ClassPrefix == "" {
+		return at
+	}
+	if rule.Kind != verdict.ByWord {
+		rule.Kind = 0
+	}
+	return at.silent()
+}
+
+// prefixClasses adds each class with the prefix, which is how the document's
+// style sheet names it, and the page's sheets do not.
+func (f *Filter) prefixClasses(at *site) {
+	kept, _ := verdict.Find(f.kept, "class")
+	given := ""
+	at.Attr = f.doc.Find(at.Element, names.Class)
+	if at.Attr != nil {
+		given = f.doc.Value(at.Attr)
+	}
+	var seen map[string]bool
+	if kept != "" {
+		seen = make(map[string]bool)
+		kept, _ = f.filterTokens(kept, func(class string, _ int) (string, bool) { return class, !strings.HasPrefix(class, f.ClassPrefix) })
+	}
+	out := f.scratch[:0]
+	out = append(out, kept...)
+	for _, list := range [...]string{kept, given} {
+		for class := range strings.FieldsFuncSeq(list, ascii.IsSpace[rune]) {
+			class = strings.TrimPrefix(class, f.ClassPrefix)
+			if seen[class] || box.IsScope(f.ClassPrefix+class) {
+				continue
+			} else if seen != nil {
+				seen[class] = true
+			}
+			if len(out) > 0 {
+				out = append(out, ' ')
+			}
+			out = append(append(out, f.ClassPrefix...), class...)
+		}
+	}
+	f.scratch = out
+	f.remove("class")
+	if len(out) > 0 {
+		f.keep("class", string(out))
+	}
+	if at.Attr != nil && at.lint != nil && given != string(out) {
+		at.lint.NoteWith(diag.ClassPrefixed, at.Place, at.Attr.Value, diag.Detail{X: f.ClassPrefix})
+	}
 }

@@ -111,7 +111,7 @@ func (f *Filter) askAboutTag(n *tree.Node) tagQuestion {
 		at.Attr = &attrs[i]
 		kind, use := floor.KindOf(n.NS, n.Name, at.Attr.Name)
 		// The application's own URL is asked about only for what the policy adds to it.
-		if at.Attr.Name == names.Style || f.isOwn(at) && !kind.HoldsURL() {
+		if at.Attr.Name == names.Style || at.Attr.Name == names.Class && f.ClassPrefix != "" || f.isOwn(at) && !kind.HoldsURL() {
 			continue
 		}
 		if value, ok := f.checkAttrValue(at, kind, use, f.doc.Value(at.Attr)); ok {
@@ -145,8 +145,8 @@ func (f *Filter) askAboutStyle(n *tree.Node, a *tree.Attr) int32 {
 		return i
 	}
 	start := len(q.tickets)
-	for d := range f.css.Declarations(key.style, func(raw string) (string, bool) { return f.styleURL(at, raw, false) }) {
-		if checkDeclaration(n, d) == nil {
+	for d := range f.css.Declarations(key.style, func(raw string) (string, bool) { u, err := f.styleURL(at, raw, false); return u.String(), err == nil }) {
+		if f.checkDeclaration(n, d) == nil {
 			q.tickets = append(q.tickets, f.askAboutDeclaration(n, d))
 		}
 	}

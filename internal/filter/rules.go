@@ -66,5 +66,5 @@ func NewRules(p *policy.Policy, hooks URLHooks) (*Rules, error) {
 	return r, nil
 }
 
-// ListsStyle reports whether a policy of ours lists the CSS property.
-func (r *Rules) ListsStyle(property string) bool { return r.styles[property] }
+// Styled reports whether a policy of ours allows any CSS.
+func (r *Rules) Styled() bool { return len(r.styles) > 0 }

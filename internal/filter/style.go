@@ -1,20 +1,26 @@
 package filter
 
 import (
+	"cmp"
+	"errors"
+	"iter"
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
+	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
 type styleKey struct {
-	element names.Name
-	style   string
-	own     bool
+	element      names.Name
+	style        string
+	own, clipped bool
 }
 
 // maxStyles bounds Filter.doneStyles.
@@ -23,27 +29,17 @@ const maxStyles = 4096
 // filterStyle returns the allowed declarations of a style attribute.
 func (f *Filter) filterStyle(at *site, style string) (string, bool) {
 	key := styleKey{style: style, own: f.isOwn(at)}
-	if f.user != nil || at.Element.Name == names.SVG {
+	key.clipped = f.Unboxed && box.IsClipped(at.Element)
+	if f.user != nil {
 		key.element = at.Element.Name
 	}
 	if out, ok := f.doneStyles[key]; ok && (at.lint == nil || out == style && out != "") {
 		return out, out != ""
 	}
 
-	out, cursor := f.scratch[:0], at.lint.Cursor(at.Attr)
-	whole, hasURL := true, false
-	checkURL := func(raw string) (string, bool) {
-		hasURL = true
-		return f.styleURL(at, raw, f.user != nil && !key.own)
-	}
-	for d := range f.css.Declarations(style, checkURL) {
-		if problem := f.judgeDeclaration(at.Element, d, key.own); problem != nil {
-			at.lint.RemovedPart(problem, at.Place, cursor.Span(d.Start, d.End), diag.Detail{X: d.Property})
-			whole = false
-			continue
-		}
-		out = d.AppendAfter(out)
-	}
+	out, whole, hasURL := f.appendDeclarations(f.scratch[:0], at, func(check css.URLFunc) iter.Seq[css.Declaration] {
+		return f.css.Declarations(style, check)
+	})
 	f.scratch = out
 	result := style
 	if !whole || len(out) == 0 || !sameButForSpacing(style, out) {
@@ -60,6 +56,53 @@ func (f *Filter) filterStyle(at *site, style string) (string, bool) {
 		f.doneStyles[key] = result
 	}
 	return result, result != ""
+}
+
+// SheetBlock appends what is kept of the declarations of a rule, which are judged as those of a div.
+func (f *Filter) SheetBlock(dst []byte, s *css.Scanner, place lint.Place, l *lint.Linter) []byte {
+	div := *place.Element
+	div.Name = names.Div
+	at := &site{Place: place, lint: l, subject: &div}
+	out, _, hasURL := f.appendDeclarations(f.scratch[:0], at, s.Block)
+	f.scratch = out
+	if !hasURL || !f.HasURLHooks() || len(out) == 0 {
+		return append(dst, out...)
+	}
+	rewritten, _ := f.rewriteValue(at.silent(), floor.Declarations, urlcheck.Media, string(out))
+	return append(dst, rewritten...)
+}
+
+// appendDeclarations appends the declarations that are kept to an empty list. It
+// reports whether that is all of them, whole, and whether any held a URL.
+func (f *Filter) appendDeclarations(list []byte, at *site, declarations func(css.URLFunc) iter.Seq[css.Declaration]) (_ []byte, whole, hasURL bool) {
+	n, own, cursor := cmp.Or(at.subject, at.Element), f.isOwn(at), at.lint.CursorAt(at.Place)
+	var blocked *urlcheck.URL
+	check := func(raw string) (string, bool) {
+		hasURL = true
+		u, err := f.styleURL(at, raw, f.user != nil && !own)
+		if errors.Is(err, lint.ErrRemote) {
+			blocked = &u
+		}
+		return u.String(), err == nil
+	}
+	whole = true
+	for d := range declarations(check) {
+		problem := f.judgeDeclaration(n, d, own)
+		if problem == nil {
+			list = d.AppendAfter(list)
+		}
+		if problem == nil && !d.LostImage {
+			continue
+		}
+		whole = false
+		if span := cursor.Span(d.Start, d.End); blocked != nil && problem != diag.StyleNotAllowed {
+			at.lint.RefusedURL(at.Place, span, "", *blocked, lint.ErrRemote)
+		} else {
+			at.lint.RemovedPart(cmp.Or(problem, diag.StyleURLRefused), at.Place, span, diag.Detail{X: d.Property})
+		}
+		blocked = nil
+	}
+	return list, whole, hasURL
 }
 
 // sameButForSpacing reports whether a style attribute differs from its
@@ -89,7 +132,7 @@ func sameButForSpacing(style string, canonical []byte) bool {
 
 // judgeDeclaration returns why a declaration is not kept on n, or nil.
 func (f *Filter) judgeDeclaration(n *tree.Node, d css.Declaration, own bool) *diag.Cause {
-	switch problem := checkDeclaration(n, d); {
+	switch problem := f.checkDeclaration(n, d); {
 	case problem != nil || own:
 		return problem
 	case f.user != nil:
@@ -101,42 +144,44 @@ func (f *Filter) judgeDeclaration(n *tree.Node, d css.Declaration, own bool) *di
 }
 
 // checkDeclaration returns why no policy can keep a declaration on n, or nil.
-func checkDeclaration(n *tree.Node, d css.Declaration) *diag.Cause {
+func (f *Filter) checkDeclaration(n *tree.Node, d css.Declaration) *diag.Cause {
 	switch {
 	case d.Problem == css.Malformed:
 		return diag.StyleMalformed
-	case d.Problem == css.EscapesBox, n.Name == names.SVG && css.Unclips(d.Property, d.Value):
+	case d.Problem == css.ActsOnPage:
 		return diag.StyleEscapes
 	case d.Problem != css.None:
 		return diag.StyleValueRefused
+	case f.Unboxed && !box.IsClipped(n) && css.ReachOf(ascii.Lower(d.Property), ascii.Lower(d.Value)) == css.OutOfFlow:
+		return diag.StyleNeedsBox
 	}
 	return nil
 }
 
+// errPolicy is a refusal by a user's policy.
+var errPolicy = errors.New("the policy refuses the URL")
+
 // styleURL checks a URL in CSS, and holds it to a user's policy if ask is set.
-func (f *Filter) styleURL(at *site, raw string, ask bool) (string, bool) {
-	if out, ok := f.localURL(raw); ok {
-		return out, true
+func (f *Filter) styleURL(at *site, raw string, ask bool) (urlcheck.URL, error) {
+	if local, ok := f.localURL(strings.TrimLeft(raw, ascii.Whitespace)); ok {
+		return urlcheck.Parse(local)
 	}
-	u, ok := f.checkURL(at.silent(), raw, urlcheck.Media, at.Attr.Value)
-	if ok && ask {
-		u, ok = f.askAboutURL(u, urlcheck.Media)
+	u, err := f.resolveAndCheckURL(raw, urlcheck.Media, f.isOwn(at))
+	if err != nil || !ask {
+		return u, err
 	}
-	return u.String(), ok
+	if u, ok := f.askAboutURL(u, urlcheck.Media); ok {
+		return u, nil
+	}
+	return u, errPolicy
 }
 
 // filterPaint checks an SVG presentation attribute, which is one CSS value.
 func (f *Filter) filterPaint(at *site, value string) (string, bool) {
-	// An svg element clips what is inside it, so only its own attributes can leave the box.
-	var property string
-	if at.Element.Name == names.SVG {
-		property = f.doc.Name(at.Attr.Name)
-	} else if !strings.ContainsAny(value, `(\`) {
+	if !strings.ContainsAny(value, `(\`) {
 		return value, true
 	}
-	switch out, problem := f.css.Value(property, value, f.localURL); {
-	case problem == css.EscapesBox || css.Unclips(property, out):
-		at.lint.Removed(diag.PaintEscapes, at.Place)
+	switch out, problem := f.css.Value(f.doc.Name(at.Attr.Name), value, f.localURL); {
 	case problem == css.URLRefused:
 		at.lint.Removed(diag.ExternalReference, at.Place)
 	case problem != css.None:

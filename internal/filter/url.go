@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"errors"
 	"net/url"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
+	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
@@ -93,6 +95,9 @@ func (f *Filter) resolveAndCheckURL(raw string, use urlcheck.Use, own bool) (u u
 		}
 		u, err = floor.ResolveURL(f.Base, raw)
 	}
+	if err == nil && use != urlcheck.Link && u.HasHost() && u.Scheme() != "https" {
+		u = f.upgrade(u, use)
+	}
 	switch scheme := u.Scheme(); {
 	case err != nil:
 	case scheme == "data" && floor.ForbidsDataURL(u, use):
@@ -107,6 +112,17 @@ func (f *Filter) resolveAndCheckURL(raw string, use urlcheck.Use, own bool) (u u
 		err = lint.ErrRemote
 	}
 	return u, err
+}
+
+// upgrade returns u with https where only that is allowed, and the server is
+// the same: for an iframe of an allowed host, and for media written as "//host".
+func (f *Filter) upgrade(u urlcheck.URL, use urlcheck.Use) urlcheck.URL {
+	_, hasPort := u.Port()
+	isFrame := use == urlcheck.Embed && f.frames.namesHosts && (!u.IsAbsolute() || u.Scheme() == "http" && !hasPort)
+	if isFrame || use == urlcheck.Media && !u.IsAbsolute() && f.urls[use] != nil && errors.Is(f.urls[use].Check(u), urlcheck.DeniedRelative) {
+		u, _ = urlcheck.Parse("https:" + strings.TrimPrefix(u.String(), "http:")) // It was valid under a like scheme.
+	}
+	return u
 }
 
 // askAboutURL holds a URL that bluemonday would not check to a user's policy, which may rewrite it.
@@ -131,4 +147,18 @@ func asWritten(ours, theirs string) string {
 		}
 	}
 	return ours
+}
+
+// maxBase is the longest base that an input may set, since each relative URL repeats it.
+const maxBase = 256
+
+// UseInputBase resolves URLs as the document's own base element says. They are then checked like any other.
+func (f *Filter) UseInputBase() {
+	if f.doc.Base == 0 {
+		return
+	}
+	u, _ := floor.ResolveURL(f.Base, f.doc.Value(f.doc.Find(&f.doc.Nodes[f.doc.Base], names.Href)))
+	if base, ok := floor.ParseBase(u.String()); ok && !base.HasUserinfo() && len(base.String()) <= maxBase {
+		f.Base = base
+	}
 }

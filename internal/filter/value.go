@@ -1,10 +1,12 @@
 package filter
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/decode"
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
@@ -32,14 +34,22 @@ func (f *Filter) allowedValue(at *site, rule *verdict.Attribute, value string) (
 // checkAttrValue holds an attribute to the floor and the rules for URLs and CSS,
 // and returns its value in the form that is written. It reports why if it refuses.
 func (f *Filter) checkAttrValue(at *site, kind floor.Kind, use urlcheck.Use, value string) (string, bool) {
-	if name := at.Attr.Name; floor.Attribute(name, f.doc.Name(name)) != 0 {
+	if name := at.Attr.Name; floor.Attribute(at.Element.NS, name, f.doc.Name(name)) != 0 || floor.OpensPopover(name) {
 		at.lint.Removed(diag.AttributeForbidden, at.Place)
+		return "", false
+	} else if f.Unboxed && box.AttrLeaves(at.Element, f.doc.Name(name), value, false) {
+		at.lint.Removed(diag.AttrNeedsBox, at.Place)
 		return "", false
 	}
 	at.lint.References(at.Place, decode.Attribute, at.Attr.Value)
 	switch kind {
-	case floor.Plain, floor.Classes:
+	case floor.Plain:
 		return value, true
+	case floor.Classes:
+		if !box.MayHaveScope(value) || !slices.ContainsFunc(ascii.Fields(value), box.IsScope) {
+			return value, true
+		}
+		return f.filterClasses(at, nil, value)
 	case floor.ID, floor.IDRefs:
 		return f.prefixIDs(at, kind, value), true
 	case floor.Declarations:
@@ -111,10 +121,11 @@ func (f *Filter) filterTokens(value string, to func(token string, offset int) (s
 	return value, len(out) > 0
 }
 
+// filterClasses keeps the classes that the rule, if there is one, allows. None may pose as the scope of a style sheet.
 func (f *Filter) filterClasses(at *site, rule *verdict.Attribute, value string) (string, bool) {
 	first, offset := "", 0
 	out, ok := f.filterTokens(value, func(class string, start int) (string, bool) {
-		allowed := f.allows(at, rule, class)
+		allowed := !box.IsScope(class) && (rule == nil || f.allows(at, rule, class))
 		if !allowed && first == "" {
 			first, offset = class, start
 		}

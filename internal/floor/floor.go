@@ -126,14 +126,16 @@ func HidesContent(name names.Name) bool {
 }
 
 // Attribute returns the rule that forbids an attribute by its name, or 0.
-func Attribute(name names.Name, text string) Rule {
+func Attribute(ns names.Namespace, name names.Name, text string) Rule {
 	switch name {
 	case names.Srcdoc:
 		return Srcdoc
 	case names.Shadowroot, names.Shadowrootmode:
 		return Template
 	case names.Form:
-		return FormOwner
+		if ns != names.InMathML { // There it is an operator's form.
+			return FormOwner
+		}
 	case names.XmlBase:
 		return Base
 	case names.Popover:
@@ -148,6 +150,12 @@ func Attribute(name names.Name, text string) Rule {
 		return Misread
 	}
 	return 0
+}
+
+// OpensPopover reports whether an attribute can open an element of the page in
+// the top layer. It is never written, though a policy may name it.
+func OpensPopover(name names.Name) bool {
+	return name == names.Popovertarget || name == names.Commandfor || name == names.Interestfor || name == names.Invoketarget
 }
 
 // maxName bounds a name, which each question about its element repeats.

@@ -21,7 +21,7 @@ import (
 var Waived Rule
 
 func Element(ns names.Namespace, name names.Name, text string) Rule { return realElement(ns, name, text) &^ Waived }
-func Attribute(name names.Name, text string) Rule { return realAttribute(name, text) &^ Waived }
+func Attribute(ns names.Namespace, name names.Name, text string) Rule { return realAttribute(ns, name, text) &^ Waived }
 func ForbidsScheme(scheme string) bool { return Waived != ScriptURL && realForbidsScheme(scheme) }
 func FrameURL(u urlcheck.URL) bool { return Waived == Frame || realFrameURL(u) }
 func SandboxToken(token string) bool { return Waived == Sandbox || realSandboxToken(token) }

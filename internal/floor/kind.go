@@ -55,7 +55,7 @@ func KindOf(ns names.Namespace, element, attribute names.Name) (Kind, urlcheck.U
 		return URL, urlcheck.Embed
 	case names.Cite, names.Longdesc, names.Action, names.Formaction, names.Manifest, names.Profile:
 		return URL, urlcheck.Link
-	case names.Poster, names.Background, names.Lowsrc, names.Dynsrc, names.Icon:
+	case names.Poster, names.Background, names.Lowsrc, names.Dynsrc, names.Icon, names.Altimg, names.Environmentmap:
 		return URL, urlcheck.Media
 	case names.Ping:
 		return URLList, urlcheck.Link
@@ -76,17 +76,13 @@ func KindOf(ns names.Namespace, element, attribute names.Name) (Kind, urlcheck.U
 		case names.A, names.Embed, names.Form, names.Iframe, names.Img, names.Map, names.Object:
 			return ID, 0
 		}
-	case names.For, names.Headers, names.List, names.Popovertarget, names.Commandfor, names.Interestfor,
+	case names.For, names.Headers, names.List, names.Itemref, names.Anchor, names.Contextmenu, names.AriaActions,
 		names.AriaActivedescendant, names.AriaControls, names.AriaDescribedby, names.AriaDetails,
 		names.AriaErrormessage, names.AriaFlowto, names.AriaLabelledby, names.AriaOwns:
 		return IDRefs, 0
 	case names.Fill, names.Stroke, names.ClipPath, names.Mask, names.Filter, names.Cursor, names.Marker,
 		names.MarkerStart, names.MarkerMid, names.MarkerEnd:
 		if ns == names.InSVG {
-			return Paint, urlcheck.Media
-		}
-	case names.Transform, names.Overflow:
-		if ns == names.InSVG && element == names.SVG {
 			return Paint, urlcheck.Media
 		}
 	}

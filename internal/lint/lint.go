@@ -86,6 +86,8 @@ func (l *Linter) Gone(n *tree.Node, dropped bool) {
 type Place struct {
 	Element *tree.Node
 	Attr    *tree.Attr
+	// InSheet says that Attr stands for a style sheet, which has no references.
+	InSheet bool
 	// shown says that the markup became text, in escape mode.
 	shown bool
 }
@@ -115,13 +117,16 @@ func (l *Linter) NoteWith(c *diag.Cause, at Place, span tree.Span, detail diag.D
 	if n := at.Element; n != nil {
 		note.Tag, note.Element, note.NS = n.Start, n.Name, n.NS
 	}
-	if a := at.Attr; a != nil {
+	if a := at.Attr; a != nil && !at.InSheet {
 		note.Attribute, note.Partial = a.Name, span != a.Span && span != a.Value
 		if span.IsMade() {
 			span = a.Span
 		}
 	}
 	note.Span = diag.Span(span)
+	if at.InSheet {
+		note.Tag = -1
+	}
 	if at.shown {
 		note.Outcome = diag.Shown
 	}

@@ -52,6 +52,11 @@ func edits(doc *tree.Document, c *diag.Cause, at Place, span tree.Span) []splice
 		}
 		return cut(n.Span)
 	case diag.CutAttr, diag.CutDeclaration:
+		if at.InSheet && span != a.Value {
+			return cut(span)
+		} else if at.InSheet {
+			return nil
+		}
 		return cutFromValue(doc.Source, c.Remedy, a, span)
 	case diag.CutTags:
 		return cutTags(doc, n)

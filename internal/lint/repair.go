@@ -19,6 +19,7 @@ var repairCauses = [...]*diag.Cause{
 	tree.Misnested:          diag.Misnested,
 	tree.Fostered:           diag.Fostered,
 	tree.NotVoid:            diag.NotVoid,
+	tree.SelfClosed:         diag.SelfClosed,
 	tree.CutOffTag:          diag.CutOffTag,
 	tree.CutOffComment:      diag.CutOffComment,
 	tree.DuplicateAttribute: diag.DuplicateAttr,

@@ -12,6 +12,8 @@ import (
 type ValueCursor struct {
 	value   tree.Span
 	context decode.Context
+	// verbatim says that the value is its source.
+	verbatim bool
 	// raw is the source of the value, or "" if parts of it are not to be told apart.
 	raw              string
 	decodedAt, rawAt int
@@ -38,6 +40,14 @@ func (l *Linter) TextCursor(span tree.Span, text string) ValueCursor {
 	return c
 }
 
+// CursorAt is Cursor for an attribute or a style sheet.
+func (l *Linter) CursorAt(at Place) ValueCursor {
+	if at.InSheet {
+		return ValueCursor{value: at.Attr.Value, verbatim: l != nil && l.doc.ValidUTF8}
+	}
+	return l.Cursor(at.Attr)
+}
+
 func newCursor(doc *tree.Document, a *tree.Attr) ValueCursor {
 	c := ValueCursor{value: a.Value, context: decode.Attribute}
 	if !a.Value.IsMade() && (doc.ValidUTF8 || utf8.ValidString(doc.Source[a.Value.Start:a.Value.End])) {
@@ -48,7 +58,9 @@ func newCursor(doc *tree.Document, a *tree.Attr) ValueCursor {
 
 // Span returns the source of the decoded value's bytes from start to end.
 func (c *ValueCursor) Span(start, end int) tree.Span {
-	if c.raw == "" {
+	if c.verbatim {
+		return tree.Span{Start: c.value.Start + int32(start), End: c.value.Start + int32(end)}
+	} else if c.raw == "" {
 		return c.value
 	}
 	return tree.Span{Start: c.advance(start), End: c.advance(end)}

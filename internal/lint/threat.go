@@ -93,11 +93,7 @@ func loadedHost(doc *tree.Document, n *tree.Node) string {
 }
 
 func (r reading) sheetHasScript(n *tree.Node) bool {
-	if n.First == 0 {
-		return false
-	}
-	sheet := ascii.Lower(r.doc.Raw(r.doc.Nodes[n.First].Span))
-	return strings.Contains(sheet, "expression(") || strings.Contains(sheet, "javascript:") || strings.Contains(sheet, "-moz-binding")
+	return n.First != 0 && r.css.SheetRunsScript(r.doc.Raw(r.doc.Nodes[n.First].Span), func(url string) bool { return floor.RunsScript(urlcheck.Scheme(url)) })
 }
 
 // isDataBlock reports whether a script element has a type that no browser runs.
@@ -121,7 +117,7 @@ func (r reading) attributeThreats(at Place) {
 	if a.Value.Start == a.Value.End {
 		return
 	}
-	switch rule := floor.Attribute(a.Name, text); {
+	switch rule := floor.Attribute(at.Element.NS, a.Name, text); {
 	case rule == floor.Handler && couldBeEvent(text):
 		r.threat(diag.EventHandler, at, a.Span, r.decoded(a.Value, r.doc.Value(a)))
 	case rule == floor.Srcdoc:

@@ -27,14 +27,14 @@ math annotation annotation-xml maction malignmark mfrac mglyph mi mn mo mover mp
 msub msubsup msup mtable mtd mtext mtr munder munderover semantics o:p`
 
 const attributes = `action align allow alt archive aria-activedescendant aria-controls aria-describedby aria-details
-aria-errormessage aria-flowto aria-hidden aria-label aria-labelledby aria-owns async attributename attributionsrc autofocus
+aria-errormessage aria-flowto aria-hidden display aria-label aria-labelledby aria-owns async attributename attributionsrc autofocus
 autoplay background bgcolor border cellpadding cellspacing charset checked class classid clip-path codebase color colspan
 commandfor compact content controls csp cursor d datetime defer disabled download dynsrc encoding face fill for formaction headers
 height hidden href hreflang http-equiv icon id imagesrcset interestfor is ismap itemprop itemscope itemtype lang list loading longdesc
 loop lowsrc manifest marker-end marker-mid marker-start media multiple muted name nonce noshade nowrap open overflow ping popover
 popovertarget poster profile property readonly rel required reversed role rowspan sandbox scope selected shadowroot
 shadowrootmode size sizes src srcdoc srcset start stroke tabindex target transform type usemap valign value viewbox width
-allowfullscreen xlink:href xml:base xmlns`
+allowfullscreen altimg anchor aria-actions contextmenu data-list environmentmap hs-body hs-html hspace invoketarget itemref xlink:href xml:base xmlns`
 
 func main() {
 	all := strings.Fields(elements + " " + attributes)

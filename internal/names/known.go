@@ -14,6 +14,8 @@ const (
 	Allow
 	Allowfullscreen
 	Alt
+	Altimg
+	Anchor
 	Animate
 	Animatecolor
 	Animatemotion
@@ -23,6 +25,7 @@ const (
 	Applet
 	Archive
 	Area
+	AriaActions
 	AriaActivedescendant
 	AriaControls
 	AriaDescribedby
@@ -79,11 +82,13 @@ const (
 	Commandfor
 	Compact
 	Content
+	Contextmenu
 	Controls
 	Csp
 	Cursor
 	D
 	Data
+	DataList
 	Datalist
 	Datetime
 	Dd
@@ -97,6 +102,7 @@ const (
 	Dir
 	Disabled
 	Discard
+	Display
 	Div
 	Dl
 	Download
@@ -106,6 +112,7 @@ const (
 	Em
 	Embed
 	Encoding
+	Environmentmap
 	Face
 	Feimage
 	Fencedframe
@@ -139,6 +146,9 @@ const (
 	Hr
 	Href
 	Hreflang
+	HsBody
+	HsHtml
+	Hspace
 	HTML
 	HttpEquiv
 	I
@@ -151,10 +161,12 @@ const (
 	Input
 	Ins
 	Interestfor
+	Invoketarget
 	Is
 	Isindex
 	Ismap
 	Itemprop
+	Itemref
 	Itemscope
 	Itemtype
 	Kbd
@@ -350,6 +362,8 @@ var text = [Known]string{
 	"allow",
 	"allowfullscreen",
 	"alt",
+	"altimg",
+	"anchor",
 	"animate",
 	"animatecolor",
 	"animatemotion",
@@ -359,6 +373,7 @@ var text = [Known]string{
 	"applet",
 	"archive",
 	"area",
+	"aria-actions",
 	"aria-activedescendant",
 	"aria-controls",
 	"aria-describedby",
@@ -415,11 +430,13 @@ var text = [Known]string{
 	"commandfor",
 	"compact",
 	"content",
+	"contextmenu",
 	"controls",
 	"csp",
 	"cursor",
 	"d",
 	"data",
+	"data-list",
 	"datalist",
 	"datetime",
 	"dd",
@@ -433,6 +450,7 @@ var text = [Known]string{
 	"dir",
 	"disabled",
 	"discard",
+	"display",
 	"div",
 	"dl",
 	"download",
@@ -442,6 +460,7 @@ var text = [Known]string{
 	"em",
 	"embed",
 	"encoding",
+	"environmentmap",
 	"face",
 	"feimage",
 	"fencedframe",
@@ -475,6 +494,9 @@ var text = [Known]string{
 	"hr",
 	"href",
 	"hreflang",
+	"hs-body",
+	"hs-html",
+	"hspace",
 	"html",
 	"http-equiv",
 	"i",
@@ -487,10 +509,12 @@ var text = [Known]string{
 	"input",
 	"ins",
 	"interestfor",
+	"invoketarget",
 	"is",
 	"isindex",
 	"ismap",
 	"itemprop",
+	"itemref",
 	"itemscope",
 	"itemtype",
 	"kbd",

@@ -11,25 +11,36 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/budget"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
-	"github.com/htmlsieve/htmlsieve/limits"
 )
 
 // maxIndent keeps deep lists from multiplying the size of the text.
 const maxIndent = 8
 
+// Config is what a [Writer] works with.
+type Config struct {
+	Doc    *tree.Document
+	Budget *budget.Budget
+	// Unseen reports whether to leave out an element.
+	Unseen func(*tree.Node) bool
+	// LinkTarget, if set, asks for annotations, and returns the URL of a link or "".
+	LinkTarget func(*tree.Node) string
+}
+
 // A Writer writes the text of a tree. Separators wait until a word
 // follows them, so none leads, trails or piles up.
 type Writer struct {
-	doc          *tree.Document
-	budget       *budget.Budget
+	Config
 	buf, scratch []byte
 
 	lists    []list
 	marker   []byte
 	newlines int
 	tabs     int
-	space    bool
-	pre      int
+	// space is due, or lineBreak if all that asks for one is a line break in the source.
+	space, lineBreak bool
+	pre              int
+	// quotes is the depth of quotation, quoted that of the last line, and label where the text of the open link starts.
+	quotes, quoted, label int
 	// rowHasText says that a word has been written since the table row began.
 	rowHasText bool
 }
@@ -39,18 +50,17 @@ type list struct {
 	next, step int
 }
 
-// Write returns the text of doc, which is valid until the next call. It leaves
-// out the content of each element for which unseen reports true.
-func (w *Writer) Write(doc *tree.Document, account *budget.Budget, unseen func(*tree.Node) bool) []byte {
-	*w = Writer{doc: doc, budget: account, buf: w.buf[:0], scratch: w.scratch, lists: w.lists[:0], marker: w.marker[:0]}
-	for id, leave := doc.Step(tree.Root, true); id != tree.Root && account.OK(); {
-		n, intoContent := &doc.Nodes[id], false
+// Write returns the text of a document, which is valid until the next call.
+func (w *Writer) Write(c Config) []byte {
+	*w = Writer{Config: c, buf: w.buf[:0], scratch: w.scratch, lists: w.lists[:0], marker: w.marker[:0]}
+	for id, leave := c.Doc.Step(tree.Root, true); id != tree.Root && c.Budget.OK(); {
+		n, intoContent := &c.Doc.Nodes[id], false
 		if leave {
 			w.leave(n)
 		} else {
-			intoContent = w.enter(n, unseen)
+			intoContent = w.enter(n)
 		}
-		id, leave = doc.Step(id, intoContent)
+		id, leave = c.Doc.Step(id, intoContent)
 	}
 	return w.buf
 }
@@ -59,16 +69,16 @@ func (w *Writer) Write(doc *tree.Document, account *budget.Budget, unseen func(*
 func (w *Writer) Size() int { return cap(w.buf) + cap(w.scratch) }
 
 // enter reports whether to go into n.
-func (w *Writer) enter(n *tree.Node, unseen func(*tree.Node) bool) bool {
+func (w *Writer) enter(n *tree.Node) bool {
 	w.space = w.space || n.Flags&tree.AfterGap != 0
 	switch {
 	case n.IsText():
-		w.scratch = w.doc.AppendText(w.scratch[:0], n)
+		w.scratch = w.Doc.AppendText(w.scratch[:0], n)
 		w.write(w.scratch, n)
 		return false
 	case n.Kind != tree.Element:
 		return false
-	case unseen(n):
+	case w.Unseen(n):
 		w.space = w.space || n.SeparatesWords()
 		return false
 	}
@@ -77,7 +87,11 @@ func (w *Writer) enter(n *tree.Node, unseen func(*tree.Node) bool) bool {
 	case name == names.Br:
 		w.newlines++
 	case name == names.Img:
-		w.writeEmoji(n)
+		w.writeAlt(n)
+	case name == names.A:
+		w.label = len(w.buf)
+	case name == names.Blockquote && w.LinkTarget != nil:
+		w.quotes++
 	case name == names.Table:
 		w.tabs = 0
 	case name == names.Tr:
@@ -107,19 +121,14 @@ func (w *Writer) leave(n *tree.Node) {
 		w.lists = w.lists[:len(w.lists)-1]
 	case name == names.Li:
 		w.marker = w.marker[:0]
+	case name == names.A && w.LinkTarget != nil && n.First != 0:
+		w.writeTarget(n)
+	case name == names.Blockquote && w.LinkTarget != nil:
+		w.quotes--
 	case keepsSpaces(name):
 		w.pre--
 	}
 	w.separate(n)
-}
-
-// IsNeverDrawn reports whether n is never drawn, though a policy may keep it.
-func IsNeverDrawn(n *tree.Node) bool {
-	switch n.Name {
-	case names.Desc, names.Defs, names.Metadata, names.Symbol, names.Annotation:
-		return n.NS != names.InHTML
-	}
-	return n.Name == names.Datalist
 }
 
 func keepsSpaces(name names.Name) bool {
@@ -134,28 +143,57 @@ func (w *Writer) separate(n *tree.Node) {
 		// A block that starts a cell or an item stays on its line.
 	case (name == names.P || name.In(names.Heading)) && len(w.lists) == 0:
 		w.newlines = max(w.newlines, 2)
-	case name.In(names.Block):
+	case name.In(names.Block), n.Name == names.Math && w.Doc.Keyword(n, names.Display) == "block":
 		w.newlines = max(w.newlines, 1)
 	default:
 		w.space = w.space || n.SeparatesWords() || name == names.Img
 	}
 }
 
-// writeEmoji writes the alt text of an image that stands for a symbol or a
-// :shortcode:. Any other describes the image, and is not part of the text.
-func (w *Writer) writeEmoji(n *tree.Node) {
-	if a := w.doc.Find(n, names.Alt); a != nil {
-		alt := w.doc.Value(a)
-		if !strings.ContainsFunc(alt, unicode.IsLetter) || alt[0] == ':' && alt[len(alt)-1] == ':' {
-			w.scratch = append(w.scratch[:0], alt...)
-			w.write(w.scratch, n)
-		}
+// writeAlt writes the alt text of an image that stands for a symbol or a
+// :shortcode:. Any other describes the image, and is an annotation.
+func (w *Writer) writeAlt(n *tree.Node) {
+	a := w.Doc.Find(n, names.Alt)
+	if a == nil {
+		return
+	}
+	switch alt := ascii.Trim(w.Doc.Value(a)); {
+	case !strings.ContainsFunc(alt, unicode.IsLetter) || alt[0] == ':' && alt[len(alt)-1] == ':':
+		w.write([]byte(alt), n)
+	case w.LinkTarget != nil:
+		w.write([]byte("["+alt+"]"), n)
 	}
 }
 
+// writeTarget writes the URL of a link after its label, unless that says the same.
+func (w *Writer) writeTarget(n *tree.Node) {
+	target := w.LinkTarget(n)
+	label := bytes.TrimLeft(w.buf[max(w.label, len(w.buf)-len(target)-maxIndent):], "\n\t> -")
+	if target == "" || target[0] == '#' || bareURL(string(label)) == bareURL(target) {
+		return
+	}
+	// It stays on the line of a label that is a block.
+	newlines, tabs := w.newlines, w.tabs
+	if len(w.buf) > w.label {
+		w.newlines, w.tabs = 0, 0
+	} else {
+		newlines, tabs = 0, 0
+	}
+	w.space = true
+	w.write([]byte("<"+target+">"), n)
+	w.newlines, w.tabs = newlines, tabs
+}
+
+func bareURL(s string) string {
+	for _, scheme := range [...]string{"https://", "http://", "mailto:", "tel:"} {
+		s = strings.TrimPrefix(s, scheme)
+	}
+	return strings.TrimSuffix(s, "/")
+}
+
 func (w *Writer) number(n *tree.Node, attribute names.Name, otherwise int) int {
-	if a := w.doc.Find(n, attribute); a != nil {
-		if v, err := strconv.ParseInt(strings.TrimSpace(w.doc.Value(a)), 10, 32); err == nil {
+	if a := w.Doc.Find(n, attribute); a != nil {
+		if v, err := strconv.ParseInt(strings.TrimSpace(w.Doc.Value(a)), 10, 32); err == nil {
 			return int(v)
 		}
 	}
@@ -164,10 +202,10 @@ func (w *Writer) number(n *tree.Node, attribute names.Name, otherwise int) int {
 
 func (w *Writer) beginList(n *tree.Node) {
 	l := list{ordered: n.Name == names.Ol, next: 1, step: 1}
-	if w.doc.Find(n, names.Reversed) != nil {
+	if w.Doc.Find(n, names.Reversed) != nil {
 		l.next, l.step = 0, -1
-		for id := n.First; id != 0; id = w.doc.Nodes[id].Next {
-			if w.doc.Nodes[id].Name == names.Li {
+		for id := n.First; id != 0; id = w.Doc.Nodes[id].Next {
+			if w.Doc.Nodes[id].Name == names.Li {
 				l.next++
 			}
 		}
@@ -189,59 +227,4 @@ func (w *Writer) beginItem(n *tree.Node) {
 	l.next = w.number(n, names.Value, l.next)
 	w.marker = append(strconv.AppendInt(w.marker, int64(l.next), 10), ". "...)
 	l.next += l.step
-}
-
-func (w *Writer) write(text []byte, from *tree.Node) {
-	if w.collapse(text); len(w.buf) > w.budget.Limits.OutputBytes {
-		w.budget.Fail(limits.OutputBytes, int(from.Start))
-	}
-}
-
-// collapse adds text, with its whitespace collapsed unless it is preformatted.
-func (w *Writer) collapse(text []byte) {
-	if w.pre > 0 {
-		if body := bytes.TrimRight(text, "\n"); len(body) > 0 {
-			w.beginWord()
-			w.buf = append(w.buf, body...)
-			text = text[len(body):]
-		}
-		w.newlines += len(text)
-		return
-	}
-	for i := 0; i < len(text); {
-		if ascii.IsSpace(text[i]) {
-			w.space = true
-			i++
-			continue
-		}
-		// Single spaces between words need no care, so a run ends only at other whitespace.
-		start := i
-		for i < len(text) && (text[i] > ' ' || !ascii.IsSpace(text[i]) || text[i] == ' ' && i+1 < len(text) && text[i+1] > ' ') {
-			i++
-		}
-		w.beginWord()
-		w.buf = append(w.buf, text[start:i]...)
-	}
-}
-
-// beginWord writes the separators that are due.
-func (w *Writer) beginWord() {
-	buf := w.buf
-	switch {
-	case len(buf) == 0:
-	case w.newlines > 0:
-		buf = append(buf, "\n\n"[:min(w.newlines, 2)]...)
-		for i := 2; i < w.newlines && w.pre > 0; i++ {
-			buf = append(buf, '\n')
-		}
-	case w.space && w.tabs == 0:
-		buf = append(buf, ' ')
-	}
-	// Empty cells keep their columns, at the start of a row too.
-	for range w.tabs {
-		buf = append(buf, '\t')
-	}
-	buf = append(buf, w.marker...)
-	w.buf = buf
-	w.marker, w.newlines, w.tabs, w.space, w.rowHasText = w.marker[:0], 0, 0, false, true
 }

@@ -29,6 +29,7 @@ const (
 	inDl
 	inPre
 	inForeign
+	inAnnotation
 	// These are about the innermost element alone.
 	textOnly
 	partsOnly
@@ -76,6 +77,8 @@ func stateIn(s state, ns names.Namespace, name names.Name) state {
 		return s | textOnly
 	case names.Ruby:
 		return s | inRuby
+	case names.Rt, names.Rtc:
+		return s | inAnnotation
 	case names.Form:
 		return s | inForm
 	case names.Li:
@@ -92,6 +95,9 @@ func stateIn(s state, ns names.Namespace, name names.Name) state {
 
 // PrepareInsertion prepares the output for the element n, or returns why it cannot go there.
 func (w *Writer) PrepareInsertion(n *tree.Node) *diag.Cause {
+	if w.InAnnotation() && isTall(n) {
+		return diag.CannotNest // An annotation stands above its line, and would rise over the page.
+	}
 	if n.NS == names.InHTML && n.Name.In(names.TablePart) {
 		return w.prepareTablePart(n)
 	}
@@ -132,6 +138,15 @@ func (w *Writer) PrepareInsertion(n *tree.Node) *diag.Cause {
 		return diag.TooDeep
 	}
 	return w.giveList(n)
+}
+
+// isTall reports whether an element may be taller than the text around it.
+func isTall(n *tree.Node) bool {
+	switch n.Name {
+	case names.Img, names.Ruby, names.Video, names.Audio, names.Canvas, names.Meter, names.Progress:
+		return true
+	}
+	return n.NS != names.InHTML || n.Name.In(names.Block|names.Box)
 }
 
 // namespaceUnder returns the namespace that a parser gives a start tag.

@@ -38,6 +38,10 @@ type Writer struct {
 	// word says that the line so far ends in a word, and gap that a tag which
 	// kept it apart from the next is gone.
 	word, gap bool
+	// line says that the line so far holds something, and lineGap that a tag which ended it is gone.
+	line, lineGap bool
+	// deepest is the most elements that have been open.
+	deepest int
 }
 
 type opened struct {
@@ -59,6 +63,8 @@ type Config struct {
 	Budget *budget.Budget
 	// Mended, if set, is told of each mending.
 	Mended func(*diag.Cause, *tree.Node)
+	// BalanceBidi keeps bidi controls from acting past their text, for output that the page's own text may follow.
+	BalanceBidi bool
 	// Added says whether an element may be added, and with which attributes.
 	Added func(names.Name) verdict.Answer
 }
@@ -68,7 +74,7 @@ func (w *Writer) Start(c Config, context names.Name) {
 	root := opened{owner: tree.Root, name: context, state: stateIn(0, names.InHTML, context)}
 	w.Config, w.buf, w.stack = c, slices.Grow(w.buf[:0], len(c.Doc.Source)), append(w.stack[:0], root)
 	w.maxDepth, w.nodes, w.preEnd, w.textEnd = min(c.Budget.Limits.Depth, BrowserDepth), 0, -1, -1
-	w.word, w.gap = false, false
+	w.word, w.gap, w.line, w.lineGap, w.deepest = false, false, false, false, 0
 }
 
 // Finish closes what is open, and returns the output, which is valid until the next Start.
@@ -84,13 +90,52 @@ func (w *Writer) Size() int { return cap(w.buf) + cap(w.scratch) }
 // InForeign reports whether the current node is SVG or MathML.
 func (w *Writer) InForeign() bool { return w.top().ns != names.InHTML }
 
+// InAnnotation reports whether the current node is a ruby annotation, or is in one.
+func (w *Writer) InAnnotation() bool { return w.top().state&inAnnotation != 0 }
+
+// Depth returns the number of open elements.
+func (w *Writer) Depth() int { return len(w.stack) - 1 }
+
+// HoldsPhrasing reports whether an inline element can be added where the writer is.
+func (w *Writer) HoldsPhrasing() bool {
+	top := w.top()
+	return w.room() > 0 && top.ns == names.InHTML && top.state&(textOnly|partsOnly|inSelect) == 0 && !top.in(names.RawText) &&
+		top.name != names.HTML && top.name != names.Head
+}
+
+// Wrap puts one element of our own making, with what it starts with, around all that has been written.
+func (w *Writer) Wrap(start, end string, nodes int) {
+	w.closeAbove(0)
+	w.buf = append(slices.Insert(w.buf, 0, []byte(start)...), end...)
+	w.nodes += nodes
+	if max(w.deepest, min(nodes-1, 1)) >= w.Budget.Limits.Depth {
+		w.Budget.Fail(limits.Depth, 0)
+	}
+}
+
+// TextIn writes a text node inside those of the elements that may be added there.
+func (w *Writer) TextIn(n *tree.Node, elements []names.Name) {
+	if w.isSpace(n) || w.top().state&(partsOnly|synthetic) != 0 && !w.enterFlow(n) {
+		w.Text(n)
+		return
+	}
+	depth := w.Depth()
+	for _, name := range elements {
+		if w.HoldsPhrasing() {
+			w.add(name)
+		}
+	}
+	w.Text(n)
+	w.closeAbove(depth)
+}
+
 // AmongTableParts reports whether the current node holds only parts of a table.
 func (w *Writer) AmongTableParts() bool { return w.top().state&partsOnly != 0 }
 
-// Verbatim writes one node of our own making, which leaves nothing open.
-func (w *Writer) Verbatim(markup string) {
+// Verbatim writes nodes of our own making, which leave nothing open.
+func (w *Writer) Verbatim(markup string, nodes int) {
 	w.buf = append(w.buf, markup...)
-	w.nodes++
+	w.nodes += nodes
 }
 
 func (w *Writer) note(c *diag.Cause, n *tree.Node) {
@@ -134,9 +179,12 @@ func (w *Writer) Open(owner tree.ID, n *tree.Node, attrs []verdict.Attr) {
 		e.state |= synthetic
 	}
 	if e.in(names.Block) {
-		w.word, w.gap = false, false
-	} else if w.gap {
-		w.fillGap()
+		w.word, w.gap, w.line, w.lineGap = false, false, false, false
+	} else {
+		if w.gap || w.lineGap {
+			w.fillGap()
+		}
+		w.line = w.line || e.name == names.Img
 	}
 	w.nodes++
 	buf := append(append(w.buf, '<'), w.spelling(&e)...)
@@ -155,6 +203,7 @@ func (w *Writer) Open(owner tree.ID, n *tree.Node, attrs []verdict.Attr) {
 		w.preEnd = len(w.buf)
 	}
 	w.stack = append(w.stack, e)
+	w.deepest = max(w.deepest, len(w.stack)-1)
 	if w.room() < 0 {
 		w.Budget.Fail(limits.Depth, int(n.Start))
 	}
@@ -164,7 +213,7 @@ func (w *Writer) close() {
 	e := w.top()
 	w.buf = append(append(append(w.buf, '<', '/'), w.spelling(e)...), '>')
 	if e.in(names.Block) {
-		w.word = false
+		w.word, w.line = false, false
 	}
 	w.stack = w.stack[:len(w.stack)-1]
 }
@@ -199,6 +248,7 @@ func (w *Writer) Gap() { w.gap = true }
 func (w *Writer) KeepApart(n *tree.Node) {
 	if n.SeparatesWords() {
 		w.gap = true
+		w.lineGap = w.lineGap || n.HTMLName().In(names.Block) && !n.Name.In(names.Cell)
 	}
 }
 
@@ -206,8 +256,9 @@ func (w *Writer) KeepApart(n *tree.Node) {
 func (w *Writer) parts(c byte) bool { return c == '\n' || ascii.IsSpace(c) && w.top().state&inPre == 0 }
 
 func (w *Writer) fillGap() {
-	w.gap = false
-	if !w.word {
+	breaks := w.lineGap && w.line && w.top().state&(inPre|inAnnotation) == 0 && w.HoldsPhrasing()
+	w.gap, w.lineGap = false, false
+	if breaks && w.add(names.Br) || !w.word {
 		return
 	}
 	w.beginText()
@@ -232,7 +283,7 @@ func (w *Writer) Text(n *tree.Node) {
 		return
 	}
 	raw := w.Doc.RawText(n)
-	if w.gap && !w.parts(raw[0]) {
+	if w.gap && !w.parts(raw[0]) || w.lineGap && w.line && w.top().state&inPre == 0 && !w.isSpace(n) {
 		w.fillGap()
 	}
 	w.gap = false
@@ -243,8 +294,10 @@ func (w *Writer) Text(n *tree.Node) {
 		w.scratch = decode.Append(w.scratch[:0], n.Context, raw[plain:])
 		w.buf = escape.Text(w.buf, w.scratch)
 	}
-	w.textEnd = len(w.buf)
-	if w.textEnd == start {
+	if w.BalanceBidi {
+		w.balanceBidi(start, n)
+	}
+	if len(w.buf) == start {
 		return
 	}
 	// A parser drops a newline after <pre>, and a byte order mark at the start.
@@ -254,6 +307,9 @@ func (w *Writer) Text(n *tree.Node) {
 		w.buf = slices.Replace(w.buf, 0, len(textpos.BOM), []byte("&#xFEFF;")...)
 	}
 	w.word, w.textEnd = !w.parts(w.buf[len(w.buf)-1]), len(w.buf)
+	if (!w.line || w.lineGap) && (w.word || n.Flags&tree.Blank == 0 && ascii.Trim(raw) != "") {
+		w.line, w.lineGap = true, false
+	}
 }
 
 func (w *Writer) isSpace(n *tree.Node) bool {

@@ -20,9 +20,9 @@ type Policy struct {
 
 // A variant is all of a request that decides which Sanitizer serves it.
 type variant struct {
-	policy           int
-	context          string
-	document, escape bool
+	policy                           int
+	context                          string
+	document, escape, paintContained bool
 }
 
 // maxVariants bounds the Sanitizers that are kept, since a client can name any context.
@@ -70,6 +70,7 @@ func (c *catalog) index(name string) int {
 func (c *catalog) build(v variant) (*sanitize.Sanitizer, error) {
 	return sanitize.New(sanitize.Config{
 		Policy: c.policies[v.policy].Policy, Limits: c.limits, Context: v.context, Document: v.document, Escape: v.escape,
+		PaintContained: v.paintContained,
 	})
 }
 

@@ -19,6 +19,7 @@ paths:
         - $ref: "#/components/parameters/context"
         - $ref: "#/components/parameters/document"
         - $ref: "#/components/parameters/escape"
+        - $ref: "#/components/parameters/paint-contained"
         - $ref: "#/components/parameters/base"
         - $ref: "#/components/parameters/id-prefix"
         - $ref: "#/components/parameters/excerpt"
@@ -50,6 +51,10 @@ paths:
         - $ref: "#/components/parameters/base"
         - $ref: "#/components/parameters/id-prefix"
         - $ref: "#/components/parameters/excerpt"
+        - name: annotate
+          in: query
+          description: Add link targets, alt text and quote marks, as the text part of a mail has them.
+          schema: {type: boolean, default: false}
       requestBody:
         $ref: "#/components/requestBodies/HTML"
       responses:
@@ -75,6 +80,7 @@ paths:
         - $ref: "#/components/parameters/context"
         - $ref: "#/components/parameters/document"
         - $ref: "#/components/parameters/escape"
+        - $ref: "#/components/parameters/paint-contained"
         - $ref: "#/components/parameters/base"
         - $ref: "#/components/parameters/id-prefix"
         - $ref: "#/components/parameters/excerpt"
@@ -137,6 +143,11 @@ components:
       name: escape
       in: query
       description: Show markup that is not allowed as text, and do not remove it.
+      schema: {type: boolean, default: false}
+    paint-contained:
+      name: paint-contained
+      in: query
+      description: The page's own container has paint containment, so write no box for that.
       schema: {type: boolean, default: false}
     base:
       name: base

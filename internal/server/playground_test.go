@@ -186,7 +186,7 @@ func showsTheLibrarysAnswer(t *testing.T, b tab, _ *front) {
 	if v := b.look(controls{"view": "html"}); v.Output != want.HTML {
 		t.Errorf("the HTML is %q", v.Output)
 	}
-	if v := b.look(controls{"source": strings.Repeat("<div>", 500)}); !strings.Contains(v.Problem, "depth limit") || v.Output != "" {
+	if v := b.look(controls{"source": strings.Repeat("<div>", 2500)}); !strings.Contains(v.Problem, "depth limit") || v.Output != "" {
 		t.Errorf("past a limit: %+v", v)
 	}
 	if v := b.look(controls{"source": "<b>a</b>", "policy": "strict"}); v.Output != "a" || v.Problem != "" {
@@ -244,7 +244,7 @@ func copiesWhatIsCurrent(t *testing.T, b tab, f *front) {
 	}
 	b.look(controls{"view": "text"})
 	press("Copied ✓")
-	b.look(controls{"source": strings.Repeat("<div>", 500), "view": "html"})
+	b.look(controls{"source": strings.Repeat("<div>", 2500), "view": "html"})
 	press("Copy HTML")
 	if got := b.clipboard(); got != "a & b" || !b.is(`$("copy").ariaDisabled === "true"`) {
 		t.Errorf("after the text and a refusal, the clipboard holds %q", got)
@@ -389,7 +389,7 @@ func fitsAPhone(t *testing.T, b tab, _ *front) {
 	if len(small) > 0 || !b.is(`document.documentElement.scrollWidth <= innerWidth`) {
 		t.Errorf("the page is too wide, or these targets are small: %q", small)
 	}
-	b.look(controls{"source": strings.Repeat("<blink a>", 500)})
+	b.look(controls{"source": strings.Repeat("<blink a>", 2500)})
 	if !b.is(`(scrollTo(0, 1e6), scrollY > 100 && box("problem").top >= 0 && box("problem").height > 0)`) {
 		t.Error("the refusal scrolls out of view")
 	}

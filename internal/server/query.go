@@ -37,9 +37,11 @@ var parameters = []parameter{
 	{"context", everyVerb, func(o *options, value string) error { o.context = strings.Clone(value); return nil }},
 	{"document", everyVerb, func(o *options, value string) error { return setSwitch(&o.document, value) }},
 	{"escape", everyVerb, func(o *options, value string) error { return setSwitch(&o.escape, value) }},
+	{"paint-contained", []verb{clean, lint}, func(o *options, value string) error { return setSwitch(&o.paintContained, value) }},
 	{"base", everyVerb, func(o *options, value string) error { o.perDocument.Base = value; return nil }},
 	{"id-prefix", everyVerb, func(o *options, value string) error { o.perDocument.IDPrefix = value; return nil }},
 	{"excerpt", everyVerb, func(o *options, value string) error { return setCount(&o.perDocument.Excerpt, value) }},
+	{"annotate", []verb{text}, func(o *options, value string) error { return setSwitch(&o.perDocument.Annotate, value) }},
 	{"diff", []verb{lint}, func(o *options, value string) error { return setSwitch(&o.diff, value) }},
 }
 

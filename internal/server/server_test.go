@@ -229,7 +229,7 @@ func TestLogHoldsNothingOfTheClients(t *testing.T) {
 	for _, target := range targets {
 		s.ask(t, target, "<secret>secret", "User-Agent: secret", "Content-Type: secret/secret")
 	}
-	s.ask(t, "POST /v1/lint", strings.Repeat("<secret>", 500))
+	s.ask(t, "POST /v1/lint", strings.Repeat("<secret>", 2500))
 	if err := s.stop(); err != nil {
 		t.Fatal(err)
 	}

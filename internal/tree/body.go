@@ -125,6 +125,7 @@ func (b *Builder) startTagInBody() result {
 	case names.Rp, names.Rt:
 		b.startRubyPart(names.Rtc)
 	case names.Math:
+		b.HasMath = true
 		b.reconstruct()
 		return b.insertForeign(names.InMathML)
 	case names.SVG:
@@ -186,6 +187,7 @@ func (b *Builder) startDocumentTag() result {
 	switch {
 	case name == names.HTML && !s.hasTemplate():
 		if b.Fragment {
+			b.noteMode()
 			b.report(DocumentTag)
 		}
 		return b.mergeAttrs(s.entries[0].id)

@@ -19,6 +19,9 @@ type Options struct {
 	Start int
 	// NoScripting parses noscript as a browser with scripting off does.
 	NoScripting bool
+	// SelfClosing lets "/>" close a raw-text element that has no end tag after it,
+	// where a browser would take all the rest for its text.
+	SelfClosing bool
 	Reporter    Reporter
 	Literal     LiteralJudge
 }
@@ -44,8 +47,9 @@ type Builder struct {
 	formatting []formatted
 	listed     [names.Known]int32 // how many entries of formatting have each name
 	templates  []mode
-	pending    []token // the text of the "in table text" mode
-	lifted     []ID    // entries taken off the stack to change one below them
+	pending    []token      // the text of the "in table text" mode
+	lifted     []ID         // entries taken off the stack to change one below them
+	endless    []names.Name // raw-text elements whose end tag is known not to follow
 	merged     merger
 	context    Node
 	head, form ID
@@ -61,6 +65,7 @@ type Builder struct {
 	framesetOK, foster bool
 	rawText, plaintext bool
 	skipNewline, gap   bool
+	sawDoctype         bool
 }
 
 // NewBuilder returns a Builder.
@@ -78,7 +83,8 @@ func (b *Builder) Build(src string, opts Options, account *budget.Budget) {
 	b.onlyReferences = b.ValidUTF8 && strings.IndexByte(src[opts.Start:], '\r') < 0 && strings.IndexByte(src[opts.Start:], 0) < 0
 	b.opts, b.budget = opts, account
 	b.Nodes = append(b.Nodes[:0], Node{}, Node{Name: names.HTML, Flags: Implied})
-	b.Attrs, b.BodyTag = b.Attrs[:0], Node{}
+	b.Attrs, b.BodyTag, b.Base, b.HasMath, b.Quirks, b.sawDoctype = b.Attrs[:0], Node{}, 0, false, false, false
+	b.endless = b.endless[:0]
 	b.head, b.form, b.mode, b.maxOpen = 0, 0, initial, account.Limits.Depth
 	b.Fragment, b.framesetOK = opts.Context != "", opts.Context == ""
 	b.quirks, b.foster, b.rawText, b.plaintext, b.skipNewline, b.gap = false, false, false, false, false, false

@@ -121,3 +121,16 @@ const quirkyPrefixes = `+//silmaril//dtd html pro v0r11 19970101//
 -//w3o//dtd w3 html 3.0//
 -//webtechs//dtd mozilla html 2.0//
 -//webtechs//dtd mozilla html//`
+
+// noteMode sets Quirks by the first doctype or document tag.
+func (b *Builder) noteMode() {
+	if b.sawDoctype {
+		return
+	}
+	b.sawDoctype, b.Quirks = true, true
+	if b.tok.kind == doctypeToken {
+		d := parseDoctype(b.Raw(b.tok.Span))
+		public := ascii.Lower(d.public)
+		b.Quirks = d.isQuirky() || strings.Contains(public, " transitional//") || strings.Contains(public, " frameset//")
+	}
+}

@@ -102,6 +102,14 @@ type Document struct {
 	Names  names.Interner
 	// BodyTag is the first body tag of a fragment, which makes no node.
 	BodyTag Node
+	// Base is the first base element with an href, or 0.
+	Base ID
+	// HasMath says whether there is a math element.
+	HasMath bool
+	// Quirks says that the source is a whole page, for which a browser would use
+	// some quirks mode: https://quirks.spec.whatwg.org/#the-line-height-calculation-quirk.
+	// That is noted in a fragment too.
+	Quirks bool
 	// Fragment says that it was parsed in a context element.
 	Fragment bool
 	// ValidUTF8 says whether Source is.
@@ -300,4 +308,13 @@ func (d *Document) Elements(yield func(*Node) bool) {
 			}
 		}
 	}
+}
+
+// IsNeverDrawn reports whether the element n is never drawn, though a policy may keep it.
+func (n *Node) IsNeverDrawn() bool {
+	switch n.Name {
+	case names.Desc, names.Defs, names.Metadata, names.Symbol, names.Annotation:
+		return n.NS != names.InHTML
+	}
+	return n.Name == names.Datalist
 }

@@ -13,10 +13,11 @@ func (b *Builder) initial() result {
 		id, _ := b.newNode(Doctype)
 		b.Insert(Root, 0, id)
 		b.quirks = parseDoctype(b.Raw(t.Span)).isQuirky()
+		b.noteMode()
 		b.mode = beforeHTML
 		return done
 	}
-	b.quirks = true
+	b.quirks, b.Quirks = true, true
 	return b.reprocessIn(beforeHTML)
 }
 
@@ -99,6 +100,9 @@ func (b *Builder) startHeadContent() result {
 	case name == names.Template:
 		return b.startTemplate()
 	case name.In(names.Void):
+		if name == names.Base && b.Base == 0 && find(b.tokenAttrs(), names.Href) != nil && !b.stack.hasTemplate() {
+			b.Base = ID(len(b.Nodes))
+		}
 		return b.insertVoid()
 	}
 	return b.insertRawText()

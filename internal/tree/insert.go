@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/htmlsieve/htmlsieve/decode"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/limits"
@@ -78,10 +80,28 @@ func (b *Builder) insertVoid() result {
 
 // insertRawText is https://html.spec.whatwg.org/#parsing-elements-that-contain-only-text.
 func (b *Builder) insertRawText() result {
+	if b.tok.selfClosing && b.opts.SelfClosing && !b.hasEndTag() {
+		b.report(SelfClosed)
+		b.skipNewline = false
+		return b.insertVoid()
+	}
 	b.insertElement()
 	b.rawText = true
 	b.originalMode, b.mode = b.mode, inText
 	return done
+}
+
+// hasEndTag reports whether the raw text that the current tag starts would ever end.
+func (b *Builder) hasEndTag() bool {
+	if slices.Contains(b.endless, b.tok.name) {
+		return false
+	}
+	rest := b.Source[b.tok.End:]
+	if rawTextLength(rest, b.tok.name.String()) < len(rest) {
+		return true
+	}
+	b.endless = append(b.endless, b.tok.name)
+	return false
 }
 
 func rawContext(name names.Name) decode.Context {

@@ -23,6 +23,8 @@ const (
 	Fostered
 	// NotVoid is a "/>" on an element that stays open all the same.
 	NotVoid
+	// SelfClosed is a "/>" that closes a raw-text element: see [Options.SelfClosing].
+	SelfClosed
 	// CutOffTag is a tag that the input ends in.
 	CutOffTag
 	// CutOffComment is a comment that the input ends in.
@@ -72,6 +74,7 @@ func (b *Builder) ignoreStray(barrier int32) result {
 // ignoreDocumentTag drops a tag that means something only around a whole page.
 func (b *Builder) ignoreDocumentTag() result {
 	if b.Fragment {
+		b.noteMode()
 		b.report(DocumentTag)
 		return done
 	}

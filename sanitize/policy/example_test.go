@@ -32,7 +32,7 @@ func Example() {
 	p.URLs.Media.AllowHosts = []string{"*.example.com"}
 
 	show(p, `<nav>Menu</nav><h1>Tea</h1><p id="a" class="note big"><img src="https://cdn.example.com/a.png"></p>`)
-	// Output: Tea<p class="note"><img src="https://cdn.example.com/a.png" loading="lazy"></p>
+	// Output: <b>Tea</b><p class="note"><img src="https://cdn.example.com/a.png" loading="lazy"></p>
 }
 
 func ExampleParse() {

@@ -47,6 +47,7 @@ func (p *draft) read(file value) {
 		}},
 		field{"drop", func(v value) { p.DropElements(v.list()...) }},
 		field{"styles", func(v value) { p.Styles = union(p.Styles, v.list()) }},
+		flagField("style-sheets", &p.StyleSheets),
 		field{"urls", p.readURLs},
 		field{"iframes", func(v value) {
 			v.fields(listField("hosts", &p.Iframes.Hosts), listField("sandbox", &p.Iframes.Sandbox))

@@ -31,7 +31,7 @@ func (p *Policy) ineffectiveRules() (rules []ineffectiveRule) {
 		rules = append(rules, p.ineffectiveInElement(key, shared)...)
 		styled = styled || p.Elements[key].mentions("style")
 	}
-	if len(p.Styles) > 0 && !styled {
+	if len(p.Styles) > 0 && !styled && !p.StyleSheets {
 		rules = append(rules, ineffectiveRule{
 			path: []string{"styles"}, remove: func() { p.Styles = nil },
 			cause: `no element allows the style attribute: add it under elements, to "*" for all`,

@@ -34,9 +34,12 @@ type Policy struct {
 	Drop []string
 	// Styles lists the CSS properties allowed in a style attribute, on
 	// elements that allow that attribute.
-	Styles  []string
-	URLs    URLs
-	Iframes Iframes
+	Styles []string
+	// StyleSheets keeps the rules of style elements, rewritten to match only
+	// this content. They may set the same properties as a div's style attribute.
+	StyleSheets bool
+	URLs        URLs
+	Iframes     Iframes
 	// IDPrefix goes before each id, and each name that would become a global
 	// variable of the page. References inside the document follow.
 	IDPrefix string

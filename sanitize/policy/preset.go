@@ -94,6 +94,7 @@ func buildUGC() *Policy {
 	p.attributes("td th", Attribute{}, "abbr headers nowrap")
 	p.attributes("td th", oneOf("row col rowgroup colgroup"), "scope")
 	p.attributes("col colgroup thead tbody tfoot tr td th", oneOf("left right center justify char"), "align")
+	p.attributes("p div h1 h2 h3 h4 h5 h6", oneOf("left right center justify"), "align")
 	p.attributes("col colgroup thead tbody tfoot tr td th", oneOf("top middle bottom baseline"), "valign")
 	return p
 }

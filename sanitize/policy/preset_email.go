@@ -3,7 +3,7 @@ package policy
 import "sync"
 
 // Email is [UGC] with what mail is laid out with: legacy attributes, font,
-// inline styles and cid: images. See also [Policy.BlockRemoteImages].
+// inline styles, style sheets and cid: images. See also [Policy.BlockRemoteImages].
 func Email() *Policy { return emailPreset().Clone() }
 
 var emailPreset = sync.OnceValue(buildEmail)
@@ -12,6 +12,9 @@ func buildEmail() *Policy {
 	p := UGC()
 	p.allowStyles()
 	p.URLs.Media.Schemes = append(p.URLs.Media.Schemes, "cid")
+	p.URLs.Media.Relative = false // A mail has no address of its own, so one would call the webmail.
+	p.StyleSheets = true
+	p.allow(Element{Classes: words(quoteMarkers)}, "div", "blockquote", "span", "pre")
 	p.allow(Element{}, words("center font big nobr address header footer main nav")...)
 	p.attributes("*", Attribute{}, "hidden role aria-hidden aria-label aria-roledescription")
 	p.attributes("font", Attribute{}, "color face size")
@@ -29,3 +32,7 @@ func buildEmail() *Policy {
 		oneOf("left right center middle justify char"), "align")
 	return p
 }
+
+// quoteMarkers are the classes by which a mail program folds a quoted reply or a signature.
+const quoteMarkers = `gmail_quote gmail_quote_container gmail_attr gmail_extra gmail_signature yahoo_quoted protonmail_quote
+	protonmail_signature_block moz-cite-prefix moz-forward-container moz-signature zmail_extra`

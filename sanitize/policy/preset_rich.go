@@ -7,7 +7,7 @@ import (
 )
 
 // Rich is [UGC] with audio and video, task-list checkboxes, the classes of
-// code highlighters and KaTeX, static SVG and MathML, and inline styles.
+// editors, code highlighters and KaTeX, static SVG and MathML, and inline styles.
 func Rich() *Policy { return richPreset().Clone() }
 
 var richPreset = sync.OnceValue(buildRich)
@@ -30,6 +30,9 @@ func buildRich() *Policy {
 	p.allow(Element{Require: words("type"), Force: map[string]string{"disabled": ""}, Classes: words("task-list-item-checkbox")}, "input")
 	p.allow(Element{Classes: words("task-list contains-task-list task-list-item")}, "ul", "ol", "li")
 
+	p.attributes("table", Attribute{Pattern: `\d{0,2}`}, "border cellpadding cellspacing")
+
+	p.allowEditors()
 	p.allowHighlighters()
 	p.allow(Element{Classes: words(katexClasses)}, "span")
 	p.allow(Element{}, "mjx-container") // It holds the alignment of a MathJax formula.
@@ -37,6 +40,26 @@ func buildRich() *Policy {
 	p.allowSVG()
 	p.allowMathML()
 	return p
+}
+
+// allowEditors allows the fixed markers of Quill, TipTap, CKEditor and GitHub for lists, tasks, alignment and alerts.
+func (p *Policy) allowEditors() {
+	p.attributes("li", oneOf("bullet ordered checked unchecked"), "data-list")
+	p.attributes("ul li", oneOf("true false"), "data-checked")
+	p.attributes("ul li", oneOf("taskList taskItem"), "data-type")
+	p.allow(Element{Classes: words(`ql-align-center ql-align-right ql-align-justify ql-direction-rtl ql-indent-1 ql-indent-2 ql-indent-3
+		ql-indent-4 ql-indent-5 ql-indent-6 ql-indent-7 ql-indent-8`)}, words("p li blockquote h1 h2 h3 h4 h5 h6")...)
+	p.allow(Element{Classes: words(`ql-ui ql-size-small ql-size-large ql-size-huge ql-font-serif ql-font-monospace text-tiny text-small
+		text-big text-huge todo-list__label todo-list__label__description`)}, "span")
+	p.allow(Element{Classes: words("todo-list")}, "ul")
+	// It can name no control but the checkbox inside it.
+	p.allow(Element{Classes: words("todo-list__label")}, "label")
+	p.allow(Element{Classes: words(`image image_resized table image-style-side image-style-align-left image-style-align-center
+		image-style-align-right image-style-block-align-left image-style-block-align-right`)}, "figure", "img")
+	p.allow(Element{Classes: words("ql-syntax")}, "pre")
+	p.allow(Element{Classes: words(`ql-code-block ql-code-block-container markdown-alert markdown-alert-note markdown-alert-tip
+		markdown-alert-important markdown-alert-warning markdown-alert-caution`)}, "div")
+	p.allow(Element{Classes: words("markdown-alert-title")}, "p")
 }
 
 func (p *Policy) allowHighlighters() {
@@ -107,5 +130,6 @@ func (p *Policy) allowMathML() {
 		encoding accent accentunder fence separator stretchy symmetric largeop movablelimits minsize maxsize lspace rspace
 		voffset width height depth linethickness notation align columnalign columnlines columnspacing columnspan rowalign rowlines
 		rowspacing rowspan`)
+	p.attributes("math:mo", oneOf("prefix infix postfix"), "form")
 	p.attributes("math:math", oneOf("http://www.w3.org/1998/Math/MathML"), "xmlns")
 }

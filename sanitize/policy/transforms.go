@@ -68,15 +68,15 @@ func (t *Transforms) read(v value) {
 
 func (w *writer) transforms(t Transforms) {
 	var inner writer
-	inner.flag("drop-hidden", t.DropHidden)
-	inner.flag("lazy-images", t.LazyImages)
+	inner.flag(1, "drop-hidden", t.DropHidden)
+	inner.flag(1, "lazy-images", t.LazyImages)
 	if len(t.Rename) > 0 {
 		inner.line(1, "rename", "")
 	}
 	for _, from := range slices.Sorted(maps.Keys(t.Rename)) {
 		inner.line(2, from, quote(t.Rename[from]))
 	}
-	inner.flag("linkify", t.Linkify)
+	inner.flag(1, "linkify", t.Linkify)
 	if links := t.ExternalLinks; links != nil {
 		inner.line(1, "external-links", "")
 		inner.line(2, "own-hosts", flow(links.OwnHosts, 2))

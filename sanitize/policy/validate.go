@@ -186,12 +186,12 @@ func (c *checker) element(key string, e Element) {
 		} else if ascii.Lower(attr) == "sandbox" && name == names.Iframe {
 			c.fail("is set by iframes.sandbox", "elements", key, "attributes", attr)
 		}
-		c.attributeName(strings.TrimSuffix(attr, "*"), "elements", key, "attributes", attr)
+		c.attributeName(ns, strings.TrimSuffix(attr, "*"), "elements", key, "attributes", attr)
 		c.attribute(a, "elements", key, "attributes", attr)
 	})
 	each(c, e.Force, func(attr, value string) {
 		path := []string{"elements", key, "force", attr}
-		c.attributeName(attr, path...)
+		c.attributeName(ns, attr, path...)
 		id := names.Lookup(ascii.Lower(attr))
 		switch kind, _ := floor.KindOf(ns, name, id); {
 		case id == names.Sandbox:
@@ -211,7 +211,7 @@ func (c *checker) element(key string, e Element) {
 	}
 	for _, attr := range e.Require {
 		if attr != "*" {
-			c.attributeName(attr, "elements", key, "require", attr)
+			c.attributeName(ns, attr, "elements", key, "require", attr)
 		}
 	}
 }
@@ -241,11 +241,11 @@ func isPaint(attribute names.Name) bool {
 	return kind == floor.Paint
 }
 
-func (c *checker) attributeName(name string, path ...string) {
+func (c *checker) attributeName(ns names.Namespace, name string, path ...string) {
 	if name = ascii.Lower(name); !floor.IsName(name) {
 		c.fail("is not an attribute name", path...)
 	}
-	c.forbid(floor.Attribute(names.Lookup(name), name), path...)
+	c.forbid(floor.Attribute(ns, names.Lookup(name), name), path...)
 }
 
 func (c *checker) styles(properties []string) {

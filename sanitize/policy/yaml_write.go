@@ -40,13 +40,14 @@ func (p *Policy) YAML() ([]byte, error) {
 	}
 	w.list(0, "drop", p.Drop)
 	w.line(0, "styles", flow(union(nil, p.Styles), 0))
+	w.flag(0, "style-sheets", p.StyleSheets)
 	w.line(0, "urls", "")
 	if p.URLs.Base != "" {
 		w.line(1, "base", quote(p.URLs.Base))
 	}
 	w.rules("link", p.URLs.Link)
 	w.rules("media", p.URLs.Media)
-	w.flag("block-remote-images", p.URLs.BlockRemoteImages)
+	w.flag(1, "block-remote-images", p.URLs.BlockRemoteImages)
 	if f := p.Iframes; len(f.Hosts) > 0 && !p.URLs.BlockRemoteImages {
 		if f.Sandbox == nil {
 			f.Sandbox = DefaultSandbox()
@@ -86,9 +87,9 @@ func (w *writer) list(depth int, key string, items []string) {
 }
 
 // flag writes a switch under a top-level key, if it is on.
-func (w *writer) flag(key string, on bool) {
+func (w *writer) flag(depth int, key string, on bool) {
 	if on {
-		w.line(1, key, "true")
+		w.line(depth, key, "true")
 	}
 }
 

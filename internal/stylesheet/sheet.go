@@ -1,0 +1,197 @@
+// Package stylesheet rewrites a document's style sheets as one that can match
+// only inside that document's box. It is written from what was parsed, never
+// from the source's bytes.
+//
+// Inlining the rules instead would need selector matching, which is quadratic, and would lose @media.
+package stylesheet
+
+import (
+	"slices"
+	"strings"
+
+	lex "github.com/tdewolff/parse/v2/css"
+
+	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/box"
+	"github.com/htmlsieve/htmlsieve/internal/css"
+	"github.com/htmlsieve/htmlsieve/internal/diag"
+	"github.com/htmlsieve/htmlsieve/internal/lint"
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/tree"
+)
+
+// The limits. A rule past one is removed.
+const (
+	maxSelectors     = 8192
+	maxSelectorBytes = 1024
+	maxNesting       = 8
+)
+
+// scopeMark stands before each selector until the scope is known. No CSS that is written holds a NUL.
+const scopeMark = "\x00"
+
+// These come before the author's rules, and lose to any of them.
+const (
+	// rootRules give the elements that stand for html and body a browser's defaults.
+	rootRules = scopeMark + ":where(hs-html,hs-body){display:block}" + scopeMark + ":where(hs-body){margin:8px}"
+	// quirkRules take away the gap under an image, which quirks mode does not have.
+	quirkRules = scopeMark + ":where(img:not([align])){vertical-align:bottom}"
+)
+
+// Config is what a [Builder] works with.
+type Config struct {
+	Doc *tree.Document
+	// Lint may be nil.
+	Lint *lint.Linter
+	// IDPrefix and ClassPrefix go before the names in selectors, as they do in attributes.
+	IDPrefix, ClassPrefix string
+	// Block appends what is kept of the declarations at which the scanner
+	// stands, in the sheet that is the value of at.
+	Block func(dst []byte, s *css.Scanner, at lint.Place) []byte
+}
+
+// A Builder builds one sheet at a time, and keeps its memory for the next.
+type Builder struct {
+	Config
+	in css.Scanner
+	// out holds the rules so far.
+	out       []byte
+	selectors int
+	quirks    bool
+	// hidden holds, for ".class" and "#id", whether a rule for that alone hides it on a wide screen.
+	hidden map[string]bool
+}
+
+// Start begins a document's sheet.
+func (b *Builder) Start(c Config) {
+	b.Config, b.out, b.selectors, b.quirks, b.hidden = c, b.out[:0], 0, false, nil
+}
+
+// Size returns roughly how many bytes b holds on to.
+func (b *Builder) Size() int { return cap(b.out) }
+
+// HasRules reports whether any of the author's rules is kept.
+func (b *Builder) HasRules() bool { return len(b.out) > 0 }
+
+// Read takes the style elements out of the document, and keeps their rules. It
+// does not look into an element for which dropped reports true.
+func (b *Builder) Read(dropped func(*tree.Node) bool) {
+	doc, cells := b.Doc, 0
+	for id, leave := doc.Step(tree.Root, true); id != tree.Root; {
+		n := &doc.Nodes[id]
+		switch name := n.HTMLName(); {
+		case name.In(names.Cell) && n.First != 0 && leave:
+			cells--
+		case leave || n.Kind != tree.Element || n.Flags&(tree.Dropped|tree.Unwrapped) != 0:
+		case name.In(names.Cell) && n.First != 0:
+			cells++
+		case name == names.Img:
+			b.quirks = b.quirks || doc.Quirks && cells > 0
+		case name == names.Style && b.readElement(n):
+			n.Flags |= tree.Dropped
+		}
+		id, leave = doc.Step(id, !leave && n.First != 0 && !dropped(n))
+	}
+}
+
+// readElement reports whether n holds CSS.
+func (b *Builder) readElement(n *tree.Node) bool {
+	if kind := b.Doc.Keyword(n, names.Type); kind != "" && kind != "text/css" || n.Flags&tree.Implied != 0 {
+		return false
+	}
+	b.Lint.Node(diag.SheetScoped, n)
+	text := &b.Doc.Nodes[n.First]
+	if text.Kind != tree.Text {
+		return true
+	}
+	sheet := b.withoutOwnRules(b.Doc.Raw(text.Span))
+	// Findings are placed as in an attribute that holds all the sheet.
+	span := tree.Span{Start: max(text.Start, text.End-int32(len(sheet))), End: text.End}
+	r := reader{Builder: b, at: lint.Place{Element: n, Attr: &tree.Attr{Name: names.Style, Span: n.Span, Value: span}, InSheet: true}}
+
+	start, depth, wide := len(b.out), 0, true
+	if media := b.Doc.Keyword(n, names.Media); media != "" && media != "all" {
+		b.in.StartSheet(media)
+		b.out = append(b.out, "@media"...)
+		if !r.condition() || b.in.Kind() != lex.ErrorToken {
+			b.out = b.out[:start]
+			b.Lint.Note(diag.RuleMalformed, r.at, n.Span)
+			return true
+		}
+		b.out, depth, wide = append(b.out, '{'), 1, holdsOnWideScreen(b.out[start:])
+	}
+	opened := len(b.out)
+	b.in.StartSheet(sheet)
+	r.rules(depth, wide, false)
+	b.in.EndSheet()
+	if depth > 0 {
+		b.closeGroup(start, opened)
+	}
+	return true
+}
+
+// withoutOwnRules takes off what [Builder.Text] put first in an earlier cleaning.
+func (b *Builder) withoutOwnRules(sheet string) string {
+	scope, _, _ := strings.Cut(sheet[:min(len(sheet), 32)], " ")
+	if !box.IsScope(strings.TrimPrefix(scope, ".")) {
+		scope = ""
+	}
+	sheet = strings.TrimPrefix(sheet, scoped(rootRules, scope))
+	sheet, quirks := strings.CutPrefix(sheet, scoped(quirkRules, scope))
+	b.quirks = b.quirks || quirks
+	return sheet
+}
+
+func scoped(rules, selector string) string {
+	if selector != "" {
+		selector += " "
+	}
+	return strings.ReplaceAll(rules, scopeMark, selector)
+}
+
+// closeGroup ends a conditional rule that begins at start, or takes it out if nothing follows opened.
+func (b *Builder) closeGroup(start, opened int) {
+	if len(b.out) == opened {
+		b.out = b.out[:start]
+	} else {
+		b.out = append(b.out, '}')
+	}
+}
+
+// Text returns the sheet, which holds no "<", and in a fragment the class that its box must have.
+func (b *Builder) Text() (sheet, scope string) {
+	var own string
+	if b.quirks {
+		own = quirkRules
+	}
+	if own == "" && !b.HasRules() {
+		return "", ""
+	}
+	rules := own + strings.ReplaceAll(string(b.out), "<", `\3c `) // Only a string can hold one.
+	if !b.Doc.Fragment {
+		return scoped(rules, ""), ""
+	}
+	scope = box.Scope([]byte(rules))
+	return scoped(rootRules+rules, "."+scope), scope
+}
+
+// Hides reports whether a rule that names only a class or the id of n hides it on a wide screen.
+func (b *Builder) Hides(n *tree.Node) bool {
+	if len(b.hidden) == 0 {
+		return false
+	}
+	if a := b.Doc.Find(n, names.ID); a != nil && b.hidden["#"+prefixed(b.IDPrefix, b.Doc.Value(a))] {
+		return true
+	}
+	if a := b.Doc.Find(n, names.Class); a != nil {
+		return slices.ContainsFunc(ascii.Fields(b.Doc.Value(a)), func(class string) bool { return b.hidden["."+prefixed(b.ClassPrefix, class)] })
+	}
+	return false
+}
+
+func prefixed(prefix, name string) string {
+	if strings.HasPrefix(name, prefix) {
+		return name
+	}
+	return prefix + name
+}
