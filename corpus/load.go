@@ -25,8 +25,9 @@ const maxFile = 256 << 20
 
 // Load reads cases from files and folders.
 //
-//   - A .jsonl, .ndjson or .json file has a [Case] on each line. Its input may
-//     also be under "html" or "payload", and a line may be just a JSON string.
+//   - A .jsonl, .ndjson or .json file has a [Case] on each line, or one array of
+//     them. Its input may also be under "html" or "payload", and a case may be
+//     just a JSON string.
 //   - A .txt file has a payload on each line, and so has any other named file
 //     that is not .html, .htm, .xhtml, .svg or .xml.
 //   - Any other file is one payload.
@@ -129,6 +130,9 @@ func lines(text string) []string {
 }
 
 func readRecords(name, text string) ([]Case, error) {
+	if strings.HasPrefix(strings.TrimSpace(text), "[") {
+		return readArray(name, text)
+	}
 	var cases []Case
 	for i, line := range lines(text) {
 		if line = strings.TrimSpace(line); line == "" {
@@ -143,6 +147,30 @@ func readRecords(name, text string) ([]Case, error) {
 	return cases, nil
 }
 
+func readArray(name, text string) ([]Case, error) {
+	var records []json.RawMessage
+	if err := json.Unmarshal([]byte(text), &records); err != nil {
+		return nil, fmt.Errorf("%s: want one array of cases, or one case on each line: %w", place(name, text, err), err)
+	}
+	cases := make([]Case, len(records))
+	for i, record := range records {
+		c, err := readRecord(record)
+		if err != nil {
+			return nil, fmt.Errorf("%s: case %d: %w", name, i+1, err)
+		}
+		cases[i] = c.named(name)
+	}
+	return cases, nil
+}
+
+// place adds to a file's name the line of a JSON syntax error in its text.
+func place(name, text string, err error) string {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Sprintf("%s:%d", name, len(lines(text[:max(syntax.Offset-1, 0)])))
+	}
+	return name
+}
+
 func readRecord(line []byte) (Case, error) {
 	var record struct {
 		Case
@@ -154,7 +182,17 @@ func readRecord(line []byte) (Case, error) {
 	if line[0] == '"' {
 		into = &record.Payload
 	}
-	if err := json.Unmarshal(line, into); err != nil {
+	err := json.Unmarshal(line, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		key, want := strings.ToLower(strings.TrimPrefix(wrong.Field, "Case.")), "a string"
+		switch key {
+		case "text":
+			want = "a list of strings"
+		case "runs":
+			want = "true or false"
+		}
+		return Case{}, fmt.Errorf("%q must be %s", key, want)
+	} else if err != nil {
 		return Case{}, fmt.Errorf("want one case on each line, as a JSON object or string: %w", err)
 	}
 	if err := checkKeys(line); err != nil {

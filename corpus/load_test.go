@@ -26,6 +26,7 @@ func TestLoadReadsFilesAsPeopleSaveThem(t *testing.T) {
 		"mac.list":     "a\rb\ra\r",
 		"utf16.txt":    "\xff\xfea\x00\n\x00b\x00",
 		"keys.jsonl":   `{"id": 7, "html": "a", "votes": 3, "test": "t1", "uid": 1, "payloads": 2}` + "\n" + `{"Payload": "b"}`,
+		"array.json":   "\ufeff[\r\n  {\r\n    \"input\": \"a\"\r\n  },\r\n  \"b\"\r\n]\r\n",
 		"mixed.NDJSON": "\ufeff\"a\"\r\n\r\n" + `{"id": null, "input": "b"}` + "\r\n",
 	} {
 		cases, err := load(t, name, content)
@@ -43,6 +44,12 @@ func TestLoadNamesTheCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"\n":                             "no cases",
 		"\"a\"\n<b>":                     "a.jsonl:2: want one case on each line",
+		"[\n\"a\",\n]":                   "a.jsonl:3: want one array of cases",
+		`["a", {"body": "a"}]`:           `a.jsonl: case 2: no "input"`,
+		"[]":                             "no cases",
+		`{"input": "a", "text": "a"}`:    `a.jsonl:1: "text" must be a list of strings`,
+		`{"input": "a", "keeps": ["p"]}`: `a.jsonl:1: "keeps" must be a string`,
+		`{"html": 1}`:                    `a.jsonl:1: "html" must be a string`,
 		`{"body": "a"}`:                  `a.jsonl:1: no "input"`,
 		`{"input": "a", "keeps": "p["}`:  `selector "p["`,
 		`{"input": "a", "probe": "<p>"}`: "go together",
@@ -56,5 +63,15 @@ func TestLoadNamesTheCause(t *testing.T) {
 		if _, err := load(t, "a.jsonl", content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
+	}
+}
+
+func TestABrokenSnapshotNamesItsLine(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.json")
+	if err := os.WriteFile(path, []byte("{\r\n\"version\": 1,\r\n<<<<<<< HEAD\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := corpus.ReadSnapshot(path); err == nil || !strings.Contains(err.Error(), "a.json:3: not a corpus snapshot") {
+		t.Error(err)
 	}
 }

@@ -42,7 +42,7 @@ func ReadSnapshot(path string) (*Snapshot, error) {
 	case file.Version > snapshotVersion:
 		return nil, fmt.Errorf("%s: snapshot version %d is newer than this program reads (%d)", path, file.Version, snapshotVersion)
 	case err != nil:
-		return nil, fmt.Errorf("%s: not a corpus snapshot: %w", path, err)
+		return nil, fmt.Errorf("%s: not a corpus snapshot: %w", place(path, text, err), err)
 	case file.Version < 1 || file.Cases == nil:
 		return nil, fmt.Errorf(`%s: not a corpus snapshot: it needs "version" and "cases"`, path)
 	}
