@@ -28,7 +28,7 @@ type root struct {
 	Corpus corpusVerbs `embed:""`
 	Serve  serveVerbs  `embed:""`
 	Rules  rulesCmd    `cmd:"" help:"List the lint rules, or explain one."`
-	Policy policyCmd   `cmd:"" help:"Inspect policies."`
+	Policy policyCmd   `cmd:"" help:"Inspect a policy, or write one from stored HTML."`
 	Decode decodeCmd   `cmd:"" help:"Decode character references as a browser does."`
 	URL    urlCmd      `cmd:"" name:"url" help:"Read a URL as a browser does, and re-encode it to RFC 3986."`
 }

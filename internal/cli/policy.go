@@ -8,7 +8,8 @@ import (
 )
 
 type policyCmd struct {
-	Show policyShowCmd `cmd:"" help:"Print the effective policy, in a form that loads again, and warn of likely typos."`
+	Show  policyShowCmd  `cmd:"" help:"Print the effective policy, in a form that loads again, and warn of likely typos."`
+	Infer policyInferCmd `cmd:"" help:"Print the smallest policy that keeps the harmless markup of stored HTML."`
 }
 
 type policyShowCmd struct {

@@ -55,6 +55,9 @@ func listed(name string, headings ...string) bool {
 	return slices.ContainsFunc(headings, func(heading string) bool { return slices.Contains(standardNames()[heading], name) })
 }
 
+// IsAttribute reports whether a standard has an attribute of this name, in lower case.
+func IsAttribute(name string) bool { return listed(name, attributeLists...) }
+
 // closest returns the name in the lists that a typist most likely meant, or "".
 func closest(name string, headings ...string) (meant string) {
 	best := math.MaxInt

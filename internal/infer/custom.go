@@ -1,0 +1,57 @@
+package infer
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/policylint"
+)
+
+// A custom attribute means nothing to a browser, but a script of the page may
+// read it. No list can know every script, so a rule also limits the value.
+const (
+	// plainText is no markup, template, call, assignment or JSON, and starts no URL with a scheme or host.
+	plainText = `([\w\pL-][^<>(){}:=\\\x60]*)?`
+	// imageURLs are what a lazy loader copies into src or srcset.
+	imageURLs = `((https?:)?/[^<>"]*)?`
+)
+
+var (
+	patterns = map[string]*regexp.Regexp{
+		plainText: regexp.MustCompile("^" + plainText + "$"),
+		imageURLs: regexp.MustCompile("^" + imageURLs + "$"),
+	}
+
+	// steering matches the names with which frameworks act on a plain word: by their prefix, or by what they ask for.
+	steering = regexp.MustCompile(`^(data-)?(js|ng|on|(am|bs|hx|ic|ko|mdb|sse|uk|up|v|wp|ws|x)-)|` +
+		`(^|-)(attr|class|effect|fn|for|form|func|get|if|init|is|load|main|open|post|put|ref|role|run|show|signals|slide|spy|tag|text|view)$|` +
+		`action|ajax|auto|behavio|bind|callback|click|close|command|component|confirm|controller|delete|dismiss|dojo|eval|event|` +
+		`handler|hook|html|include|loader|mage-init|method|modal|model|module|outlet|plugin|react-|remote|require|ride$|route|script$|` +
+		`selector|submit|target|template|toggle|trigger|turbo|widget`)
+	locating = regexp.MustCompile(`href|link$|original$|path|src|ur[il]`)
+)
+
+// isCustom reports whether browsers ignore an attribute that holds neither an id nor a URL.
+func isCustom(name string) bool {
+	if name == "name" || strings.HasPrefix(name, "data-") {
+		return true
+	}
+	// With a hyphen or a colon, it is likely to be a framework's.
+	return strings.Trim(name, "abcdefghijklmnopqrstuvwxyz") == "" && names.Lookup(name) == names.None && !policylint.IsAttribute(name)
+}
+
+// customRule returns the pattern that keeps a custom attribute harmless, or else its risk.
+func customRule(element, name, value string) (pattern string, r risk) {
+	pattern = plainText
+	if locating.MatchString(name) {
+		pattern = imageURLs
+	}
+	switch {
+	case steering.MatchString(name), pattern == imageURLs && element != "img" && element != "source":
+		return "", steersScript
+	case !patterns[pattern].MatchString(value):
+		return "", activeValue
+	}
+	return pattern, harmless
+}
