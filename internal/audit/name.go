@@ -14,7 +14,9 @@ type recordName struct {
 
 func nameOf(path, key string, r *store.Record) recordName {
 	n := recordName{Record: report.Record{Path: path, Key: key}, alone: r.Column == nil || r.Column.Alone}
-	if r.Part != "" {
+	if r.Part != "" && key == "" {
+		n.Path += "#" + r.Part
+	} else if r.Part != "" {
 		n.Key += "/" + r.Part
 	}
 	if r.Column != nil {

@@ -29,7 +29,7 @@ type SourceFlags struct {
 	Table       []string `group:"Source" sep:"none" placeholder:"NAME" help:"A table or view. May be repeated. Default: every table."`
 	Column      []string `group:"Source" sep:"none" placeholder:"NAME" help:"A column or field that holds HTML, or * for all. May be repeated. Default: html, or else all."`
 	Key         []string `group:"Source" placeholder:"NAME" help:"The columns or fields that name a record. Default: the primary key, or id."`
-	InputFormat string   `group:"Source" enum:"auto,html,jsonl,csv,feed,sqlite" default:"auto" placeholder:"FORMAT" help:"html, jsonl, csv, feed or sqlite. Default: by each file's name and start."`
+	InputFormat string   `group:"Source" enum:"auto,html,jsonl,csv,feed,mail,sqlite" default:"auto" placeholder:"FORMAT" help:"html, jsonl, csv, feed, mail or sqlite. Default: by each file's name and start."`
 	Exclude     []string `group:"Source" sep:"none" placeholder:"GLOB" help:"Files or folders to pass over. May be repeated."`
 
 	Encoding encodingName `group:"Source" placeholder:"NAME" help:"The encoding of text that is not UTF-8 and declares none, such as windows-1252."`
@@ -71,7 +71,7 @@ type auditCmd struct {
 }
 
 func (*auditCmd) Help() string {
-	return `Reads HTML files, JSON Lines, CSV, WordPress exports, RSS and Atom (gzipped too), SQLite, PostgreSQL and MySQL or MariaDB. Without --fix, the source is not written to.
+	return `Reads HTML files, JSON Lines, CSV, WordPress exports, RSS, Atom and mail (gzipped too), SQLite, PostgreSQL and MySQL or MariaDB. Without --fix, the source is not written to.
 
 Examples:
 

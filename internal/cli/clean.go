@@ -17,7 +17,7 @@ type cleanCmd struct {
 	BaseField string   `placeholder:"KEY" help:"With --jsonl, the key that holds each record's own --base."`
 	SanitizerFlags
 	DocumentFlags
-	EncodingFlag
+	InputFlags
 }
 
 func (*cleanCmd) Help() string {
@@ -26,7 +26,7 @@ func (*cleanCmd) Help() string {
 Examples:
 
     htmlsieve clean comment.html
-    htmlsieve clean --policy email --document < mail.html
+    htmlsieve clean --policy email --document message.eml
     htmlsieve clean --jsonl posts.jsonl > clean.jsonl`
 }
 
@@ -36,6 +36,8 @@ func (c *cleanCmd) Validate() error {
 		return errors.New("--field needs --jsonl")
 	case c.BaseField != "" && !c.JSONL:
 		return errors.New("--base-field needs --jsonl")
+	case c.JSONL && c.InputFormat == "mail":
+		return errors.New("--jsonl and --input-format mail cannot be used together")
 	case c.Annotate && !c.Text:
 		return errors.New("--annotate needs --text")
 	}
@@ -60,9 +62,9 @@ func (c *cleanCmd) Run(env *Env) error {
 	}
 	var code exitCode
 	for r := range parallel.InOrder(slices.Values(orStdin(c.Files)), func(path string) (r result) {
-		doc, err := c.loadHTML(env, path, s.Limits().InputBytes)
+		src, err := c.loadHTML(env, path, s.Limits())
 		if err == nil {
-			r.text, _, err = cleanAs(s, c.Text, doc.Text)
+			r.text, _, err = cleanAs(s, c.Text, src)
 		}
 		if err != nil {
 			r.err = inFile(path, err)

@@ -32,7 +32,11 @@ Examples:
 
 func (c *decodeCmd) Run(env *Env) error {
 	path := cmp.Or(c.File, input.Stdin)
-	doc, err := c.load(env, path, cmp.Or(int(c.MaxInput), limits.Default().InputBytes))
+	data, err := env.read(path, cmp.Or(int(c.MaxInput), limits.Default().InputBytes))
+	if err != nil {
+		return inFile(path, err)
+	}
+	doc, err := input.Decode(data, string(c.Encoding))
 	if err != nil {
 		return inFile(path, err)
 	}

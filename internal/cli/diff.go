@@ -18,7 +18,7 @@ type diffCmd struct {
 	Unified bool   `xor:"view" short:"u" help:"Write a unified diff, for patch. The default otherwise."`
 	SanitizerFlags
 	DocumentFlags
-	EncodingFlag
+	InputFlags
 	ColorFlag
 }
 
@@ -37,28 +37,28 @@ func (c *diffCmd) Run(env *Env) error {
 		return err
 	}
 	path := cmp.Or(c.File, input.Stdin)
-	doc, err := c.loadHTML(env, path, s.Limits().InputBytes)
+	src, err := c.loadHTML(env, path, s.Limits())
 	if err != nil {
 		return inFile(path, err)
 	}
-	cleaned, err := s.HTML(doc.Text)
+	cleaned, err := s.HTML(src)
 	if err != nil {
 		return inFile(path, err)
 	}
-	if cleaned == doc.Text {
+	if cleaned == src {
 		return nil
 	}
 
 	color := c.color(env.Stdout)
 	forPerson := bool(color) || isTerminal(env.Stdout)
-	oneLine := !strings.Contains(strings.TrimSpace(doc.Text), "\n")
+	oneLine := !strings.Contains(strings.TrimSpace(src), "\n")
 	switch {
 	case c.Words || !c.Unified && forPerson && oneLine:
-		err = writeWords(env.Stdout, diff.WordsSeq(doc.Text, cleaned), color)
+		err = writeWords(env.Stdout, diff.WordsSeq(src, cleaned), color)
 	case forPerson:
-		err = writeShownPatch(env.Stdout, displayName(path), doc.Text, cleaned, color)
+		err = writeShownPatch(env.Stdout, displayName(path), src, cleaned, color)
 	default:
-		err = diff.Unified(env.Stdout, displayName(path), doc.Text, cleaned)
+		err = diff.Unified(env.Stdout, displayName(path), src, cleaned)
 	}
 	return cmp.Or[error](err, errFound)
 }

@@ -32,6 +32,16 @@ func (e *Env) open(path string) (io.ReadCloser, error) {
 	return io.NopCloser(e.Stdin), nil
 }
 
+// read is [input.Read] for a file, or standard input.
+func (e *Env) read(path string, limit int) (string, error) {
+	r, err := e.open(path)
+	if err != nil {
+		return "", err
+	}
+	defer r.Close()
+	return input.Read(r, limit)
+}
+
 // keptOpen is a file that Close leaves open, and whose size is still known.
 type keptOpen struct{ *os.File }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -151,31 +150,6 @@ func (e *encodingName) UnmarshalText(text []byte) error {
 // EncodingFlag says how bytes become text.
 type EncodingFlag struct {
 	Encoding encodingName `placeholder:"NAME" help:"The input's encoding, such as windows-1252. Default: a BOM, UTF-8, or what the page declares."`
-}
-
-// load returns the text of a file, or of standard input. With a *limits.Error
-// it returns the bytes that it read.
-func (f *EncodingFlag) load(env *Env, path string, limit int) (input.Document, error) {
-	r, err := env.open(path)
-	if err != nil {
-		return input.Document{}, err
-	}
-	defer r.Close()
-	data, err := input.Read(r, limit)
-	if err != nil {
-		return input.Document{Text: data}, err
-	}
-	return input.Decode(data, string(f.Encoding))
-}
-
-// loadHTML is load for a file that is to be read as one HTML document. In a
-// file of records the markup is quoted or packed, and would go unseen.
-func (f *EncodingFlag) loadHTML(env *Env, path string, limit int) (input.Document, error) {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".jsonl", ".ndjson", ".csv", ".tsv", ".gz", ".db", ".sqlite", ".sqlite3":
-		return input.Document{}, errors.New("not an HTML file: for records use htmlsieve audit, or clean --jsonl; to read it as HTML, pipe it in")
-	}
-	return f.load(env, path, limit)
 }
 
 // ColorFlag says when output is coloured.

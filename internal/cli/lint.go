@@ -9,7 +9,6 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/parallel"
 	"github.com/htmlsieve/htmlsieve/internal/report"
-	"github.com/htmlsieve/htmlsieve/limits"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
@@ -26,12 +25,12 @@ type lintCmd struct {
 	MaxFindings   int               `placeholder:"N" help:"Findings for one document, the most severe first. Default: 1000."`
 	SanitizerFlags
 	DocumentFlags
-	EncodingFlag
+	InputFlags
 	ColorFlag
 }
 
 func (*lintCmd) Help() string {
-	return `In a folder, .html, .htm and .xhtml files are read, at any depth, except in .git and node_modules. Render templates first: they are not HTML. The findings are what clean would change under the same flags.
+	return `In a folder, .html, .htm, .xhtml and .eml files are read, at any depth, except in .git and node_modules. Render templates first: they are not HTML. The findings are what clean would change under the same flags.
 
 Examples:
 
@@ -60,7 +59,7 @@ func (c *lintCmd) Run(env *Env) error {
 	var code exitCode
 	pages := false
 	out := report.NewWriter(env.Stdout, l.format)
-	for r := range parallel.InOrder(c.targets(), l.lint) {
+	for r := range l.lintAll {
 		if r.err != nil {
 			env.fail(r.err)
 			sum.Failures, code = append(sum.Failures, r.err.Error()), errIncomplete
@@ -149,7 +148,7 @@ func (c *lintCmd) linter(env *Env) (*linter, error) {
 	return l, nil
 }
 
-// linted is the outcome for one target.
+// linted is the outcome for one document.
 type linted struct {
 	file  report.File
 	part  []byte
@@ -159,17 +158,33 @@ type linted struct {
 	err   error
 }
 
-func (l *linter) lint(t target) linted {
+// lintAll yields the outcome for each document of each target, in order.
+func (l *linter) lintAll(yield func(linted) bool) {
+	for results := range parallel.InOrder(l.targets(), l.lintTarget) {
+		for _, r := range results {
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func (l *linter) lintTarget(t target) (results []linted) {
 	if t.err != nil {
-		return linted{err: t.err}
+		return []linted{{err: t.err}}
 	}
-	doc, err := l.loadHTML(l.env, t.path, l.sanitizer.Limits().InputBytes)
-	// What was read of too long an input is enough for Lint to refuse it.
-	if _, tooLong := errors.AsType[*limits.Error](err); err != nil && !tooLong {
-		return linted{err: inFile(t.path, err)}
+	for _, doc := range l.loadAll(l.env, t.path, l.sanitizer.Limits().InputBytes) {
+		results = append(results, l.lint(doc))
 	}
-	record := report.Record{Path: displayName(t.path)}
-	src, result := l.lintReadings(doc, record)
+	return results
+}
+
+func (l *linter) lint(doc namedDocument) linted {
+	if doc.err != nil {
+		return linted{err: inFile(doc.path, doc.err)}
+	}
+	record := report.Record{Path: displayName(doc.path)}
+	src, result := l.lintReadings(doc.Document, record)
 
 	file := report.File{Path: record.Path, Source: src, Findings: result.Findings, Omitted: result.Omitted}
 	if l.WriteBaseline != "" {

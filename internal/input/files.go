@@ -30,6 +30,11 @@ func IsHTML(name string) bool {
 	return false
 }
 
+// IsMessage reports whether name ends in .eml, in any letter case.
+func IsMessage(name string) bool { return strings.EqualFold(filepath.Ext(name), ".eml") }
+
+func isDocument(name string) bool { return IsHTML(name) || IsMessage(name) }
+
 // A Finder expands files, folders and globs. The zero Finder excludes nothing.
 type Finder struct {
 	// Exclude lists globs of files and folders to pass over. One without a
@@ -49,7 +54,7 @@ func (f Finder) Validate() error {
 
 // Files yields each file once, in the order of args and by name within each.
 // A file that is named is taken whatever its extension. A folder, and a glob
-// that ends in *, give the files for which [IsHTML] holds. Links to folders
+// that ends in *, give the files for which [IsHTML] or [IsMessage] holds. Links to folders
 // are followed, and .git and node_modules entered, only when they are named.
 //
 // An argument that leads to no file, or a folder that cannot be read, yields
@@ -96,7 +101,7 @@ func (s *search) argument(arg string) error {
 		if err := s.folder(arg); err != nil || s.found {
 			return err
 		}
-		return s.emit("", fmt.Errorf("%s: %w: the folder has no .html, .htm or .xhtml file", arg, ErrNoInput))
+		return s.emit("", fmt.Errorf("%s: %w: the folder has no .html, .htm, .xhtml or .eml file", arg, ErrNoInput))
 	case strings.ContainsAny(arg, "*?[{"):
 		if err := s.glob(arg); err != nil || s.found {
 			return err
@@ -120,7 +125,7 @@ func (s *search) folder(dir string) error {
 		name := filepath.Join(dir, entry.Name())
 		if entry.IsDir() {
 			err = s.folder(name)
-		} else if IsHTML(name) {
+		} else if isDocument(name) {
 			err = s.entry(name, entry)
 		}
 		if err != nil {
@@ -162,7 +167,7 @@ func (s *search) glob(arg string) error {
 				s.seen = map[string]bool{} // the glob may match again inside this folder
 			}
 			return s.folder(name)
-		case entry.IsDir() || anyName && !IsHTML(name):
+		case entry.IsDir() || anyName && !isDocument(name):
 			return nil
 		}
 		return s.entry(name, entry)

@@ -15,7 +15,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/splice"
 )
 
-// An export is the source whose rows are those of a JSON Lines, CSV or feed file.
+// An export is the source whose rows are those of a JSON Lines, CSV, feed or mailbox file.
 type export struct {
 	*rows
 	path   string

@@ -57,6 +57,8 @@ func (s *files) Load(r *Row) {
 	}
 	if _, over := errors.AsType[*limits.Error](r.Err); over {
 		r.Err = ErrTooLarge
+	} else if r.Err == nil && s.options.Kind != HTML && input.IsMessage(r.Path) {
+		loadMessage(r, data)
 	} else if r.Err == nil {
 		r.Records = append(r.Records, Record{Data: data})
 	}

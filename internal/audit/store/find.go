@@ -23,7 +23,7 @@ type Found struct {
 }
 
 const (
-	exportGlob = "*.{jsonl,ndjson,csv,tsv,xml,wxr,rss,atom}{,.gz}"
+	exportGlob = "*.{jsonl,ndjson,csv,tsv,xml,wxr,rss,atom,mbox,mbx}{,.gz}"
 	stdinName  = "<stdin>"
 )
 
@@ -74,16 +74,28 @@ func (s *search) argument(arg string) {
 }
 
 // many takes the exports in a folder if the options ask for them or it holds
-// no HTML file, and otherwise the HTML files.
+// no HTML file, and otherwise the HTML files. Unless they ask, it takes the messages too.
 func (s *search) many(arg, exports string) {
 	wanted := len(s.Columns) > 0 || s.Kind == JSONL || s.Kind == CSV || s.Kind == Feed
-	if s.Kind != HTML && (wanted || !s.matches(arg)) && s.matches(exports) {
+	if s.Kind != HTML && (wanted || !s.hasHTML(arg)) && s.matches(exports) {
 		s.expand(arg, exports)
+		if !wanted && s.matches(arg) {
+			s.html = append(s.html, arg)
+		}
 	} else if markdown := strings.Replace(exports, exportGlob, "*.{md,markdown,mdx}", 1); !s.matches(arg) && s.matches(markdown) {
 		s.fail(fmt.Errorf("%s has no HTML file, and %w", arg, errMarkdown))
 	} else {
 		s.html = append(s.html, arg)
 	}
+}
+
+func (s *search) hasHTML(arg string) bool {
+	for path, err := range s.finder.Files([]string{arg}) {
+		if !s.isOwn(path) && !input.IsMessage(path) {
+			return !errors.Is(err, input.ErrNoInput)
+		}
+	}
+	return false
 }
 
 func (s *search) matches(arg string) bool {
@@ -110,7 +122,9 @@ func (s *search) expand(arg, pattern string) {
 		switch err = cmp.Or(err, absErr); {
 		case err != nil:
 			s.fail(fmt.Errorf("%s: %w", path, err))
-		case kind == HTML:
+		case kind == Mail && s.Fix:
+			s.fail(fmt.Errorf("%s: %w", path, errMailFix))
+		case kind == HTML || kind == Mail && input.IsMessage(path):
 			s.html = append(s.html, path)
 		case !s.seen[abs]:
 			s.seen[abs] = true

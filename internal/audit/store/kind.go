@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"github.com/htmlsieve/htmlsieve/internal/message"
 )
 
 // The errors for what audit does not read.
@@ -13,7 +15,7 @@ var (
 	errSQLDump  = errors.New("audit does not read SQL dumps: load this one into a scratch database, and audit that")
 	errMarkdown = errors.New("audit does not read Markdown: render it as your site does, and audit the HTML")
 	errUnknown  = errors.New("not a format that audit reads, which are HTML files named .html, JSON Lines, CSV with a header, WordPress exports, " +
-		"RSS, Atom and SQLite: export the content as one of these; htmlsieve lint checks one HTML document of any name")
+		"RSS, Atom, mail and SQLite: export the content as one of these; htmlsieve lint checks one HTML document of any name")
 	errNotText = errors.New("the file is not text: save a workbook as CSV, unpack an archive, or give --encoding utf-16le for UTF-16 without a byte order mark")
 )
 
@@ -30,6 +32,8 @@ func kindByName(path string) (string, error) {
 		return CSV, nil
 	case ".xml", ".wxr", ".rss", ".atom":
 		return Feed, nil
+	case ".eml", ".mbox", ".mbx":
+		return Mail, nil
 	case ".db", ".sqlite", ".sqlite3":
 		return SQLite, nil
 	case ".sql", ".pgdump":
@@ -55,6 +59,8 @@ func kindByStart(start []byte) (string, error) {
 		return JSONL, nil
 	case bytes.HasPrefix(start, []byte("<?xml")), bytes.HasPrefix(start, []byte("<")) && isFeed(start):
 		return Feed, nil
+	case message.Starts(string(start)):
+		return Mail, nil
 	case sqlDump.Match(start):
 		return "", errSQLDump
 	case frontMatter.Match(start):

@@ -70,6 +70,10 @@ func openRows(in io.Reader, kind string, o *Options) (*rows, error) {
 	}
 	label := o.Encoding
 	switch {
+	case s.kind == Mail && o.Fix:
+		return nil, errMailFix
+	case s.kind == Mail:
+		label = "" // each part has its own
 	case bytes.HasPrefix(start, []byte(textpos.BOM)):
 		label = input.UTF8
 	case bytes.HasPrefix(start, []byte("\xff\xfe")):
@@ -106,6 +110,8 @@ func openRows(in io.Reader, kind string, o *Options) (*rows, error) {
 	switch s.kind {
 	case JSONL:
 		s.layout, err = newJSONLines(s.reader.Window, label, o)
+	case Mail:
+		s.layout = mailbox{}
 	case Feed:
 		s.layout, err = newFeed(s.reader.Window, label, o)
 	default:
@@ -182,6 +188,8 @@ func (s *rows) place(row int64) string {
 	switch s.kind {
 	case CSV:
 		return fmt.Sprint("row ", row)
+	case Mail:
+		return fmt.Sprint("message ", row)
 	case Feed:
 		return fmt.Sprint("element ", row)
 	}

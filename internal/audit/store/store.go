@@ -22,6 +22,7 @@ const (
 	JSONL    = "jsonl"
 	CSV      = "csv"
 	Feed     = "feed"
+	Mail     = "mail"
 	SQLite   = "sqlite"
 	Postgres = "postgres"
 	MySQL    = "mysql"
