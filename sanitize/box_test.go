@@ -36,6 +36,9 @@ func TestWhatNeedsTheBox(t *testing.T) {
 	}
 	check(t, rich,
 		`<p style="color:red;font-weight:bold;font-family:serif">a</p>`, same,
+		`<b style="font-size:2em">a</b><li style="font-size:2em">`, `<b style="font-size:2em">a</b><ul><li style="font-size:2em"></li></ul>`,
+		"<math><mi>a</mi></math><h2>b</h2>", same,
+		"<math><mi><h2>a</h2></mi></math>", boxed("<math><mi><h2>a</h2></mi></math>"),
 		`<p style="position:fixed">a</p>`, "<p>a</p>",
 		// The wrapper is never doubled, kept without need, or closed early.
 		boxed(boxed(clickThief))+clickThief, boxed(clickThief+"<br>"+clickThief),

@@ -65,7 +65,7 @@ func (p *pass) openStandIn(tag *tree.Node, nameForSheet names.Name) {
 	says := slices.ContainsFunc(answer.Attrs, func(a verdict.Attr) bool { return a.Name == "dir" || a.Name == "lang" || a.Name == "style" })
 	if forSheet {
 		n.Name = nameForSheet
-	} else if !says || !p.meaning.MayAdd(n.Name) || !p.fits(&n, answer.Attrs, nil) {
+	} else if !says || !p.meaning.MayAdd(n.Name) || !p.fits(tree.Root, &n, answer.Attrs, nil) {
 		return
 	}
 	if says {
@@ -75,9 +75,9 @@ func (p *pass) openStandIn(tag *tree.Node, nameForSheet names.Name) {
 }
 
 // fits reports whether an element may be written, and notes if it needs the box.
-func (p *pass) fits(n *tree.Node, attrs []verdict.Attr, l *lint.Linter) bool {
+func (p *pass) fits(id tree.ID, n *tree.Node, attrs []verdict.Attr, l *lint.Linter) bool {
 	switch {
-	case !p.frame.watching || !p.frame.layout.Leaves(n, attrs, p.out.Depth()+1, p.out.InAnnotation()):
+	case !p.frame.watching || !p.frame.layout.Leaves(&p.out, id, n, attrs):
 	case p.inline:
 		l.Node(diag.ElementNeedsBox, n)
 		return false

@@ -99,7 +99,7 @@ func TestMending(t *testing.T) {
 		"<table><tbody><tr><td>a</td></tr><tr><td>b</td><td>c</td></tr></tbody><tbody><tr><td>d</td></tr></tbody></table>",
 		"<ul><li>a<li>b", "a b",
 	)
-	check(t, Config{Policy: policy.Rich()}, "<math><mi><table><td>a<td><b>b", "<math><mi>a <b>b</b></mi></math>")
+	check(t, Config{Policy: policy.Rich()}, "<math><mi><table><td>a<td><b>b", boxed("<math><mi>a <b>b</b></mi></math>"))
 	check(t, Config{Policy: new(policy.Policy).AllowElements("table")}, "<table><td>a<td>b", "<table><tbody><tr></tr></tbody></table>a b")
 }
 

@@ -81,7 +81,7 @@ func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
 	style := p.meaning.Translate(n)
 	answer := p.judge(n)
 	if answer.Fate == verdict.Keep {
-		answer = p.place(n, answer)
+		answer = p.place(id, n, answer)
 	}
 	switch answer.Fate {
 	case verdict.Keep:
@@ -118,11 +118,11 @@ func (p *pass) judge(n *tree.Node) (answer verdict.Answer) {
 }
 
 // place makes room in the output for an element that the filter keeps, and returns the last word on it.
-func (p *pass) place(n *tree.Node, answer verdict.Answer) verdict.Answer {
+func (p *pass) place(id tree.ID, n *tree.Node, answer verdict.Answer) verdict.Answer {
 	if problem := p.out.PrepareInsertion(n); problem != nil {
 		p.lint.Node(problem, n)
 		answer.Fate = verdict.Unwrap
-	} else if answer = p.rewriteURLs(n, answer, p.lint); answer.Fate == verdict.Keep && !p.fits(n, answer.Attrs, p.lint) {
+	} else if answer = p.rewriteURLs(n, answer, p.lint); answer.Fate == verdict.Keep && !p.fits(id, n, answer.Attrs, p.lint) {
 		answer.Fate = verdict.Unwrap
 	}
 	if answer.Fate != verdict.Keep && n.Name == names.Iframe {

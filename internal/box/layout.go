@@ -6,6 +6,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/names"
+	"github.com/htmlsieve/htmlsieve/internal/serialize"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 	"github.com/htmlsieve/htmlsieve/internal/verdict"
 )
@@ -14,17 +15,16 @@ import (
 type Layout struct {
 	// Styled says that the policy allows styles, and so is for content with a layout of its own.
 	Styled bool
-	// enlargedAt is the depth of the open element that enlarges the font, or 0.
+	// enlarger is the last element that enlarged the font, and enlargedAt its depth from 1.
+	enlarger   tree.ID
 	enlargedAt int
 }
 
-// Leaves reports whether an element, as it is written at a depth from 1, could leave the normal flow.
-func (l *Layout) Leaves(n *tree.Node, attrs []verdict.Attr, depth int, inAnnotation bool) bool {
-	if depth <= l.enlargedAt {
-		l.enlargedAt = 0
-	}
+// Leaves reports whether an element, as it is about to be written, could leave the normal flow.
+func (l *Layout) Leaves(out *serialize.Writer, id tree.ID, n *tree.Node, attrs []verdict.Attr) bool {
+	enlarged := l.enlargedAt != 0 && out.IsOpen(l.enlarger, l.enlargedAt)
 	// The box of a formula holds only the ink of its text.
-	if n.NS == names.InMathML && l.enlargedAt != 0 {
+	if n.NS == names.InMathML && enlarged || n.NS != names.InMathML && out.InMath() {
 		return true
 	}
 	for _, a := range attrs {
@@ -37,11 +37,11 @@ func (l *Layout) Leaves(n *tree.Node, attrs []verdict.Attr, depth int, inAnnotat
 		for property, value := range css.Glance(a.Value, css.AnyInitial) {
 			switch reach := css.ReachOf(property, value); {
 			case IsClipped(n):
-			case reach == css.OutOfFlow, reach == css.Enlarges && (l.enlargedAt != 0 || n.NS == names.InMathML),
-				inAnnotation && (property == "font" || property == "font-size" || property == "display"):
+			case reach == css.OutOfFlow, reach == css.Enlarges && (enlarged || n.NS == names.InMathML),
+				out.InAnnotation() && (property == "font" || property == "font-size" || property == "display"):
 				return true
 			case reach == css.Enlarges:
-				l.enlargedAt = depth
+				l.enlarger, l.enlargedAt, enlarged = id, out.Depth()+1, true
 			}
 		}
 	}

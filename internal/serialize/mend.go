@@ -29,6 +29,7 @@ const (
 	inDl
 	inPre
 	inForeign
+	inMath
 	inAnnotation
 	// These are about the innermost element alone.
 	textOnly
@@ -47,6 +48,9 @@ func HoldsOnlyTableParts(name names.Name) bool {
 func stateIn(s state, ns names.Namespace, name names.Name) state {
 	if s &^= textOnly | partsOnly | synthetic; ns != names.InHTML {
 		s |= inForeign
+		if ns == names.InMathML {
+			s |= inMath
+		}
 	}
 	switch {
 	case ns == names.InSVG && (name == names.Title || name == names.Desc):

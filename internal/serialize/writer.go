@@ -93,6 +93,14 @@ func (w *Writer) InForeign() bool { return w.top().ns != names.InHTML }
 // InAnnotation reports whether the current node is a ruby annotation, or is in one.
 func (w *Writer) InAnnotation() bool { return w.top().state&inAnnotation != 0 }
 
+// InMath reports whether the current node is MathML, or is in it.
+func (w *Writer) InMath() bool { return w.top().state&inMath != 0 }
+
+// IsOpen reports whether a node's element is open at a depth from 1.
+func (w *Writer) IsOpen(id tree.ID, depth int) bool {
+	return depth < len(w.stack) && w.stack[depth].owner == id
+}
+
 // Depth returns the number of open elements.
 func (w *Writer) Depth() int { return len(w.stack) - 1 }
 
