@@ -13,6 +13,8 @@ import (
 const (
 	// plainText is no markup, template, call, assignment or JSON, and starts no URL with a scheme or host.
 	plainText = `([\w\pL-][^<>(){}:=\\\x60]*)?`
+	// plainData is also an identifier in the form of a URI, or a JSON array in which no string is markup, a template or a script URL.
+	plainData = `(` + plainText + `|\w+://[\w-]+|\[([^<>(){:\\\x60]|\{"|":|https?://)*\])`
 	// imageURLs are what a lazy loader copies into src or srcset.
 	imageURLs = `((https?:)?/[^<>"]*)?`
 )
@@ -20,6 +22,7 @@ const (
 var (
 	patterns = map[string]*regexp.Regexp{
 		plainText: regexp.MustCompile("^" + plainText + "$"),
+		plainData: regexp.MustCompile("^" + plainData + "$"),
 		imageURLs: regexp.MustCompile("^" + imageURLs + "$"),
 	}
 
@@ -46,6 +49,8 @@ func customRule(element, name, value string) (pattern string, r risk) {
 	pattern = plainText
 	if locating.MatchString(name) {
 		pattern = imageURLs
+	} else if !patterns[plainText].MatchString(value) {
+		pattern = plainData
 	}
 	switch {
 	case steering.MatchString(name), pattern == imageURLs && element != "img" && element != "source":

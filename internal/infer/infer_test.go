@@ -219,6 +219,20 @@ func TestCustomValuesAreLimited(t *testing.T) {
 	}
 }
 
+func TestCustomValuesMayBeData(t *testing.T) {
+	attribute := func(value string) string { return `<p data-a="` + strings.ReplaceAll(value, `"`, "&quot;") + `"></p>` }
+	kept := []string{attribute(`[["a","https://example.com/",{"b":1}]]`), attribute("image://a1"), attribute("text")}
+	file := infer(t, 1, kept...)
+	if got, want := clean(t, file, strings.Join(kept, "")), strings.Join(kept, ""); got != want {
+		t.Errorf("got %s under\n%s", got, file)
+	}
+	for _, value := range []string{`["<img>"]`, `["javascript:a"]`, `["{{a}}"]`, `["\u003c"]`, `{"a":1}`, "javascript://a%0ab", "https://a.example"} {
+		if got := clean(t, file, attribute(value)); got != "<p></p>" {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
 func TestRelativeImagesOnEmail(t *testing.T) {
 	src := `<body bgcolor=red link=red vlink=red><style>p{color:red}</style><center><font face=a color=red size=1><img src="/a.png"><img src=cid:a>` +
 		`<table bgcolor=red border=1 cellpadding=1 cellspacing=1 align=center><td bgcolor=red style="` + strings.Join(policy.Email().Styles[:60], ":0;") + `:0">`

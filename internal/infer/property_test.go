@@ -152,7 +152,7 @@ func TestArticlesLoseLittle(t *testing.T) {
 	file := infer(t, 1, records...)
 	ugc, inferred, suggested := lost(t, "version: 1\nextends: ugc", records), lost(t, file, records), lost(t, withSuggestions(file), records)
 	t.Logf("ugc loses %d, the inferred policy %d, and with its suggestions %d", ugc, inferred, suggested)
-	if inferred*10 >= ugc || suggested*20 >= ugc {
+	if inferred*20 >= ugc || suggested > inferred {
 		t.Fail()
 	}
 }

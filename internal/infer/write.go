@@ -225,8 +225,9 @@ func (l *line) add(base *preset, n need, comment string) {
 	list := l.at(path[:len(path)-1]...)
 	switch n.kind {
 	case attributeName:
-		if n.value != "" {
-			l.at(path...).pattern = "pattern: '" + n.value + "'"
+		// Of two patterns for one attribute, the longer includes the other.
+		if at, pattern := l.at(path...), "pattern: '"+n.value+"'"; n.value != "" && len(pattern) > len(at.pattern) {
+			at.pattern = pattern
 		}
 	case urlScheme:
 		if n.name != "" {
