@@ -51,8 +51,13 @@ type cleaner func() func(string) string
 type method func(*sanitize.Sanitizer, string) (string, error)
 
 var (
-	viaHTML method = (*sanitize.Sanitizer).HTML
-	viaText method = (*sanitize.Sanitizer).Text
+	viaHTML  method = (*sanitize.Sanitizer).HTML
+	viaText  method = (*sanitize.Sanitizer).Text
+	viaFix   method = (*sanitize.Sanitizer).Fix
+	viaParse method = func(s *sanitize.Sanitizer, src string) (string, error) {
+		_, err := s.Parse(src)
+		return "", err
+	}
 	viaLint method = func(s *sanitize.Sanitizer, src string) (string, error) {
 		r, err := s.Lint(src)
 		return r.HTML, err

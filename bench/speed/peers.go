@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,15 +30,21 @@ var (
 
 func bluemondayUGC() func(string) string { return bluemonday.UGCPolicy().Sanitize }
 
-func parseThenBluemonday() func(string) string {
-	p := bluemonday.UGCPolicy()
+func parseAlone() func(string) string {
 	return func(src string) string {
-		var b strings.Builder
-		if err := html.Render(&b, must(html.Parse(strings.NewReader(src)))); err != nil {
-			return ""
-		}
-		return p.Sanitize(b.String())
+		must(html.Parse(strings.NewReader(src)))
+		return ""
 	}
+}
+
+func allTransforms() sanitize.Config {
+	p := policy.UGC()
+	p.Transform = policy.Transforms{
+		DropHidden: true, LazyImages: true, Rename: map[string]string{"b": "strong", "h1": "h2"}, Linkify: true,
+		ExternalLinks: &policy.ExternalLinks{OwnHosts: []string{"example.com"}, Rel: "nofollow noopener", Target: "_blank"},
+		MediaProxy:    "/proxy?url={url}",
+	}
+	return sanitize.Config{Policy: p}
 }
 
 func tokenizerAlone() func(string) string {
@@ -62,56 +70,54 @@ func foreign(docs []string, program string, args ...string) float64 {
 }
 
 func peers() {
-	const (
-		alone = iota
-		parsed
-		tokenizer
-		cleaned
-		text
-		linted
-		wrapped
-		ammonia
-		dompurify
-		count
-	)
-	var speeds [count][]float64
-	for _, kind := range kinds {
+	var c sanitize.Config
+	contestants := []struct {
+		name string
+		cleaner
+	}{
+		{"`HTML`", ours(c, viaHTML)}, {"`HTML`, all transforms", ours(allTransforms(), viaHTML)}, {"`Text`", ours(c, viaText)},
+		{"`Lint`", ours(c, viaLint)}, {"`Fix`", ours(c, viaFix)}, {"`Parse`", ours(sanitize.Config{Document: true}, viaParse)},
+		{"`FromBluemonday`", ours(sanitize.Config{Policy: policy.FromBluemonday(bluemonday.UGCPolicy())}, viaHTML)},
+		{"bluemonday", bluemondayUGC}, {"`html.Parse`", parseAlone}, {"x/net's tokenizer alone", tokenizerAlone},
+	}
+	var order []string
+	var cleaners []cleaner
+	for _, c := range contestants {
+		order, cleaners = append(order, c.name), append(cleaners, c.cleaner)
+	}
+	order = append(order, "ammonia", "DOMPurify on jsdom")
+	const fastest = "the fastest peer"
+	speeds := map[string][]float64{}
+	for k, kind := range kinds {
 		docs := load(kind)
-		column := race(docs, *rounds, bluemondayUGC, parseThenBluemonday, tokenizerAlone,
-			ours(sanitize.Config{}, viaHTML), ours(sanitize.Config{}, viaText), ours(sanitize.Config{}, viaLint),
-			ours(sanitize.Config{Policy: policy.FromBluemonday(bluemonday.UGCPolicy())}, viaHTML))
-		column = append(column, foreign(docs, *python, "-c", ammoniaScript, strconv.Itoa(*rounds)), foreign(docs, "node", "-e", dompurifyScript))
-		for i, v := range column {
-			speeds[i] = append(speeds[i], v)
+		column := append(race(docs, *rounds, cleaners...),
+			foreign(docs, *python, "-c", ammoniaScript, strconv.Itoa(*rounds)), foreign(docs, "node", "-e", dompurifyScript))
+		for i, name := range order {
+			speeds[name] = append(speeds[name], column[i])
 		}
+		// To MaxFunc, a missing peer's NaN is the least.
+		speeds[fastest] = append(speeds[fastest], slices.MaxFunc([]float64{speeds["bluemonday"][k], speeds["ammonia"][k]}, cmp.Compare))
 	}
 	header(append([]string{"MB/s"}, kinds...)...)
-	for _, r := range []struct {
-		index int
-		name  string
-	}{
-		{cleaned, "htmlsieve `HTML`"}, {text, "htmlsieve `Text`"}, {linted, "htmlsieve `Lint`"}, {wrapped, "htmlsieve `FromBluemonday`"},
-		{alone, "bluemonday"}, {parsed, "`html.Parse` and bluemonday"}, {ammonia, "ammonia"}, {dompurify, "DOMPurify on jsdom"},
-		{tokenizer, "x/net's tokenizer alone"},
-	} {
-		if math.IsNaN(speeds[r.index][0]) {
-			fmt.Printf("| %s | not installed |\n", r.name)
+	for _, name := range order {
+		if math.IsNaN(speeds[name][0]) {
+			fmt.Printf("| %s | not installed |\n", name)
 		} else {
-			row(r.name, "%.3g", speeds[r.index]...)
+			row(name, "%.3g", speeds[name]...)
 		}
 	}
-	var lead, lint, wrap []float64
-	for k := range kinds {
-		fastest := speeds[alone][k]
-		if speeds[ammonia][k] > fastest {
-			fastest = speeds[ammonia][k]
+	fmt.Println()
+	header(slices.Concat([]string{"Ratio"}, kinds, []string{"Geometric mean"})...)
+	for _, pair := range [][2]string{
+		{"`HTML`", fastest}, {"`HTML`, all transforms", "bluemonday"}, {"`FromBluemonday`", "bluemonday"},
+		{"`Lint`", "`HTML`"}, {"`Fix`", "`Lint`"}, {"`Parse`", "`html.Parse`"},
+	} {
+		var ratios []float64
+		for k := range kinds {
+			ratios = append(ratios, speeds[pair[0]][k]/speeds[pair[1]][k])
 		}
-		lead, lint = append(lead, speeds[cleaned][k]/fastest), append(lint, speeds[linted][k]/speeds[cleaned][k])
-		wrap = append(wrap, speeds[wrapped][k]/speeds[alone][k])
+		row(pair[0]+" ÷ "+pair[1], "%.2f", append(ratios, geometricMean(ratios))...)
 	}
-	row(fmt.Sprintf("**`HTML` ÷ the fastest peer** (geometric mean %.2f)", geometricMean(lead)), "**%.2f**", lead...)
-	row("`Lint` ÷ `HTML`", "%.2f", lint...)
-	row(fmt.Sprintf("`FromBluemonday` ÷ bluemonday (geometric mean %.2f)", geometricMean(wrap)), "%.2f", wrap...)
 }
 
 func geometricMean(values []float64) float64 {

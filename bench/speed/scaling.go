@@ -94,21 +94,21 @@ func prose(words string, n int) string {
 }
 
 func sizes() {
+	var c sanitize.Config
+	names := []string{"`HTML`", "`HTML`, all transforms", "`Text`", "`Lint`", "`Fix`", "`Parse`", "bluemonday"}
+	costs := make([][]float64, len(names))
+	for _, n := range []int{100, 10_000, 1_000_000, 15_000_000} {
+		docs := []string{prose(ascii, n), prose(cjk, n)}
+		for size(docs) < 1_000_000 {
+			docs = append(docs, docs...)
+		}
+		for i, speed := range race(docs, 5, ours(c, viaHTML), ours(allTransforms(), viaHTML), ours(c, viaText), ours(c, viaLint),
+			ours(c, viaFix), ours(c, viaParse), bluemondayUGC) {
+			costs[i] = append(costs[i], 1000/speed)
+		}
+	}
 	header("ns a byte", "100 B", "10 KB", "1 MB", "15 MB")
-	for _, script := range [][2]string{{"ASCII", ascii}, {"CJK", cjk}} {
-		costs := make([][]float64, 4)
-		for _, n := range []int{100, 10_000, 1_000_000, 15_000_000} {
-			docs := []string{prose(script[1], n)}
-			for size(docs) < 1_000_000 {
-				docs = append(docs, docs...)
-			}
-			c := sanitize.Config{}
-			for i, speed := range race(docs, 7, ours(c, viaHTML), ours(c, viaText), ours(c, viaLint), bluemondayUGC) {
-				costs[i] = append(costs[i], 1000/speed)
-			}
-		}
-		for i, name := range []string{"`HTML`", "`Text`", "`Lint`", "bluemonday"} {
-			row(name+", "+script[0], "%.1f", costs[i]...)
-		}
+	for i, name := range names {
+		row(name, "%.1f", costs[i]...)
 	}
 }
