@@ -51,6 +51,9 @@ type Config struct {
 	MaxFindings int
 	// Mute names rules that Lint does not report. It never changes the output.
 	Mute []string
+	// Hosts has Lint list every host that the input loads from or links to. It
+	// misses those of style sheets and SVG that Escape shows as text.
+	Hosts bool
 }
 
 // A URLRef is a URL and the place where it stands.
@@ -84,6 +87,7 @@ type Sanitizer struct {
 	context     string
 	holdsText   bool
 	escape      bool
+	listHosts   bool
 	maxFindings int
 	muted       diag.RuleSet
 }
@@ -107,6 +111,7 @@ func New(c Config) (*Sanitizer, error) {
 	s := &Sanitizer{
 		limits:      c.Limits.Or(p.Limits).WithDefaults(),
 		escape:      c.Escape,
+		listHosts:   c.Hosts,
 		maxFindings: cmp.Or(c.MaxFindings, DefaultMaxFindings),
 	}
 	for _, name := range c.Mute {

@@ -85,6 +85,8 @@ type Result struct {
 	Omitted int `json:"omitted"`
 	// Cut says that [Options.Excerpt] left something out.
 	Cut bool `json:"cut,omitempty"`
+	// Hosts is filled if [Config.Hosts] is set, and is ordered by name.
+	Hosts []Host `json:"hosts,omitempty"`
 }
 
 // Worst returns the highest severity among the findings, or 0 if there are none.

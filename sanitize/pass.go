@@ -6,6 +6,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/budget"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
+	"github.com/htmlsieve/htmlsieve/internal/hosts"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/meaning"
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -31,6 +32,7 @@ type pass struct {
 	lint  *lint.Linter
 	page  pageState
 	frame frameState
+	hosts hosts.Finder
 	// hookErr is the error of a hook, and cut says that an excerpt left something out.
 	hookErr error
 	cut     bool
@@ -63,6 +65,7 @@ func (s *Sanitizer) begin(src string, findings bool, plan *lint.Plan) *pass {
 	if findings {
 		p.lint = &p.linter
 		p.lint.Start(&p.doc.Document, s.maxFindings, &s.muted, plan)
+		p.lint.Hosts = p.hostFinder(plan)
 		opts.Reporter = p.lint
 	}
 	if s.escape && plan == nil {
@@ -108,7 +111,7 @@ func (p *pass) end(output []byte) (out string, err error) {
 	default:
 		out = string(output)
 	}
-	if len(src)+p.doc.Size()+p.filter.Size()+p.out.Size()+p.text.Size()+p.sheet.Size()+p.linter.Size() <= maxPooled {
+	if len(src)+p.doc.Size()+p.filter.Size()+p.out.Size()+p.text.Size()+p.sheet.Size()+p.linter.Size()+p.hosts.Size() <= maxPooled {
 		p.release()
 		passes.Put(p)
 	}

@@ -24,7 +24,7 @@ func (p *pass) result() Result {
 		i, _ := slices.BinarySearchFunc(findings, broken.Offset+1, func(f Finding, at int) int { return cmp.Compare(f.Start, at) })
 		findings = slices.Insert(findings, i, limitFinding(broken))
 	}
-	return Result{Findings: findings, Omitted: omitted, Cut: p.cut}
+	return Result{Findings: findings, Omitted: omitted, Cut: p.cut, Hosts: p.hostList()}
 }
 
 func limitFinding(e *limits.Error) Finding {

@@ -11,12 +11,16 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
+	"github.com/htmlsieve/htmlsieve/internal/hosts"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
 )
 
 // A Linter reports on one document. A nil Linter reports nothing.
 type Linter struct {
+	// Hosts, if set, is shown each tag that is checked for script.
+	Hosts *hosts.Finder
+
 	recorder diag.Recorder
 	doc      *tree.Document
 	// other builds the document as other parsers would.

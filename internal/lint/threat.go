@@ -18,6 +18,7 @@ func (r reading) findThreats(at Place) {
 	if n.Kind != tree.Element || n.Start < n.End && r.doc.Source[n.Start+1] == '/' {
 		return
 	}
+	r.Hosts.Tag(r.doc, n)
 	r.hasFrameset = r.hasFrameset || n.Name == names.Frameset
 	if c, why := r.activeElement(n); c != nil {
 		r.threat(c, at, extent(c, n), diag.Detail{X: why, Host: loadedHost(r.doc, n)})

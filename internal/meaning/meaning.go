@@ -9,6 +9,7 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
+	"github.com/htmlsieve/htmlsieve/internal/hosts"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
@@ -207,6 +208,7 @@ func (k *Keeper) noteHiddenLink(n *tree.Node, s Style, outOfSight bool) bool {
 	}
 	if a := k.doc.Find(n, names.Href); a != nil {
 		if u, _ := urlcheck.Parse(k.doc.Value(a)); u.HasHost() {
+			k.lint.Hosts.Add(u.Host(), hosts.Hidden)
 			k.lint.NoteWith(diag.HiddenLink, lint.Place{Element: n, Attr: a}, a.Value, diag.Detail{X: u.Host(), Host: u.Host()})
 		}
 	}
