@@ -150,10 +150,15 @@ func (m *Matcher) Knows(src string, f *sanitize.Finding) bool {
 		return false
 	}
 	key := known{Record: m.record, Rule: f.Rule}
-	if m.baseline.version1 {
-		key.Fingerprint = fingerprint(src, f)
-	} else {
+	switch {
+	case !m.baseline.version1:
 		key.Fingerprint = m.spans.next(src, f)
+	case f.Rule == "hidden-shown", f.Rule == "host-attribute":
+		return true // Version 1 could not record these, and they would fail a build that it passed.
+	default:
+		old := *f
+		old.Rule = version1Rule(f)
+		key.Rule, key.Fingerprint = old.Rule, fingerprint(src, &old)
 	}
 	m.seen[key]++
 	m.baseline.mu.RLock()

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/htmlsieve/htmlsieve/sanitize"
+	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
 
 func TestBaselineVersions(t *testing.T) {
@@ -85,6 +86,28 @@ func TestRelease1BaselineStillMatches(t *testing.T) {
 	text = strings.Replace(text, "if (a > b)", "if (a > c)", 1)
 	if fresh := b.Filter(record, text, lintText(t, text)); len(fresh) != 1 {
 		t.Errorf("with other code, these are new: %+v", fresh)
+	}
+}
+
+// The first release wrote the fixture, with --policy email --block-remote-images.
+func TestRelease1BaselineKnowsLaterRules(t *testing.T) {
+	const src = `<img src="https://a.example/x" alt=a><p style="background:url(https://a.example/y)">b</p>`
+	b, err := ReadBaseline("testdata/release1-mail.baseline.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := policy.Email()
+	p.BlockRemoteImages()
+	s, err := sanitize.New(sanitize.Config{Policy: p})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for text, want := range map[string]int{src: 0, strings.ReplaceAll(src, "a.example", "b.example"): 2} {
+		r, _ := s.Lint(text)
+		r.Findings = append(r.Findings, sanitize.Finding{Rule: "hidden-shown"}, sanitize.Finding{Rule: "host-attribute"})
+		if fresh := b.Filter(Record{Path: "mail.html"}, text, r.Findings); len(fresh) != want {
+			t.Errorf("%s: these are new: %+v", text, fresh)
+		}
 	}
 }
 
