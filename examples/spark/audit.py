@@ -11,13 +11,15 @@ import itertools
 import json
 import subprocess
 import sys
+from collections import Counter
 
 from pyspark import SparkContext
 
 CLASSES = ("unsafe", "lossy", "normalized", "clean")
 TOTALS = ("records", *CLASSES, "null", "overLimit", "unreadable", "binary",
           "findings", "known", "trusted", "findingsOmitted", "uncounted", "problemsOmitted")
-TABLES = ("rules", "elements", "attributes", "hosts")
+TABLES = ("rules", "elements", "attributes")
+USES = ("script", "frame", "redirect", "hidden", "form", "style", "media", "link")
 SEVERITIES = ("error", "warning", "info")
 MAX_EXAMPLES, MAX_DIFFERENCES, MAX_PROBLEMS = 3, 100, 1000
 
@@ -40,14 +42,15 @@ def audit(command, lines):
     yield json.loads(summary)
 
 
-def add_columns(left, right):
-    columns = {column["name"]: column for column in left}
-    for column in right:
-        total = columns.setdefault(column["name"], column)
-        if total is not column:
-            for name in ("records", *CLASSES):
-                total[name] += column[name]
-    return sorted(columns.values(), key=lambda c: (-c["unsafe"], -c["lossy"], -c["normalized"], c["name"]))
+def add_rows(left, right, order):
+    """Add up rows by name, and sort them by the numbers that order names."""
+    rows = {row["name"]: row for row in left}
+    for row in right:
+        total = rows.setdefault(row["name"], row)
+        if total is not row:
+            for number in row.keys() - {"name"}:
+                total[number] += row[number]
+    return sorted(rows.values(), key=lambda row: (*(-row[number] for number in order), row["name"]))
 
 
 def rank(count):
@@ -69,17 +72,34 @@ def add_counts(left, right):
     return sorted(counts.values(), key=lambda c: (rank(c), -c["worstRecords"], c["name"]))
 
 
+def add_hosts(left, right):
+    hosts = {host["name"]: host for host in left}
+    for host in right:
+        total = hosts.setdefault(host["name"], host)
+        if total is not host:
+            # A host's examples are those of its first use, not of its worst finding.
+            use = min(total["use"], host["use"], key=USES.index)
+            examples = [name for part in (total, host) if part["use"] == use for name in part["examples"]]
+            add_counts([total], [host])
+            total.update(use=use, examples=examples[:MAX_EXAMPLES], urls=total["urls"] + host["urls"],
+                         uses=Counter(total["uses"]) + Counter(host["uses"]))
+    return sorted(hosts.values(), key=lambda h: (USES.index(h["use"]), -h["uses"][h["use"]], h["name"]))
+
+
 def add(total, part):
     for name in TOTALS:
         if name in part:
             total[name] = total.get(name, 0) + part[name]
     for name in TABLES:
         total[name] = add_counts(total[name], part[name])
-    total["columns"] = add_columns(total["columns"], part["columns"])
+    total["hosts"] = add_hosts(total["hosts"], part["hosts"])
+    total["columns"] = add_rows(total["columns"], part["columns"], CLASSES[:3])
     if "against" in part:
         against = total["against"]
         against["different"] += part["against"]["different"]
         against["examples"] = (against["examples"] + part["against"]["examples"])[:MAX_DIFFERENCES]
+        for name in ("elements", "attributes"):
+            against[name] = add_rows(against[name], part["against"][name], ("lost", "gained", "changed"))
     if "problems" in part:
         problems = total.get("problems", []) + part["problems"]
         total["problems"] = problems[:MAX_PROBLEMS]

@@ -42,8 +42,9 @@ type Config struct {
 	RunTriggers bool
 	// Trust lists the hosts whose scripts and frames neither count nor are cut.
 	Trust []string
-	// Findings, if set, receives a line of JSON for each finding.
-	Findings io.Writer
+	// Findings, if set, receives a line of JSON for each finding, and with HostLines for each host of a record.
+	Findings  io.Writer
+	HostLines bool
 	// Sample asks for [Summary.Samples].
 	Sample bool
 	// Problem, if set, receives each problem as it is met.
@@ -66,11 +67,12 @@ type run struct {
 // Run audits the sources. What goes wrong with one source or record is a
 // [Problem]; an error means that the run could not go on.
 func Run(ctx context.Context, c Config) (*Summary, error) {
-	r := &run{Config: c, summary: newSummary(c)}
+	r := &run{Config: c}
 	var err error
 	if r.inspector, err = newInspector(&r.Config); err != nil {
 		return nil, err
 	}
+	r.summary = newSummary(r.inspector)
 	if c.Journal != "" {
 		if r.journal, err = journal.Append(c.Journal); err != nil {
 			return nil, err
@@ -122,7 +124,7 @@ func (r *run) source(ctx context.Context, found store.Found, progress func(float
 	if err != nil {
 		return err
 	}
-	f := newFixer(r, found.Address)
+	f, samples := newFixer(r, found.Address), len(r.summary.Samples)
 	inspect := func(rows []store.Row) *batch { return r.inspector.inspectBatch(src, rows) }
 	err = store.Each(ctx, src, inspect, func(b *batch) error {
 		if err := r.collect(b); err != nil {
@@ -135,6 +137,11 @@ func (r *run) source(ctx context.Context, found store.Found, progress func(float
 		err = f.review(ctx, src)
 	}
 	src.Close()
+	for i := samples; i < len(r.summary.Samples); i++ {
+		if s := &r.summary.Samples[i]; s.Cuts != nil {
+			s.Unfixed = f.passesOver(s.column)
+		}
+	}
 	if _, fatal := errors.AsType[fatalError](err); fatal || ctx.Err() != nil {
 		return err
 	}
@@ -145,9 +152,12 @@ func (r *run) collect(b *batch) error {
 	for _, column := range b.order {
 		r.summary.addClean(column, b.columns[column])
 	}
+	for i := range b.hosts {
+		r.summary.addHosts(&b.hosts[i], r.several)
+	}
 	for i := range b.results {
 		res := &b.results[i]
-		r.summary.add(res, res.name(r.several || !res.alone && res.column.Table != ""))
+		r.summary.add(res, res.label(res.column, r.several))
 		if res.problem != nil {
 			r.problem(*res.problem)
 		}

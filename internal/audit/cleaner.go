@@ -31,7 +31,7 @@ func newCleaner(config sanitize.Config) (c cleaner, err error) {
 	if c.page, err = sanitize.New(page); err != nil {
 		return c, err
 	}
-	config.Mute = slices.Clone(config.Mute)
+	config.Mute, config.Hosts = slices.Clone(config.Mute), false
 	for _, rule := range sanitize.Rules() {
 		if rule.Severity < sanitize.Error && !slices.Contains([]string{"stray-tag", "unclosed", "loose-item", "cut-off", "host-attribute"}, rule.Name) {
 			config.Mute = append(config.Mute, rule.Name)

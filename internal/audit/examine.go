@@ -55,7 +55,10 @@ type examination struct {
 	// toFix holds the texts with a finding that a fix is to cut, by index.
 	toFix map[int]*text
 	// differing is the first text that the other policy cleans differently.
-	differing *text
+	differing   *text
+	differences differences
+	// hosts are ordered by name, then by use.
+	hosts []sanitize.Host
 	// refusal says which limit the record is over.
 	refusal error
 	// These say that the record has inner strings, text that was linted, and markup besides what is unsafe.
@@ -83,6 +86,9 @@ func (in *inspector) examine(r *store.Record, name report.Record, findHarmless b
 		other.lintReading(reading)
 		if other.errors.Exceed(e.errors) && (other.worst == sanitize.Error || e.worst < sanitize.Error) {
 			other.harmless = other.harmless || e.harmless
+			if other.hosts == nil {
+				other.hosts = e.hosts
+			}
 			return other.examination
 		}
 	}
@@ -102,6 +108,7 @@ func (e *examiner) lintReading(reading content.Reading) {
 		return nil, nil
 	})
 	*e = walking
+	e.hosts = mergeHosts(e.hosts)
 	if err != nil {
 		e.refusal = err
 		e.weigh(&text{value: reading.Text}, sanitize.Result{Findings: e.findingOn("", "limit-depth", err.Error(), "refused the value")})
@@ -117,6 +124,11 @@ func (e *examiner) visit(s nested.String) {
 		return
 	}
 	e.linted = true
+	if e.hosts == nil {
+		e.hosts = result.Hosts
+	} else {
+		e.hosts = append(e.hosts, result.Hosts...)
+	}
 	e.harmless = e.harmless || e.findHarmless && content.HasHarmlessMarkup(s, result.Findings)
 	other, differs := e.compare(s.Text, result.HTML, e.refusal != nil)
 	if len(result.Findings) == 0 && !differs {
@@ -126,8 +138,11 @@ func (e *examiner) visit(s nested.String) {
 	if e.Sample {
 		t.cleaned, t.other = result.HTML, other
 	}
-	if differs && e.differing == nil {
-		e.differing = t
+	if differs {
+		if e.differing == nil {
+			e.differing, e.differences = t, differences{}
+		}
+		e.differences.compare(result.HTML, other)
 	}
 	e.weigh(t, result)
 }
@@ -221,7 +236,7 @@ func (e *examiner) weigh(t *text, result sanitize.Result) {
 		t.excused[findingPlace{f.Rule, f.Start}] = true
 	}
 	e.worst = max(e.worst, worst)
-	if e.Journal != "" && worst >= e.FixOn {
+	if (e.Journal != "" || e.Sample) && worst >= e.FixOn {
 		if e.toFix == nil {
 			e.toFix = map[int]*text{}
 		}

@@ -101,8 +101,8 @@ func (f *fixer) review(ctx context.Context, src store.Source) error {
 			case c == nil:
 			case slices.ContainsFunc(hazards.Linked, func(name string) bool { return input.SameName(name, c.Name) }):
 				f.passedOver[c] = errForeignKey
-			case !c.Named && !f.holdsHTML[c]:
-				f.passedOver[c] = errNoOtherMarkup
+			case f.passesOver(c) != nil:
+				f.passedOver[c] = f.passesOver(c)
 			default:
 				written = c
 			}
@@ -121,6 +121,14 @@ func (f *fixer) review(ctx context.Context, src store.Source) error {
 			"to go on, add --run-triggers", strings.Join(triggers, "; "))
 	}
 	return nil
+}
+
+// passesOver returns why a column is not to be fixed, as far as the scan has shown.
+func (f *fixer) passesOver(c *store.Column) error {
+	if c != nil && !c.Named && !f.holdsHTML[c] {
+		return errNoOtherMarkup
+	}
+	return f.passedOver[c]
 }
 
 // skip marks the cells that are not to be written, and reports whether any is left.

@@ -31,6 +31,7 @@ type inspector struct {
 
 func newInspector(c *Config) (*inspector, error) {
 	in := &inspector{Config: c, maxFindings: cmp.Or(c.Sanitize.MaxFindings, defaultFindings)}
+	c.Sanitize.Hosts = true
 	var err error
 	if in.cleaner, err = newCleaner(c.Sanitize); err == nil && c.Against != nil {
 		in.against, err = newCleaner(*c.Against)
@@ -49,6 +50,7 @@ func newInspector(c *Config) (*inspector, error) {
 type batch struct {
 	// results are only for the records that need more than counting.
 	results []result
+	hosts   []hostRecord
 	columns map[*store.Column]*columnTally
 	// order holds the keys of columns as they were met.
 	order    []*store.Column
@@ -140,7 +142,10 @@ func (in *inspector) inspectRow(src store.Source, row *store.Row, b *batch) {
 		res := result{recordName: nameOf(row.Path, key, r), column: r.Column}
 		in.inspect(r, &res, unnamed && !tally.harmless)
 		tally.harmless = tally.harmless || res.harmless
-		if res.worst == 0 && res.problem == nil && res.known+res.trusted == 0 && res.differing == nil && !res.guessed() {
+		if len(res.hosts) > 0 {
+			b.hosts = append(b.hosts, hostRecord{res.recordName, res.column, res.hosts})
+		}
+		if res.worst == 0 && res.problem == nil && len(res.lines) == 0 && res.known+res.trusted == 0 && res.differing == nil && !res.guessed() {
 			tally.clean++
 			continue
 		}
@@ -150,7 +155,7 @@ func (in *inspector) inspectRow(src store.Source, row *store.Row, b *batch) {
 				fixes = append(fixes, f)
 			}
 		}
-		res.errors, res.toFix = nil, nil // the batch may wait for slower ones
+		res.errors = nil // the batch may wait for slower ones
 		b.results = append(b.results, res)
 	}
 	if len(fixes) > 0 {
@@ -190,9 +195,6 @@ func (in *inspector) inspect(r *store.Record, res *result, findHarmless bool) {
 	}
 }
 
-// AgainstRule stands in a finding's place for a record that another policy cleans differently.
-const AgainstRule = "against"
-
 func (in *inspector) render(res *result) {
 	add := func(f *sanitize.Finding, t *text) {
 		res.lines, _ = report.AppendJSON(res.lines, struct { // strings and numbers always encode
@@ -204,6 +206,13 @@ func (in *inspector) render(res *result) {
 	}
 	for i := range res.findings {
 		add(&res.findings[i].Finding, res.findings[i].in)
+	}
+	for i := 0; in.HostLines && i < len(res.hosts); i++ {
+		h := &res.hosts[i]
+		add(&sanitize.Finding{
+			Rule: HostRule, Severity: sanitize.Info, Line: 1, Column: 1, EndLine: 1, EndColumn: 1,
+			Message: "has " + report.Count(h.URLs, "URL") + " on " + h.Name, Detail: h.Use, Action: "none", Host: h.Name,
+		}, new(text))
 	}
 	if res.differing != nil {
 		add(&sanitize.Finding{

@@ -40,6 +40,11 @@ func (n recordName) name(withPath bool) string {
 	return name
 }
 
+// label is the name in a summary. several says that there is more than one source.
+func (n recordName) label(c *store.Column, several bool) string {
+	return n.name(several || !n.alone && c.Table != "")
+}
+
 func (n recordName) problem(kind ProblemKind, message string) *Problem {
 	p := &Problem{Kind: kind, Path: n.Path, Key: n.Key, Message: message}
 	if !n.alone {

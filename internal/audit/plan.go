@@ -81,7 +81,7 @@ func (in *inspector) edits(r *store.Record, e *examination) ([]splice.Edit, erro
 	}
 	// In any other reading, the text between the cuts is not what its author wrote.
 	rewrite := in.Rewrite && e.reading.How == ""
-	if t := e.toFix[0]; rewrite && !e.nested && t != nil && !nested.LooksStructured(t.value) && !in.emptiesURL(r, t) {
+	if t := e.toFix[0]; rewrite && !e.nested && t != nil && !nested.LooksStructured(t.value) && !in.emptiesURL(r.Column, t) {
 		s := in.cleaner.pickToRewrite(t.value, r.Column == nil)
 		cleaned, err := s.HTML(t.value)
 		if err != nil {
@@ -91,24 +91,28 @@ func (in *inspector) edits(r *store.Record, e *examination) ([]splice.Edit, erro
 		return splice.Whole(r.Data, data), err
 	}
 	index := -1
-	return e.reading.Walk(func(s nested.String) ([]splice.Edit, error) {
+	return e.reading.Walk(func(nested.String) ([]splice.Edit, error) {
 		index++
-		switch t := e.toFix[index]; {
-		case t == nil:
-			return nil, nil
-		case in.emptiesURL(r, t):
-			return splice.Whole(s.Text, ""), nil
-		case rewrite:
-			cleaned, err := in.cleaner.pickToRewrite(s.Text, false).HTML(s.Text)
-			return splice.Whole(s.Text, cleaned), err
-		default:
-			return in.cleaner.cut(s.Text, in.FixOn, func(f sanitize.Finding) bool { return in.trusts(f) || t.excused[findingPlace{f.Rule, f.Start}] })
+		if t := e.toFix[index]; t != nil {
+			return in.editText(r.Column, t, rewrite)
 		}
+		return nil, nil
 	})
 }
 
-func (in *inspector) emptiesURL(r *store.Record, t *text) bool {
-	return r.Column != nil && content.IsScriptURL(t.value) && !t.excused[findingPlace{scriptURLRule, 0}] && !slices.Contains(in.Sanitize.Mute, scriptURLRule)
+func (in *inspector) editText(c *store.Column, t *text, rewrite bool) ([]splice.Edit, error) {
+	switch {
+	case in.emptiesURL(c, t):
+		return splice.Whole(t.value, ""), nil
+	case rewrite:
+		cleaned, err := in.cleaner.pickToRewrite(t.value, false).HTML(t.value)
+		return splice.Whole(t.value, cleaned), err
+	}
+	return in.cleaner.cut(t.value, in.FixOn, func(f sanitize.Finding) bool { return in.trusts(f) || t.excused[findingPlace{f.Rule, f.Start}] })
+}
+
+func (in *inspector) emptiesURL(c *store.Column, t *text) bool {
+	return c != nil && content.IsScriptURL(t.value) && !t.excused[findingPlace{scriptURLRule, 0}] && !slices.Contains(in.Sanitize.Mute, scriptURLRule)
 }
 
 // addChange adds the change that makes the fixes of a row, or notes in their results why there is none.

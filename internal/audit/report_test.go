@@ -31,7 +31,7 @@ func hostile() (records []string) {
 	for _, rule := range sanitize.Rules() {
 		records = append(records, rule.Example)
 	}
-	for _, escape := range []string{``, `">`, `'>`, `</pre>`, `</del>`, `</code></summary>`, `</title>`, `</script>`, `</style>`, `-->`, "\u202e"} {
+	for _, escape := range []string{``, `">`, `'>`, `</pre>`, `</del>`, `</code></summary>`, `</title>`, `</script>`, `</style>`, `-->`, `<a href="//a'b&quot;">`, "\u202e"} {
 		records = append(records, escape+`<img src=/fetched onerror=mark()><script>mark()</script>`)
 	}
 	return records
@@ -72,7 +72,7 @@ func vocabulary(t *testing.T, page string) (names []string) {
 }
 
 func TestReportQuotesRecordsAsText(t *testing.T) {
-	own := vocabulary(t, reportOn(t, []string{strings.Repeat("a ", 500) + "<b>&#147;<center>b</center>"}, "--against=strict"))
+	own := vocabulary(t, reportOn(t, []string{strings.Repeat("a ", 500) + "<b>&#147;<center>b</center>", `<script src=//a>` + strings.Repeat("a ", 500) + "</script>"}, "--against=strict"))
 	for records := range slices.Chunk(hostile(), 100) {
 		for _, name := range vocabulary(t, reportOn(t, records, "--against=strict")) {
 			if !slices.Contains(own, name) {
@@ -105,7 +105,8 @@ func TestReportInChromium(t *testing.T) {
 	}
 
 	for records := range slices.Chunk(hostile(), 100) {
-		text := reportOn(t, records)
+		// Under --rewrite, a record is shown whole in place of its cuts.
+		text := reportOn(t, records, "--fix", "--rewrite", "--journal", filepath.Join(t.TempDir(), "journal"))
 		// Without its policy, and with a marker to call, the page must be just as inert.
 		bare := strings.Replace(text, `<meta http-equiv="Content-Security-Policy"`, `<script>function mark() { window.marked = true }</script><meta`, 1)
 		open(bare)
@@ -117,7 +118,8 @@ func TestReportInChromium(t *testing.T) {
 			const before = {};
 			for (const record of document.querySelectorAll(".record")) {
 				record.open = true;
-				const pre = record.querySelector("pre");
+				const pre = record.querySelector(":scope > pre")?.cloneNode(true);
+				for (const ins of pre?.querySelectorAll("ins") ?? []) ins.remove();
 				if (pre && !pre.querySelector(".gap")) before[parseInt(record.querySelector("code").textContent)] = pre.textContent;
 			}
 			for (const element of document.querySelectorAll("main *"))
@@ -137,22 +139,8 @@ func TestReportInChromium(t *testing.T) {
 		}
 	}
 
-	path := filepath.Join(t.TempDir(), "report.html")
-	run(t, 1, "audit", newFixture(t, "jsonl", t.TempDir(), mixed()).source, "--report", path)
-	open(strings.Replace(read(t, path), "<main>", `<main><script>window.marked = true</script><img src=/fetched>`, 1))
-	var got []string
-	tab.Eval(`() => {
-		const visible = () => [...document.querySelectorAll(".record")].filter((r) => r.checkVisibility()).map((r) => r.querySelector("code").textContent).join("");
-		const choose = (id, value) => {
-			const control = document.getElementById(id);
-			control.value = value;
-			control.dispatchEvent(new Event("input"));
-			return visible();
-		};
-		const results = [String(window.marked), getComputedStyle(document.querySelector(".classes")).display,
-			visible(), choose("class", "warning"), choose("class", "error"), choose("text", "CAFÉ")];
-		document.querySelector("[data-rule=script-element]").click();
-		return [...results, visible(), document.getElementById("shown").value];
-	}`, nil, &got)
-	equal(t, "policy, style and filters", strings.Join(got, ", "), "undefined, grid, 256734, 3, 2567, 2, 56, 2 of 6 shown")
+	open(strings.Replace(reportOn(t, mixed()), "<main>", `<main><script>window.marked = true</script><img src=/fetched>`, 1))
+	var got string
+	tab.Eval(`() => window.marked + " " + getComputedStyle(document.querySelector(".classes")).display`, nil, &got)
+	equal(t, "under the policy, a script's mark and the page's style", got, "undefined grid")
 }

@@ -15,10 +15,9 @@ const formatVersion = 1
 
 // These keep a summary's size independent of the number of records.
 const (
-	maxExamples    = 3
-	maxDifferences = 100
-	maxNames       = 20_000
-	maxNameBytes   = 300
+	maxExamples  = 3
+	maxNames     = 20_000
+	maxNameBytes = 300
 )
 
 // A Tally counts records. Each that was read is in one of four classes, by its worst finding.
@@ -67,7 +66,8 @@ type Summary struct {
 	Rules      []*Count `json:"rules"`
 	Elements   []*Count `json:"elements"`
 	Attributes []*Count `json:"attributes"`
-	Hosts      []*Count `json:"hosts"`
+	// Hosts are ordered by use, then by the records that have it.
+	Hosts []*HostCount `json:"hosts"`
 	// Uncounted is the number of times that a name found its table full.
 	Uncounted int `json:"uncounted"`
 	Problems
@@ -79,17 +79,11 @@ type Summary struct {
 	Samples []Sample `json:"-"`
 
 	// remaining counts the records by the worst finding that a fix has left.
-	remaining                          [sanitize.Error + 1]int
-	rules, elements, attributes, hosts tally
-	columns                            map[string]*ColumnCount
-	sampler                            *sampler
-}
-
-// Against is the comparison with another policy.
-type Against struct {
-	Policy    string   `json:"policy"`
-	Different int      `json:"different"`
-	Examples  []string `json:"examples"`
+	remaining                   [sanitize.Error + 1]int
+	rules, elements, attributes tally
+	hosts                       map[string]*HostCount
+	columns                     map[string]*ColumnCount
+	sampler                     *sampler
 }
 
 // Fix is what fixing did.
@@ -103,7 +97,7 @@ type Fix struct {
 // A Count is how often findings concern one rule, element, attribute or host.
 type Count struct {
 	Name string `json:"name"`
-	// Severity is the worst among the findings.
+	// Severity is the worst among the findings, or Info for a host that has none.
 	Severity sanitize.Severity `json:"severity"`
 	Records  int               `json:"records"`
 	Findings int               `json:"findings"`
@@ -117,16 +111,16 @@ type Count struct {
 
 type tally map[string]*Count
 
-func newSummary(c Config) *Summary {
-	s := &Summary{Version: formatVersion, rules: tally{}, elements: tally{}, attributes: tally{}, hosts: tally{}, columns: map[string]*ColumnCount{}}
+func newSummary(c *inspector) *Summary {
+	s := &Summary{Version: formatVersion, rules: tally{}, elements: tally{}, attributes: tally{}, hosts: map[string]*HostCount{}, columns: map[string]*ColumnCount{}}
 	if c.Against != nil {
-		s.Against = &Against{Policy: c.AgainstName, Examples: []string{}}
+		s.Against = &Against{Policy: c.AgainstName, Examples: []string{}, all: differences{}}
 	}
 	if c.Journal != "" {
 		s.Fix = &Fix{Journal: c.Journal}
 	}
 	if c.Sample {
-		s.sampler = &sampler{byRule: map[string]int{}}
+		s.sampler = &sampler{inspector: c, byRule: map[string]int{}, activeHosts: map[string]bool{}}
 	}
 	return s
 }
@@ -182,19 +176,19 @@ func (s *Summary) add(r *result, name string) {
 		s.Fix.Skipped++ // until it is fixed
 	}
 	if r.differing != nil {
-		if s.Against.Different++; len(s.Against.Examples) < maxDifferences {
-			s.Against.Examples = append(s.Against.Examples, clip(name))
-		}
+		s.addDifferences(r.differences, name)
 	}
 	for i := range r.findings {
 		f := &r.findings[i]
 		s.count(s.rules, f.Rule, f.Severity, name)
 		s.count(s.elements, f.Element, f.Severity, name)
 		s.count(s.attributes, f.Attribute, f.Severity, name)
-		s.count(s.hosts, f.Host, f.Severity, name)
+		if h := s.hosts[f.Host]; h != nil {
+			h.addFinding(f.Severity, s.Records)
+		}
 	}
 	if s.sampler != nil && s.sampler.wants(r) {
-		s.Samples = append(s.Samples, newSample(r, name))
+		s.Samples = append(s.Samples, s.sampler.take(r, name))
 	}
 }
 
@@ -213,20 +207,26 @@ func (s *Summary) count(t tally, name string, severity sanitize.Severity, record
 		c = &Count{Name: strings.Clone(name)}
 		t[c.Name] = c
 	}
-	c.Findings++
 	if c.last != s.Records {
 		c.last = s.Records
 		c.Records++
 	}
+	if c.addFinding(severity, s.Records) && c.WorstRecords <= maxExamples {
+		c.Examples = append(c.Examples[:c.WorstRecords-1], clip(record))
+	}
+}
+
+// addFinding reports whether the finding adds its record, which has this number, to the worst.
+func (c *Count) addFinding(severity sanitize.Severity, record int) bool {
+	c.Findings++
 	if severity > c.Severity {
-		c.Severity, c.WorstRecords, c.Examples, c.lastWorst = severity, 0, nil, 0
+		c.Severity, c.WorstRecords, c.lastWorst = severity, 0, 0
 	}
-	if severity == c.Severity && c.lastWorst != s.Records {
-		c.lastWorst = s.Records
-		if c.WorstRecords++; len(c.Examples) < maxExamples {
-			c.Examples = append(c.Examples, clip(record))
-		}
+	if severity < c.Severity || c.lastWorst == record {
+		return false
 	}
+	c.WorstRecords, c.lastWorst = c.WorstRecords+1, record
+	return true
 }
 
 func (s *Summary) addFixed(worst, left sanitize.Severity) {
@@ -241,7 +241,10 @@ func (s *Summary) finish() {
 	slices.SortFunc(s.Columns, func(a, b *ColumnCount) int {
 		return cmp.Or(b.Unsafe-a.Unsafe, b.Lossy-a.Lossy, b.Normalized-a.Normalized, cmp.Compare(a.Name, b.Name))
 	})
-	s.Rules, s.Elements, s.Attributes, s.Hosts = s.rules.sorted(), s.elements.sorted(), s.attributes.sorted(), s.hosts.sorted()
+	s.Rules, s.Elements, s.Attributes, s.Hosts = s.rules.sorted(), s.elements.sorted(), s.attributes.sorted(), sortedHosts(s.hosts)
+	if a := s.Against; a != nil {
+		a.Elements, a.Attributes = a.all.sorted(false), a.all.sorted(true)
+	}
 	slices.SortStableFunc(s.Samples, func(a, b Sample) int { return cmp.Compare(b.Severity, a.Severity) })
 }
 
@@ -255,6 +258,9 @@ func (t tally) sorted() []*Count {
 	})
 	return counts
 }
+
+// StillUnsafe returns the number of records that are unsafe after any fix.
+func (s *Summary) StillUnsafe() int { return s.remaining[sanitize.Error] }
 
 // Fails reports whether a record, after any fix, has a finding as severe
 // as failOn, or would come out differently under the other policy.

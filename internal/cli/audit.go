@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/htmlsieve/htmlsieve/internal/audit"
 	"github.com/htmlsieve/htmlsieve/internal/audit/store"
 	"github.com/htmlsieve/htmlsieve/internal/audit/view"
@@ -51,7 +53,8 @@ type auditCmd struct {
 	SourceFlags
 
 	Format        string            `short:"f" enum:"text,json,jsonl" default:"text" placeholder:"FORMAT" help:"text or json for the summary, jsonl for every finding. Default: text."`
-	Report        string            `placeholder:"FILE" help:"Also write a self-contained HTML page with a chart and a sample of diffs."`
+	Report        string            `placeholder:"FILE" help:"Also write an HTML page with the hosts, and what a fix would cut from a sample of records."`
+	Hosts         bool              `help:"List every host in text, and add a line for each host of a record to jsonl."`
 	Against       string            `xor:"against" placeholder:"NAME|FILE" help:"List the records that would come out differently under this policy."`
 	FailOn        sanitize.Severity `default:"warning" placeholder:"SEVERITY" help:"Exit 1 on a finding this severe that a fix has not removed: error, warning or info. Default: warning."`
 	Ignore        []string          `placeholder:"RULE" help:"Rules that neither count nor are cut."`
@@ -104,7 +107,8 @@ func refuseAddresses(values ...string) error {
 	return nil
 }
 
-func (c *auditCmd) Run(env *Env) error {
+func (c *auditCmd) Run(env *Env, parsed *kong.Context) error {
+	about := c.describe(parsed)
 	config, err := c.auditConfig(env)
 	if err != nil {
 		return err
@@ -134,7 +138,7 @@ func (c *auditCmd) Run(env *Env) error {
 	if summary.Incomplete && summary.Records == summary.Null && summary.Unreadable == 0 {
 		return errIncomplete // a table of zeros would read as a clean result
 	}
-	if err := c.write(env, summary, config.Baseline); err != nil {
+	if err := c.write(env, view.Audit{Summary: summary, Run: about}, config.Baseline); err != nil {
 		return err
 	}
 	switch {
@@ -155,7 +159,7 @@ func (c *auditCmd) auditConfig(env *Env) (config audit.Config, err error) {
 		return config, err
 	}
 	if c.Format == "jsonl" {
-		config.Findings = env.Stdout
+		config.Findings, config.HostLines = env.Stdout, c.Hosts
 	}
 	config.Options.Own = []string{c.Report, c.Journal}
 	if config.Sanitize, err = c.config(); err != nil {
@@ -174,7 +178,7 @@ func (c *auditCmd) auditConfig(env *Env) (config audit.Config, err error) {
 }
 
 // write writes the summary, the report and the baseline.
-func (c *auditCmd) write(env *Env, s *audit.Summary, baseline *report.Baseline) (err error) {
+func (c *auditCmd) write(env *Env, s view.Audit, baseline *report.Baseline) (err error) {
 	if s.Guessed > 0 && !c.Fix {
 		fmt.Fprintf(env.Stderr, "htmlsieve: the encoding of %s, such as %s, is unknown and was guessed: name it with --encoding\n",
 			report.Count(s.Guessed, "record"), report.Escape(s.FirstGuessed))
@@ -183,10 +187,10 @@ func (c *auditCmd) write(env *Env, s *audit.Summary, baseline *report.Baseline) 
 	case "text":
 		err = view.Text(env.Stdout, s, c.color(env.Stdout))
 	case "json":
-		err = writeJSONLine(env.Stdout, s)
+		err = writeJSONLine(env.Stdout, s.Summary)
 	}
 	if err == nil && c.Report != "" {
-		err = writeReportFile(c.Report, s, c.Policy)
+		err = writeReportFile(c.Report, s)
 	}
 	if err != nil || c.WriteBaseline == "" {
 		return err

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/htmlsieve/htmlsieve/internal/audit"
 	"github.com/htmlsieve/htmlsieve/internal/audit/view"
 	"github.com/htmlsieve/htmlsieve/internal/input"
 )
@@ -36,13 +35,13 @@ func checkReportFile(path string) error {
 	return nil
 }
 
-func writeReportFile(path string, s *audit.Summary, policy string) error {
+func writeReportFile(path string, a view.Audit) error {
 	// Through a link, the path may name the journal that this run has written.
 	if err := checkReportFile(path); err != nil {
 		return err
 	}
 	var page bytes.Buffer
-	if err := view.Page(&page, s, policy); err != nil {
+	if err := view.Page(&page, a); err != nil {
 		return err
 	}
 	// The page quotes stored content, which may be private.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit"
-	"github.com/htmlsieve/htmlsieve/internal/diff"
+	"github.com/htmlsieve/htmlsieve/internal/hosts"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
@@ -31,7 +31,8 @@ var (
 
 // Page writes the report. Stored content appears in it only as text, and its
 // content security policy admits nothing but its own style and script.
-func Page(w io.Writer, s *audit.Summary, policy string) error {
+func Page(w io.Writer, a Audit) error {
+	s := a.Summary
 	summaries := map[string]string{}
 	for _, rule := range sanitize.Rules() {
 		summaries[rule.Name] = rule.Summary
@@ -41,13 +42,12 @@ func Page(w io.Writer, s *audit.Summary, policy string) error {
 		most = max(most, rule.Records)
 	}
 	t, err := template.New("page").Funcs(template.FuncMap{
-		"number": number, "count": count, "percent": percent, "join": strings.Join,
-		"line": report.Escape, "lines": report.EscapeLines, "againstLine": againstLine, "fixLine": fixLine,
-		"summary": func(rule string) string { return summaries[rule] },
-		"bar":     func(n int) string { return fmt.Sprintf("%.1f%%", max(0.5, 100*float64(n)/float64(most))) },
-		"top":     func(counts []*audit.Count) []*audit.Count { return counts[:min(len(counts), pageRows)] },
-		"before":  func(pieces []audit.Piece) []audit.Piece { return without(pieces, diff.Insert) },
-		"after":   func(pieces []audit.Piece) []audit.Piece { return without(pieces, diff.Delete) },
+		"number": number, "count": count, "percent": percent, "join": strings.Join, "lower": strings.ToLower,
+		"line": report.Escape, "lines": report.EscapeLines, "againstLine": againstLine, "worst": worst, "uses": uses, "word": shellWord,
+		"summary":     func(rule string) string { return summaries[rule] },
+		"bar":         func(n int) string { return fmt.Sprintf("%.1f%%", max(0.5, 100*float64(n)/float64(most))) },
+		"top":         func(counts []*audit.Count) []*audit.Count { return counts[:min(len(counts), pageRows)] },
+		"differences": func(title string, rows []*audit.Difference) any { return map[string]any{"Title": title, "Rows": rows} },
 	}).Parse(pageHTML)
 	if err != nil {
 		return err
@@ -55,18 +55,18 @@ func Page(w io.Writer, s *audit.Summary, policy string) error {
 	// A browser hashes the text after it has turned CRLF into LF.
 	style, script := strings.ReplaceAll(pageCSS, "\r", ""), strings.ReplaceAll(pageJS, "\r", "")
 	return t.Execute(w, struct {
-		*audit.Summary
-		Policy, CSP string
-		Style       template.CSS
-		Script      template.JS
-		Notes       []string
-		Tables      []table
-		Flagged     []*audit.ColumnCount
+		Audit
+		CSP     string
+		Style   template.CSS
+		Script  template.JS
+		Tables  []table
+		Flagged []*audit.ColumnCount
+		Groups  hostGroups
 	}{
-		s, policy,
+		a,
 		"default-src 'none'; style-src " + hash(style) + "; script-src " + hash(script) +
 			"; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
-		template.CSS(style), template.JS(script), notes(s), tables(s), flaggedColumns(s),
+		template.CSS(style), template.JS(script), tables(s), flaggedColumns(s), groupHosts(s.Hosts),
 	})
 }
 
@@ -75,11 +75,22 @@ func hash(text string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
-func without(pieces []audit.Piece, op diff.Op) (kept []audit.Piece) {
-	for _, p := range pieces {
-		if p.Op != op {
-			kept = append(kept, p)
+// hostGroups are the tables of hosts. One that is hidden may be in Running too.
+type hostGroups struct{ Running, Hidden, Other []*audit.HostCount }
+
+func groupHosts(all []*audit.HostCount) (g hostGroups) {
+	hidden := hosts.Names[hosts.Hidden]
+	for _, h := range all {
+		if h.Uses[hidden] > 0 {
+			row := *h
+			row.Examples = h.HiddenIn
+			g.Hidden = append(g.Hidden, &row)
+		}
+		if !h.Active() {
+			g.Other = append(g.Other, h)
+		} else if h.Use != hidden {
+			g.Running = append(g.Running, h)
 		}
 	}
-	return kept
+	return g
 }

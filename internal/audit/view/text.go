@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/rivo/uniseg"
 
 	"github.com/htmlsieve/htmlsieve/internal/audit"
+	"github.com/htmlsieve/htmlsieve/internal/hosts"
 	"github.com/htmlsieve/htmlsieve/internal/report"
 )
 
@@ -18,12 +18,12 @@ const (
 	// textRows is the length of each table but that of the rules.
 	textRows        = 10
 	textDifferences = 20
-	maxNameWidth    = 48
 )
 
-// Text writes the summary for a terminal: the answer, then the counts.
-func Text(w io.Writer, s *audit.Summary, color report.Color) error {
+// Text writes the summary for a terminal: the classes, the counts, and last what to do.
+func Text(w io.Writer, a Audit, color report.Color) error {
 	var b strings.Builder
+	s := a.Summary
 	title := count(s.Records, "record")
 	if len(s.Columns) > 1 {
 		title += " in " + count(len(s.Columns), "column")
@@ -37,7 +37,7 @@ func Text(w io.Writer, s *audit.Summary, color report.Color) error {
 		}
 		fmt.Fprintf(&b, "  %*s  %s %6s\n", width, number(class.Records), label, percent(class.Records, s.Records))
 	}
-	if notes := notes(s); len(notes) > 0 {
+	if notes := a.Notes(); len(notes) > 0 {
 		fmt.Fprintf(&b, "\n%s\n", report.EscapeLines(strings.Join(notes, "\n")))
 	}
 	if a := s.Against; a != nil {
@@ -46,17 +46,22 @@ func Text(w io.Writer, s *audit.Summary, color report.Color) error {
 		for _, name := range shown {
 			fmt.Fprintf(&b, "  %s\n", report.Escape(name))
 		}
-		if a.Different > len(shown) {
-			fmt.Fprintf(&b, "  and %s more, which --format jsonl lists\n", number(a.Different-len(shown)))
-		}
+		writeRest(&b, a.Different-len(shown), "--format jsonl")
+		writeDifferences(&b, "Element", a.Elements, color)
+		writeDifferences(&b, "Attribute", a.Attributes, color)
 	}
 	writeColumns(&b, s, color)
 	writeTable(&b, "Rule", s.Rules, len(s.Rules), color)
 	for _, t := range tables(s) {
 		writeTable(&b, t.Title, t.Counts, textRows, color)
 	}
-	if s.Fix != nil {
-		fmt.Fprintf(&b, "\n%s\n", color.Paint(report.Bold, report.Escape(fixLine(s.Fix))))
+	writeHosts(&b, s.Hosts, a.AllHosts, color)
+	fmt.Fprintf(&b, "\n%s\n", color.Paint(report.Bold, a.Answer()))
+	for _, step := range a.Steps() {
+		fmt.Fprintln(&b, step.Text)
+		if step.Command != "" {
+			fmt.Fprintf(&b, "  %s\n", report.Escape(step.Command))
+		}
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
@@ -73,28 +78,14 @@ func flaggedColumns(s *audit.Summary) []*audit.ColumnCount {
 }
 
 func writeColumns(b *strings.Builder, s *audit.Summary, color report.Color) {
-	shown := flaggedColumns(s)
-	if len(shown) == 0 {
-		return
+	g := grid{head: []string{"Column", "Records", "Unsafe", "Lossy", "Normalized"}, numbers: 4}
+	for _, c := range flaggedColumns(s) {
+		g.add(0, c.Name, number(c.Records), number(c.Unsafe), number(c.Lossy), number(c.Normalized))
 	}
-	width := len("Column")
-	for _, c := range shown {
-		width = max(width, min(uniseg.StringWidth(report.Escape(c.Name)), maxNameWidth))
-	}
-	const row = "%s  %9s  %9s  %9s  %10s"
-	fmt.Fprintf(b, "\n%s\n", color.Paint(report.Bold, fmt.Sprintf(row, pad("Column", width), "Records", "Unsafe", "Lossy", "Normalized")))
-	for _, c := range shown {
-		fmt.Fprintf(b, row+"\n", pad(c.Name, width), number(c.Records), number(c.Unsafe), number(c.Lossy), number(c.Normalized))
-	}
-	if rest := len(s.Columns) - len(shown); rest > 0 {
+	g.write(b, color)
+	if rest := len(s.Columns) - len(g.rows); rest > 0 && len(g.rows) > 0 {
 		fmt.Fprintf(b, "and %s with no unsafe record, which --format json lists\n", count(rest, "column"))
 	}
-}
-
-// pad escapes a name, and fills it up to a width.
-func pad(name string, width int) string {
-	name = report.Escape(name)
-	return name + strings.Repeat(" ", max(0, width-uniseg.StringWidth(name)))
 }
 
 type table struct {
@@ -103,32 +94,64 @@ type table struct {
 }
 
 func tables(s *audit.Summary) []table {
-	return []table{{"Element", s.Elements}, {"Attribute", s.Attributes}, {"Host", s.Hosts}}
+	return []table{{"Element", s.Elements}, {"Attribute", s.Attributes}}
 }
 
 func writeTable(b *strings.Builder, title string, counts []*audit.Count, rows int, color report.Color) {
-	if len(counts) == 0 {
-		return
+	g := grid{head: []string{title, "Records", "Findings", "Worst finding", "Examples"}, numbers: 2}
+	for _, c := range counts[:min(len(counts), rows)] {
+		g.add(c.Severity, c.Name, number(c.Records), number(c.Findings), worst(c), strings.Join(c.Examples, "  "))
 	}
-	shown := counts[:min(len(counts), rows)]
-	width := len(title)
-	for _, c := range shown {
-		width = max(width, min(uniseg.StringWidth(report.Escape(c.Name)), maxNameWidth))
+	g.write(b, color)
+	writeRest(b, len(counts)-rows, "--format json")
+}
+
+func writeDifferences(b *strings.Builder, title string, all []*audit.Difference, color report.Color) {
+	g := grid{head: []string{title, "Records", "Lost", "Gained", "Changed"}, numbers: 4}
+	for _, d := range all {
+		g.add(0, d.Name, number(d.Records), number(d.Lost), number(d.Gained), number(d.Changed))
 	}
-	fmt.Fprintf(b, "\n%s\n", color.Paint(report.Bold, fmt.Sprintf("%-*s  %9s  %9s  %15s  Examples", width, title, "Records", "Findings", "Worst  ")))
-	for _, c := range shown {
-		worst := fmt.Sprintf("%7s %-7s", number(c.WorstRecords), c.Severity)
-		fmt.Fprintf(b, "%s  %9s  %9s  %s  %s\n", pad(c.Name, width),
-			number(c.Records), number(c.Findings), color.Paint(report.SeverityStyle(c.Severity), worst),
-			report.Escape(strings.Join(c.Examples, "  ")))
+	g.write(b, color)
+}
+
+// writeHosts lists every active host, and all or the first of the others.
+func writeHosts(b *strings.Builder, list []*audit.HostCount, all bool, color report.Color) {
+	g, others := grid{head: []string{"Host", "Records", "URLs", "Records by use", "Example"}, numbers: 2}, 0
+	for _, h := range list {
+		if !h.Active() {
+			others++
+		}
+		if all || others <= textRows {
+			g.add(0, h.Name, number(h.Records), number(h.URLs), uses(h), h.Examples[0])
+		}
 	}
-	if len(counts) > rows {
-		fmt.Fprintf(b, "and %s more, which --format json lists\n", number(len(counts)-rows))
+	g.write(b, color)
+	writeRest(b, len(list)-len(g.rows), "--hosts")
+}
+
+func writeRest(b *strings.Builder, n int, flag string) {
+	if n > 0 {
+		fmt.Fprintf(b, "and %s more, which %s lists\n", number(n), flag)
 	}
 }
 
-// notes returns what qualifies the four classes.
-func notes(s *audit.Summary) (notes []string) {
+func worst(c *audit.Count) string {
+	return c.Severity.String() + " in " + count(c.WorstRecords, "record")
+}
+
+func uses(h *audit.HostCount) string {
+	var list []string
+	for _, use := range hosts.Names {
+		if n := h.Uses[use]; n > 0 {
+			list = append(list, use+" "+number(n))
+		}
+	}
+	return strings.Join(list, ", ")
+}
+
+// Notes returns what qualifies the four classes.
+func (a Audit) Notes() (notes []string) {
+	s := a.Summary
 	for _, note := range []struct {
 		label string
 		n     int
@@ -146,33 +169,14 @@ func notes(s *audit.Summary) (notes []string) {
 			notes = append(notes, note.label+": "+number(note.n))
 		}
 	}
-	if s.Incomplete {
-		notes = append(notes, "The run is incomplete: something could not be read or written.")
+	if s.Fix != nil && s.Fix.Fixed > 0 {
+		notes = append(notes, "The counts describe the records before the fix.")
 	}
 	return notes
 }
 
 func againstLine(a *audit.Against) string {
 	return fmt.Sprintf("%s would come out differently under %s", count(a.Different, "record"), a.Policy)
-}
-
-func fixLine(f *audit.Fix) string {
-	line := "Fixed " + count(f.Fixed, "record")
-	if f.Skipped > 0 {
-		line += " and skipped " + number(f.Skipped)
-	}
-	if f.Fixed == 0 {
-		return line + "."
-	}
-	return line + ". To restore: htmlsieve undo " + shellWord(f.Journal)
-}
-
-// shellWord quotes a path so that a shell takes it as it is.
-func shellWord(path string) string {
-	if strings.Trim(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-") == "" {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 // Undone writes the result of an undo in one line.
