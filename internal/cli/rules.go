@@ -58,14 +58,10 @@ func (c *rulesCmd) Run(env *Env) error {
 // writeRulesPage writes docs/rules.md.
 func writeRulesPage(out *strings.Builder, rules []sanitize.Rule) {
 	out.WriteString("# Lint rules\n\n" +
-		"This page is the output of `htmlsieve rules --format markdown`. Rule names are stable.\n" +
-		"[Linting](lint.md) explains the severities, and how to ignore a rule.\n\n" +
-		"| Rule | Severity | Summary |\n| --- | --- | --- |\n")
+		"This page is the output of `htmlsieve rules --format markdown`, and `htmlsieve rules RULE` adds an example.\n" +
+		"Rule names are stable. [Linting](lint.md) explains the severities, and how to ignore a rule.\n")
 	for _, r := range rules {
-		fmt.Fprintf(out, "| [`%s`](#%[1]s) | %s | %s |\n", r.Name, r.Severity, markdownText(r.Summary))
-	}
-	for _, r := range rules {
-		fmt.Fprintf(out, "\n## %s\n\nSeverity: %s.\n\n%s\n\n```sh\n%s\n```\n", r.Name, r.Severity, wrap(markdownText(r.Explanation)), exampleCommand(r))
+		fmt.Fprintf(out, "\n## %s\n\n%s\n", r.Name, wrap(markdownText(fmt.Sprintf("(%s) %s %s", r.Severity, r.Summary, r.Explanation))))
 	}
 }
 
