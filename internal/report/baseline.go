@@ -42,6 +42,8 @@ type Baseline struct {
 	counts map[known]int
 	// version1 says that the entries have that version's fingerprints, and no field.
 	version1 bool
+	// rules holds those of each record's version 1 entries.
+	rules map[Record][]string
 }
 
 type known struct {
@@ -96,12 +98,16 @@ func (b *Baseline) parse(data string) error {
 		return errors.New(`not a file from --write-baseline: it has no "version"`)
 	}
 	b.counts, b.version1 = make(map[known]int, len(file.Findings)), file.Version == 1
+	b.rules = map[Record][]string{}
 	for i, entry := range file.Findings {
 		if entry.Rule == "" || entry.Fingerprint == "" || entry.Count < 1 {
 			return fmt.Errorf("not a file from --write-baseline: entry %d lacks a rule, fingerprint or count", i+1)
 		}
 		entry.Record = entry.portable()
 		b.counts[entry.known] += entry.Count
+		if rules := b.rules[entry.Record]; b.version1 && !slices.Contains(rules, entry.Rule) {
+			b.rules[entry.Record] = append(rules, entry.Rule)
+		}
 	}
 	return nil
 }
@@ -120,6 +126,7 @@ type Matcher struct {
 	record   Record
 	seen     map[known]int
 	spans    fingerprinter
+	cover    cover
 }
 
 // Matcher returns a Matcher for the record, or nil for a nil Baseline.
@@ -149,21 +156,26 @@ func (m *Matcher) Knows(src string, f *sanitize.Finding) bool {
 	if m == nil {
 		return false
 	}
-	key := known{Record: m.record, Rule: f.Rule}
 	switch {
 	case !m.baseline.version1:
-		key.Fingerprint = m.spans.next(src, f)
+		return m.take(m.seen, known{m.record, f.Rule, m.spans.next(src, f)})
+	case f.Severity == sanitize.Error:
+		return m.take(m.seen, known{m.record, f.Rule, fingerprint(src, f)})
 	case f.Rule == "hidden-shown", f.Rule == "host-attribute":
 		return true // Version 1 could not record these, and they would fail a build that it passed.
-	default:
-		old := *f
-		old.Rule = version1Rule(f)
-		key.Rule, key.Fingerprint = old.Rule, fingerprint(src, &old)
 	}
-	m.seen[key]++
+	return m.covers(src, f)
+}
+
+// take counts an occurrence of an entry, and reports whether as many were recorded.
+func (m *Matcher) take(seen map[known]int, key known) bool {
 	m.baseline.mu.RLock()
 	defer m.baseline.mu.RUnlock()
-	return m.seen[key] <= m.baseline.counts[key]
+	if seen[key] == m.baseline.counts[key] {
+		return false
+	}
+	seen[key]++
+	return true
 }
 
 // Filter returns the findings of r that b does not know. A nil Baseline knows none.

@@ -78,17 +78,6 @@ func fingerprint(src string, f *sanitize.Finding) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// version1Rule returns the rule that a finding had in version 1.
-func version1Rule(f *sanitize.Finding) string {
-	switch {
-	case f.Rule != "remote-image":
-		return f.Rule
-	case f.Attribute == "style":
-		return "css-not-allowed"
-	}
-	return "url-not-allowed"
-}
-
 func marked(src string, f *sanitize.Finding) string {
 	return src[min(f.Start, len(src)):min(f.End, len(src))]
 }

@@ -38,6 +38,7 @@ func checkBaseline(t *testing.T, b *Baseline, file, row Record) {
 	absolute, _ := filepath.Abs(file.Path)
 	const moved = "new\r\n\r\n<x b><p><x\r\n  a>"
 	old, changed, p := at(moved, "<x\r\n  a>"), at(moved, "<x b>"), at(moved, "<p>")
+	old.Severity = sanitize.Error
 	otherRule := old
 	otherRule.Rule = "other"
 	for name, c := range map[string]struct {
@@ -107,6 +108,49 @@ func TestRelease1BaselineKnowsLaterRules(t *testing.T) {
 		r.Findings = append(r.Findings, sanitize.Finding{Rule: "hidden-shown"}, sanitize.Finding{Rule: "host-attribute"})
 		if fresh := b.Filter(Record{Path: "mail.html"}, text, r.Findings); len(fresh) != want {
 			t.Errorf("%s: these are new: %+v", text, fresh)
+		}
+	}
+}
+
+// The first release wrote the fixture, of these two files, with --policy email.
+func TestRelease1EntriesCoverTheWarningsInThem(t *testing.T) {
+	files := map[string]string{
+		"sheet.html": `<body style="tab-interval:1pt"><style>p{color:red;zoom:2;position:fixed}</style>`,
+		"tags.html":  `<span class="a b">a</span><p style="z-index:2;color:red" onclick=go()>b</p><form method=post></form><td><td>`,
+	}
+	b, err := ReadBaseline("testdata/release1-parts.baseline.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := sanitize.New(sanitize.Config{Policy: policy.Email()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ old, with, want string }{
+		{"", "", ""},
+		{"<span class", "\r\n<span\r\n  title=new class", ""},
+		{"a b", "a c", "class-not-allowed"},
+		{"<form", `<span class="a b"></span><form`, "class-not-allowed"},
+		{"post", "get", "element-not-allowed"},
+		{"1pt", "2pt", "css-not-allowed"},
+		{"z-index:2", "z-index:3", "css-not-allowed"},
+		{"</style>", "</style><style>p{zoom:2}</style>", "css-not-allowed"},
+		{"</style>", "</style><x></x>", "element-not-allowed"},
+		{"zoom:2", "width:expression(go())", "script-css"},
+		{"go()", "other()", "event-handler"},
+	} {
+		var fresh []string
+		for path, text := range files {
+			text = strings.Replace(text, c.old, c.with, 1)
+			r, _ := s.Lint(text)
+			for _, f := range b.Filter(Record{Path: path}, text, r.Findings) {
+				if f.Severity > sanitize.Info {
+					fresh = append(fresh, f.Rule)
+				}
+			}
+		}
+		if got := strings.Join(fresh, " "); got != c.want {
+			t.Errorf("with %q, these are new: %q, want %q", c.with, got, c.want)
 		}
 	}
 }
