@@ -152,6 +152,20 @@ func TestEveryFieldOfAnExport(t *testing.T) {
 	}
 }
 
+func TestTheDefaultFieldOfLargeRows(t *testing.T) {
+	page := "<p>" + strings.Repeat("a ", 1<<19)
+	row := `{"id":"a","html":"` + page + `","after":"b"}`
+	for _, c := range []struct{ name, text string }{
+		{"a.jsonl", row + "\n" + row},
+		{"a.jsonl", `{"id":"a","before":"` + page + `","html":"b"}`},
+		{"a.jsonl", "\ufeff" + `{"exported":"today"}` + "\r\n" + row + "\r\n"},
+		{"export", row + "\n" + row},
+		{"a.csv", "id,html\na," + page},
+	} {
+		equal(t, c.text[:20], columnsOf(summarize(t, 0, write(t, c.name, c.text))), "html")
+	}
+}
+
 // Programs disagree on which of these counts.
 func TestEachSpellingOfAFieldIsAudited(t *testing.T) {
 	roundTrip(t, "a.jsonl", `{"html":"a","HTML":"b<script>","html":"c<script>"}`, `{"html":"a","HTML":"b","html":"c"}`)

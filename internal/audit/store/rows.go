@@ -109,6 +109,7 @@ func openRows(in io.Reader, kind string, o *Options) (*rows, error) {
 	}
 	switch s.kind {
 	case JSONL:
+		s.completeLine()
 		s.layout, err = newJSONLines(s.reader.Window, label, o)
 	case Mail:
 		s.layout = mailbox{}
@@ -133,6 +134,14 @@ func openRows(in io.Reader, kind string, o *Options) (*rows, error) {
 	}
 	s.reader.Split = s.split
 	return s, nil
+}
+
+// completeLine reads to the end of the line that the window cuts off, as a field counts only when it is whole.
+func (s *rows) completeLine() {
+	r := &s.reader
+	for from := len(r.Window) - 1; r.Err == nil && len(r.Window) <= maxRowBytes && input.LineEnd(r.Window[from:], false) < 0; {
+		r.Fill()
+	}
 }
 
 // eachRow calls visit for every row that is left, until it returns an error.
