@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/htmlsieve/htmlsieve/internal/splice"
 )
@@ -111,15 +113,41 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// textsOf returns the strings of a value.
+func textsOf(value string) (texts []string, err error) {
+	_, err = Walk(value, func(s String) ([]splice.Edit, error) {
+		texts = append(texts, s.Text)
+		return nil, nil
+	})
+	return texts, err
+}
+
 func FuzzWalk(f *testing.F) {
 	for seed := range uint64(8) {
-		f.Add(wrap(seed, "a<x>"))
+		f.Add(wrap(seed, "a<x>"), seed)
+		f.Add("a<x>\"\\é<x>", seed)
 	}
-	f.Fuzz(func(t *testing.T, value string) {
-		edits, err := Walk(value, replaceAll("y"))
+	f.Add(`O:1:"A":2:{s:1:"p";C:1:"B":10:{s:3:"<x>";}i:1;s:17:"["\u003cx>\/<x>"]";}`, uint64(0))
+	f.Fuzz(func(t *testing.T, value string, seed uint64) {
+		// Like what it replaces, this makes no syntax, but it has another length.
+		const with = "<é/>"
+		edits, err := Walk(value, replaceAll(with))
+		if err != nil {
+			return
+		}
 		edited := splice.Apply(value, edits)
-		if err == nil && (json.Valid([]byte(value)) && !json.Valid([]byte(edited)) || IsSerialized(value) && !IsSerialized(edited)) {
+		if json.Valid([]byte(value)) && !json.Valid([]byte(edited)) || IsSerialized(value) && !IsSerialized(edited) {
 			t.Errorf("%q became %q", value, edited)
+		}
+		if MayBeValue(value) || LooksStructured(value) || !utf8.ValidString(value) {
+			return
+		}
+		// Any other text comes out of JSON and PHP's layers with the edits, and no other change.
+		wrapped := wrap(seed, value)
+		edits, err = Walk(wrapped, replaceAll(with))
+		got, _ := textsOf(splice.Apply(wrapped, edits))
+		if want, _ := textsOf(wrap(seed, edited)); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q has the strings %q, %v; want %q", wrapped, got, err, want)
 		}
 	})
 }
