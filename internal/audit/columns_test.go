@@ -166,6 +166,11 @@ func TestTheDefaultFieldOfLargeRows(t *testing.T) {
 	}
 }
 
+func TestAScriptURLIsTheSameUnderEveryPolicy(t *testing.T) {
+	s := summarize(t, 1, write(t, "a.jsonl", `{"url":"javascript:go()","body":"<p style='color:red'>a</p>"}`), "--against=rich")
+	equal(t, "unsafe and different", fmt.Sprint(s.Unsafe, s.Against.Different), "1 1")
+}
+
 // Programs disagree on which of these counts.
 func TestEachSpellingOfAFieldIsAudited(t *testing.T) {
 	roundTrip(t, "a.jsonl", `{"html":"a","HTML":"b<script>","html":"c<script>"}`, `{"html":"a","HTML":"b","html":"c"}`)

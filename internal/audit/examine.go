@@ -119,8 +119,8 @@ func (e *examiner) lintReading(reading content.Reading) {
 func (e *examiner) visit(s nested.String) {
 	e.texts++
 	e.nested = e.nested || s.Inner
-	result, ok := e.lintText(s)
-	if !ok {
+	result, isHTML := e.lintText(s)
+	if !isHTML && len(result.Findings) == 0 {
 		return
 	}
 	e.linted = true
@@ -130,7 +130,10 @@ func (e *examiner) visit(s nested.String) {
 		e.hosts = append(e.hosts, result.Hosts...)
 	}
 	e.harmless = e.harmless || e.findHarmless && content.HasHarmlessMarkup(s, result.Findings)
-	other, differs := e.compare(s.Text, result.HTML, e.refusal != nil)
+	other, differs := "", false
+	if isHTML {
+		other, differs = e.compare(s.Text, result.HTML, e.refusal != nil)
+	}
 	if len(result.Findings) == 0 && !differs {
 		return
 	}
@@ -147,7 +150,7 @@ func (e *examiner) visit(s nested.String) {
 	e.weigh(t, result)
 }
 
-// lintText returns the findings of one text, unless it is neither HTML nor said to be.
+// lintText returns the findings of one text, and whether it is HTML or said to be. If not, it can only be a script URL.
 func (e *examiner) lintText(s nested.String) (result sanitize.Result, ok bool) {
 	isHTML := !s.Inner && (e.column == nil || e.column.Named)
 	if isHTML || strings.IndexByte(s.Text, '<') >= 0 {
@@ -161,7 +164,7 @@ func (e *examiner) lintText(s nested.String) (result sanitize.Result, ok bool) {
 		result = sanitize.Result{}
 	}
 	if e.column != nil && content.IsScriptURL(s.Text) {
-		ok, result.Findings = true, append(e.findingOn(s.Text, scriptURLRule, scriptURLMessage, "emptied the value"), result.Findings...)
+		result.Findings = append(e.findingOn(s.Text, scriptURLRule, scriptURLMessage, "emptied the value"), result.Findings...)
 	}
 	if e.reading.Whole {
 		result.Omitted, result.Findings = 0, runningInJSON(s.Text, result.Findings)
