@@ -122,7 +122,7 @@ func (b *Builder) Release() {
 	b.templates, b.pending = b.templates[:0], b.pending[:0]
 	b.Source, b.opts, b.merged = "", Options{}, merger{}
 	clear(b.made)
-	b.source.src, b.source.spent, b.made = "", b.source.spent || b.source.grown, b.made[:0]
+	b.source.src, b.made = "", b.made[:0]
 	b.Names.Reset()
 }
 

@@ -13,6 +13,10 @@ import (
 //
 // The tokenizer is given a token and no more, so it holds nothing of the
 // source in between, and serves for the next token wherever that starts.
+//
+// A start tag is given with a "/" before its name. The standard reads the
+// attributes of an end tag by the same states, and the tokenizer then makes no
+// index of them, which every later tag would pay to clear.
 type source struct {
 	z   *html.Tokenizer
 	src string
@@ -20,8 +24,8 @@ type source struct {
 	pos, read int
 	// spent says that z is of no more use, and is replaced before the next token.
 	spent bool
-	// grown says that z is not to be used for another source.
-	grown bool
+	// opener is what z has yet to be given in place of the "<" of a start tag.
+	opener string
 	// tooCostly is asked once about each long token, before z is given more of it.
 	tooCostly func(start int) bool
 }
@@ -35,10 +39,12 @@ const (
 // Read gives the source up to the next ">". The tokenizer copies a token at
 // each read, so reads of a long one double, and may then go past its end.
 func (s *source) Read(p []byte) (int, error) {
+	n := copy(p, s.opener)
+	s.opener, p = s.opener[n:], p[n:]
 	given, rest := s.read-s.pos, s.src[s.read:]
 	if rest == "" || longToken < given && !s.spent && s.isTooCostly() {
 		s.spent = true
-		return 0, io.EOF
+		return n, io.EOF
 	}
 	rest = rest[:min(len(rest), len(p))]
 	if given < shortToken {
@@ -50,7 +56,7 @@ func (s *source) Read(p []byte) (int, error) {
 		}
 	}
 	s.read += len(rest)
-	return copy(p, rest), nil
+	return n + copy(p, rest), nil
 }
 
 func (s *source) isTooCostly() bool {
@@ -88,13 +94,20 @@ func (s *source) take(n int) Span {
 
 func (s *source) tokenize(allowCDATA bool) (html.TokenType, Span) {
 	if s.spent || s.z == nil {
-		s.z, s.spent, s.grown = html.NewTokenizer(s), false, false
+		s.z, s.spent = html.NewTokenizer(s), false
 	}
-	s.read = s.pos
+	isStartTag := isLetter(s.src[s.pos+1])
+	if s.read = s.pos; isStartTag {
+		s.opener, s.read = "</", s.pos+len("<")
+	}
 	s.z.AllowCDATA(allowCDATA)
-	kind := s.z.Next()
-	s.z.NextIsNotRawText()
-	span := s.take(len(s.z.Raw()))
+	kind, length := s.z.Next(), len(s.z.Raw())
+	if isStartTag {
+		if length -= len("/"); kind == html.EndTagToken {
+			kind = html.StartTagToken
+		}
+	}
+	span := s.take(length)
 	s.spent = s.spent || s.read != s.pos
 	return kind, span
 }

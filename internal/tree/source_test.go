@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -49,18 +48,12 @@ func TestBuilderCarriesNothingOver(t *testing.T) {
 	}
 }
 
-func TestCrowdedTokenizerIsReplaced(t *testing.T) {
-	var attrs strings.Builder
-	for i := range 2 * busyTag {
-		fmt.Fprintf(&attrs, " a%d", i)
-	}
+func TestTokenizerIsKept(t *testing.T) {
 	b := NewBuilder()
-	for src, replaced := range map[string]bool{"<p" + attrs.String() + "><i>": true, `<p a=">>>"><!>x<!--y--></p ><script>z</script>`: false} {
-		_, _ = parse(b, "<p>", Options{})
-		before := b.source.z
-		if _, _ = parse(b, src, Options{}); (b.source.z != before) != replaced {
-			t.Errorf("%.20s: replaced is not %t", src, replaced)
-		}
+	_, _ = parse(b, "<p>", Options{})
+	before := b.source.z
+	if _, _ = parse(b, `<p a=">>>"><!>x<!--y--></p ><script>z</script>`, Options{}); b.source.z != before {
+		t.Error("it was replaced")
 	}
 }
 
@@ -82,6 +75,9 @@ func FuzzShortCuts(f *testing.F) {
 		z.AllowCDATA(cdata)
 		for raw := ""; ; {
 			want := z.Next()
+			if want == html.SelfClosingTagToken {
+				want = html.StartTagToken // The builder reads the slash, which the tokenizer can get wrong.
+			}
 			kind, span := html.TextToken, Span{}
 			if raw != "" {
 				span = s.take(rawTextLength(src[s.pos:], raw))

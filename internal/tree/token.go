@@ -48,14 +48,6 @@ func (t *token) node() Node {
 func (t *token) isStart(name names.Name) bool { return t.kind == startTag && t.name == name }
 func (t *token) isEnd(name names.Name) bool   { return t.kind == endTag && t.name == name }
 
-// A tag with many attributes grows a map in the tokenizer, which each later tag
-// pays to clear. Past busyTag, the tokenizer is replaced at once. Past
-// roomyTag, that is worth it only for the next document.
-const (
-	busyTag  = 56
-	roomyTag = 8
-)
-
 // readToken reads the next token into b.tok. It reports false if that stands for nothing.
 func (b *Builder) readToken() bool {
 	t := &b.tok
@@ -77,14 +69,9 @@ func (b *Builder) readToken() bool {
 			b.unwrapCDATA()
 		}
 		return t.Start < t.End
-	case html.StartTagToken, html.SelfClosingTagToken:
+	case html.StartTagToken:
 		t.kind = startTag
-		excess := b.scanStartTag()
-		if count := t.attrs.End - t.attrs.Start; count > roomyTag || excess != 0 {
-			b.source.grown = true
-			b.source.spent = b.source.spent || count > busyTag || excess != 0
-		}
-		switch {
+		switch excess := b.scanStartTag(); {
 		case excess != 0 && b.opts.Literal == nil:
 			b.budget.Fail(limits.Attributes, int(excess))
 			return false
