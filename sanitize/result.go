@@ -42,13 +42,19 @@ func (p *pass) findings(notes []*diag.Note) []Finding {
 	findings := make([]Finding, len(notes))
 	cursor := textpos.New(p.doc.Source)
 	var buf strings.Builder
-	buf.Grow(64 * len(findings))
-	var words diag.Words
+	buf.Grow(64 * min(len(findings), 32))
+	// A document has few kinds of finding, each many times.
+	var recent [32]struct {
+		note  *diag.Note
+		words diag.Words
+	}
 	var long []*Finding
 	for i, n := range notes {
-		if i == 0 || n.Subject != notes[i-1].Subject || n.Detail != notes[i-1].Detail {
-			words = n.Describe(&p.doc.Names, &buf)
+		slot := &recent[int(n.Element*5+n.Attribute)%len(recent)]
+		if slot.note == nil || n.Subject != slot.note.Subject || n.Detail != slot.note.Detail {
+			slot.note, slot.words = n, n.Describe(&p.doc.Names, &buf)
 		}
+		words := &slot.words
 		f, rule := &findings[i], n.Cause.Rule()
 		f.Rule, f.Severity, f.Start, f.End = rule.Name, Severity(rule.Severity), int(n.Start), int(n.End)
 		f.Message, f.Detail, f.Action = words.Message, words.Detail, words.Action
@@ -60,6 +66,9 @@ func (p *pass) findings(notes []*diag.Note) []Finding {
 		}
 		end := cursor
 		f.EndLine, f.EndColumn = end.Advance(f.End)
+		if i+1 < len(notes) && notes[i+1].Start >= n.End {
+			cursor = end
+		}
 	}
 	// Long spans can lie in each other, so their ends are found in a pass of their own.
 	slices.SortFunc(long, func(a, b *Finding) int { return cmp.Compare(a.End, b.End) })

@@ -289,3 +289,14 @@ func TestPlainTextAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+// The tokenizer allocates for each attribute, so there are none.
+func TestElementsAllocateNothing(t *testing.T) {
+	src := "<style>.a{color:red}</style>" + strings.Repeat("<p><x-y>a &amp; b</x-y> <b>c</b></p>", 2000)
+	for _, preset := range []string{"ugc", "email"} {
+		s := mustNew(t, Config{Policy: mustPreset(t, preset)})
+		if n := testing.AllocsPerRun(10, func() { _, _ = s.HTML(src) }); n > 200 {
+			t.Errorf("%s: %v allocations", preset, n)
+		}
+	}
+}

@@ -54,12 +54,14 @@ var hidingInitials = InitialsOf("dvo")
 
 // Hides reports whether a style attribute hides its element.
 func Hides(style string) bool {
+	// A glance does not see through escapes and comments, or weigh "!important".
 	var v Visibility
 	for property, value := range Glance(style, hidingInitials) {
-		v.Add(property, value)
+		if v.Add(property, value); v != (Visibility{}) {
+			break
+		}
 	}
-	// A glance does not see through escapes and comments, or weigh "!important".
-	if v == (Visibility{}) && !hasEscape(style) && !strings.ContainsRune(style, '*') && !strings.ContainsRune(style, '!') {
+	if v == (Visibility{}) && !hasEscape(style) && strings.IndexByte(style, '*') < 0 {
 		return false
 	}
 	v = Visibility{}

@@ -19,11 +19,11 @@ type Token struct {
 	Spaced bool
 }
 
-// StartSheet has s read a style sheet, a token or a block at a time.
-func (s *Scanner) StartSheet(sheet string) { s.in.reset(sheet) }
+// Start has s read a style sheet or attribute, a token or a list of declarations at a time.
+func (s *Scanner) Start(sheet string) { s.in.reset(sheet) }
 
-// EndSheet lets go of the sheet.
-func (s *Scanner) EndSheet() { s.release() }
+// End lets go of the source.
+func (s *Scanner) End() { s.release() }
 
 // Token returns the current token.
 func (s *Scanner) Token() Token {
@@ -36,10 +36,10 @@ func (s *Scanner) Kind() lex.TokenType { return s.in.kind }
 // Next moves to the next token.
 func (s *Scanner) Next() { s.in.next() }
 
-// Block yields the declarations from the current token up to the "}" that ends them.
-func (s *Scanner) Block(url URLFunc) iter.Seq[Declaration] {
+// List yields the declarations from the current token up to the end, or in a block up to its "}".
+func (s *Scanner) List(inBlock bool, url URLFunc) iter.Seq[Declaration] {
 	return func(yield func(Declaration) bool) {
-		s.in.inBlock = true
+		s.in.inBlock = inBlock
 		s.declarations(url, yield)
 		s.in.inBlock = false
 	}
@@ -65,8 +65,7 @@ func AppendString(dst []byte, s string) []byte { return appendQuoted(dst, s, '"'
 // SheetRunsScript reports whether some browser, if only an old one, runs code for
 // a style sheet. isScript is asked about each URL.
 func (s *Scanner) SheetRunsScript(sheet string, isScript func(url string) bool) bool {
-	// Few sheets have any of these, and reading one costs far more than looking.
-	if lower := ascii.Lower(sheet); !strings.Contains(lower, "expression") && !strings.Contains(lower, "script") && !strings.Contains(lower, "binding") {
+	if !mayRunScript(sheet) {
 		return false
 	}
 	defer s.release()
@@ -85,4 +84,18 @@ func (s *Scanner) SheetRunsScript(sheet string, isScript func(url string) bool) 
 		}
 	}
 	return false
+}
+
+// mayRunScript looks for what few sheets have, since reading one costs far more than looking.
+func mayRunScript(sheet string) bool {
+	calls := hasEscape(sheet) || strings.Contains(sheet, "@i") || strings.Contains(sheet, "@I")
+	for before, rest, ok := strings.Cut(sheet, "("); ok && !calls; before, rest, ok = strings.Cut(rest, "(") {
+		end := before[max(0, len(before)-3):]
+		calls = strings.EqualFold(end, "url") || strings.EqualFold(end, "ion")
+	}
+	if !calls {
+		return false
+	}
+	lower := ascii.Lower(Unescape(sheet))
+	return strings.Contains(lower, "expression") || strings.Contains(lower, "script") || strings.Contains(lower, "binding")
 }

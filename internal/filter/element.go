@@ -169,7 +169,10 @@ func (f *Filter) keep(name, value string) {
 
 func (f *Filter) judgeAttr(at *site, e *verdict.Element, name string) {
 	rule := e.Attribute(at.Attr.Name, name)
-	if at = f.forClasses(at, &rule); rule.Kind == 0 {
+	if at.Attr.Name == names.Class && f.ClassPrefix != "" {
+		at = listedOnly(*at, &rule)
+	}
+	if rule.Kind == 0 {
 		at.lint.Removed(diag.AttributeNotAllowed, at.Place)
 	} else if value, ok := f.allowedValue(at, &rule, f.doc.Value(at.Attr)); ok {
 		f.keep(name, value)
@@ -194,7 +197,10 @@ func (f *Filter) force(at *site, e *verdict.Element, forced verdict.Attr) {
 	value := forced.Value
 	if at.Attr != nil {
 		rule := e.Attribute(at.Attr.Name, forced.Name)
-		if at = f.forClasses(at, &rule); rule.Kind != 0 && (at.Attr.Name == names.Rel || at.Attr.Name == names.Class) {
+		if at.Attr.Name == names.Class && f.ClassPrefix != "" {
+			at = listedOnly(*at, &rule)
+		}
+		if rule.Kind != 0 && (at.Attr.Name == names.Rel || at.Attr.Name == names.Class) {
 			// The rule judges the rest alone, or it could refuse our own output.
 			if rest, ok := f.allowedValue(at.silent(), &rule, mergeWords(f.doc.Value(at.Attr), forced.Value, false)); ok && rest != "" {
 				value = strings.TrimSuffix(rest+" "+value, " ")

@@ -83,7 +83,17 @@ func (f *Filter) Release() {
 		f.questions.reset()
 	}
 	f.Rules, f.Options, f.values = nil, Options{}, verdict.Values{}
-	f.targets, f.clones, f.added, f.doneStyles = nil, nil, nil, nil
+	f.targets, f.clones, f.added, f.doneStyles = nil, nil, emptied(f.added), emptied(f.doneStyles)
+}
+
+// emptied returns m for use by the next document, or nil if it is large:
+// clearing costs a map's capacity, which a later small document should not pay.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	if len(m) > 400 {
+		return nil
+	}
+	clear(m)
+	return m
 }
 
 // Size returns roughly how many bytes f holds on to.

@@ -111,16 +111,13 @@ func (f *Filter) findTargets() map[string]bool {
 	return targets
 }
 
-// forClasses adapts the judging of a class attribute in a document with a style
+// listedOnly adapts the judging of a class attribute in a document with a style
 // sheet: only listed classes stay as they are, and none is lost, so none is reported.
-func (f *Filter) forClasses(at *site, rule *verdict.Attribute) *site {
-	if at.Attr.Name != names.Class || f.ClassPrefix == "" {
-		return at
-	}
-	if rule.Kind != verdict.ByWord {
+func listedOnly(at site, rule *verdict.Attribute) *site {
+	if at.lint = nil; rule.Kind != verdict.ByWord {
 		rule.Kind = 0
 	}
-	return at.silent()
+	return &at
 }
 
 // prefixClasses adds each class with the prefix, which is how the document's

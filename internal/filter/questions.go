@@ -62,7 +62,7 @@ func (q *questions) reset() {
 	q.batch.Reset()
 	clear(q.attrs)
 	q.tags, q.attrs, q.styles, q.tickets = q.tags[:0], q.attrs[:0], q.styles[:0], q.tickets[:0]
-	q.declarations, q.byStyle, q.styleWeight = nil, nil, 0
+	q.declarations, q.byStyle, q.styleWeight = emptied(q.declarations), emptied(q.byStyle), 0
 }
 
 func (f *Filter) answer(t verdict.Ticket) verdict.Answer { return f.user.Answer(&f.questions.batch, t) }

@@ -3,7 +3,6 @@ package filter
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
@@ -37,9 +36,9 @@ func (f *Filter) filterStyle(at *site, style string) (string, bool) {
 		return out, out != ""
 	}
 
-	out, whole, hasURL := f.appendDeclarations(f.scratch[:0], at, func(check css.URLFunc) iter.Seq[css.Declaration] {
-		return f.css.Declarations(style, check)
-	})
+	f.css.Start(style)
+	out, whole, hasURL := f.appendDeclarations(f.scratch[:0], at, &f.css)
+	f.css.End()
 	f.scratch = out
 	result := style
 	if !whole || len(out) == 0 || !sameButForSpacing(style, out) {
@@ -63,7 +62,7 @@ func (f *Filter) SheetBlock(dst []byte, s *css.Scanner, place lint.Place, l *lin
 	div := *place.Element
 	div.Name = names.Div
 	at := &site{Place: place, lint: l, subject: &div}
-	out, _, hasURL := f.appendDeclarations(f.scratch[:0], at, s.Block)
+	out, _, hasURL := f.appendDeclarations(f.scratch[:0], at, s)
 	f.scratch = out
 	if !hasURL || !f.HasURLHooks() || len(out) == 0 {
 		return append(dst, out...)
@@ -74,19 +73,19 @@ func (f *Filter) SheetBlock(dst []byte, s *css.Scanner, place lint.Place, l *lin
 
 // appendDeclarations appends the declarations that are kept to an empty list. It
 // reports whether that is all of them, whole, and whether any held a URL.
-func (f *Filter) appendDeclarations(list []byte, at *site, declarations func(css.URLFunc) iter.Seq[css.Declaration]) (_ []byte, whole, hasURL bool) {
+func (f *Filter) appendDeclarations(list []byte, at *site, s *css.Scanner) (_ []byte, whole, hasURL bool) {
 	n, own, cursor := cmp.Or(at.subject, at.Element), f.isOwn(at), at.lint.CursorAt(at.Place)
-	var blocked *urlcheck.URL
+	var blocked urlcheck.URL
 	check := func(raw string) (string, bool) {
 		hasURL = true
 		u, err := f.styleURL(at, raw, f.user != nil && !own)
 		if errors.Is(err, lint.ErrRemote) {
-			blocked = &u
+			blocked = u
 		}
 		return u.String(), err == nil
 	}
 	whole = true
-	for d := range declarations(check) {
+	for d := range s.List(at.InSheet, check) {
 		problem := f.judgeDeclaration(n, d, own)
 		if problem == nil {
 			list = d.AppendAfter(list)
@@ -95,12 +94,12 @@ func (f *Filter) appendDeclarations(list []byte, at *site, declarations func(css
 			continue
 		}
 		whole = false
-		if span := cursor.Span(d.Start, d.End); blocked != nil && problem != diag.StyleNotAllowed {
-			at.lint.RefusedURL(at.Place, span, "", *blocked, lint.ErrRemote)
+		if span := cursor.Span(d.Start, d.End); blocked != (urlcheck.URL{}) && problem != diag.StyleNotAllowed {
+			at.lint.RefusedURL(at.Place, span, "", blocked, lint.ErrRemote)
 		} else {
 			at.lint.RemovedPart(cmp.Or(problem, diag.StyleURLRefused), at.Place, span, diag.Detail{X: d.Property})
 		}
-		blocked = nil
+		blocked = urlcheck.URL{}
 	}
 	return list, whole, hasURL
 }

@@ -111,7 +111,7 @@ func (b *Builder) readElement(n *tree.Node) bool {
 
 	start, depth, wide := len(b.out), 0, true
 	if media := b.Doc.Keyword(n, names.Media); media != "" && media != "all" {
-		b.in.StartSheet(media)
+		b.in.Start(media)
 		b.out = append(b.out, "@media"...)
 		if !r.condition() || b.in.Kind() != lex.ErrorToken {
 			b.out = b.out[:start]
@@ -121,9 +121,9 @@ func (b *Builder) readElement(n *tree.Node) bool {
 		b.out, depth, wide = append(b.out, '{'), 1, holdsOnWideScreen(b.out[start:])
 	}
 	opened := len(b.out)
-	b.in.StartSheet(sheet)
+	b.in.Start(sheet)
 	r.rules(depth, wide, false)
-	b.in.EndSheet()
+	b.in.End()
 	if depth > 0 {
 		b.closeGroup(start, opened)
 	}

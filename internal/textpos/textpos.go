@@ -36,15 +36,20 @@ func (c *Cursor) Advance(offset int) (line, column int) {
 	}
 	c.offset = offset
 	if n := strings.Count(s, "\n"); n > 0 {
+		last := strings.LastIndexByte(s, '\n')
 		c.line, c.column = c.line+n, 1
 		if strings.IndexByte(s, '\r') >= 0 {
-			c.line += strings.Count(s[:strings.LastIndexByte(s, '\n')+1], "\r") - strings.Count(s, "\r\n")
+			c.line += strings.Count(s[:last], "\r") - strings.Count(s, "\r\n")
 		}
-		s = s[strings.LastIndexByte(s, '\n')+1:]
+		s = s[last+1:]
 	}
 	if n := strings.Count(s, "\r"); n > 0 {
 		c.line, c.column = c.line+n, 1
 		s = s[strings.LastIndexByte(s, '\r')+1:]
+	}
+	// Most of a line is ASCII, which is counted eight bytes at a time.
+	for ; len(s) >= 8 && s[0]|s[1]|s[2]|s[3]|s[4]|s[5]|s[6]|s[7] < utf8.RuneSelf; s = s[8:] {
+		c.column += 8
 	}
 	c.column += utf8.RuneCountInString(s)
 	return c.line, c.column
