@@ -19,11 +19,6 @@ import (
 	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
-type auditVerbs struct {
-	Audit auditCmd `cmd:"" help:"Find, report and fix bad HTML in a database, an export or a folder."`
-	Undo  undoCmd  `cmd:"" help:"Restore what audit --fix changed."`
-}
-
 // SourceFlags say which stored HTML to read.
 type SourceFlags struct {
 	Sources []string `arg:"" optional:"" name:"source" help:"A file, folder, glob or database URL, or env:NAME for a URL in a variable. None, or -, means standard input."`

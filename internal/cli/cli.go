@@ -16,21 +16,38 @@ import (
 	"github.com/htmlsieve/htmlsieve/limits"
 )
 
-// root is the grammar of the command line. Each embedded struct holds fields
-// with a cmd tag.
+// root is the grammar of the command line, apart from its verbs.
 type root struct {
 	Version kong.VersionFlag `help:"Print the version."`
+}
 
-	Clean  cleanCmd    `cmd:"" help:"Write the safe form of HTML files or JSON Lines."`
-	Lint   lintCmd     `cmd:"" help:"Say what cleaning would change, where and why."`
-	Diff   diffCmd     `cmd:"" help:"Show the input against its cleaned form."`
-	Audit  auditVerbs  `embed:""`
-	Corpus corpusVerbs `embed:""`
-	Serve  serveVerbs  `embed:""`
-	Rules  rulesCmd    `cmd:"" help:"List the lint rules, or explain one."`
-	Policy policyCmd   `cmd:"" help:"Inspect a policy, or write one from stored HTML."`
-	Decode decodeCmd   `cmd:"" help:"Decode character references as a browser does."`
-	URL    urlCmd      `cmd:"" name:"url" help:"Read a URL as a browser does, and re-encode it to RFC 3986."`
+// verbs returns the grammar of the named verb, or else of all. Building them
+// all takes longer than cleaning a small file.
+func verbs(name string) (options []kong.Option) {
+	for _, v := range []struct {
+		name string
+		cmd  any
+		help string
+	}{
+		{"clean", new(cleanCmd), "Write the safe form of HTML files or JSON Lines."},
+		{"lint", new(lintCmd), "Say what cleaning would change, where and why."},
+		{"diff", new(diffCmd), "Show the input against its cleaned form."},
+		{"audit", new(auditCmd), "Find, report and fix bad HTML in a database, an export or a folder."},
+		{"undo", new(undoCmd), "Restore what audit --fix changed."},
+		{"corpus", new(corpusCmd), "Test a policy, or any sanitizer, against attacks."},
+		{"serve", new(serveCmd), "Clean and lint over HTTP, with a playground."},
+		{"rules", new(rulesCmd), "List the lint rules, or explain one."},
+		{"policy", new(policyCmd), "Inspect a policy, or write one from stored HTML."},
+		{"decode", new(decodeCmd), "Decode character references as a browser does."},
+		{"url", new(urlCmd), "Read a URL as a browser does, and re-encode it to RFC 3986."},
+	} {
+		option := kong.DynamicCommand(v.name, v.help, "", v.cmd)
+		if v.name == name {
+			return []kong.Option{option}
+		}
+		options = append(options, option)
+	}
+	return options
 }
 
 const description = `Clean, lint and audit untrusted HTML.
@@ -87,8 +104,8 @@ func Run(args []string, env *Env) int {
 	return int(codeOf(err))
 }
 
-func newParser(env *Env, exit func(int)) (*kong.Kong, error) {
-	return kong.New(new(root),
+func newParser(verb string, env *Env, exit func(int)) (*kong.Kong, error) {
+	return kong.New(new(root), append(verbs(verb),
 		kong.Name("htmlsieve"),
 		kong.Description(description),
 		kong.Writers(env.Stdout, env.Stderr),
@@ -104,12 +121,16 @@ func newParser(env *Env, exit func(int)) (*kong.Kong, error) {
 			}
 			return env.Interrupt()
 		}),
-	)
+	)...)
 }
 
 func run(args []string, env *Env) error {
 	answered := false // by --help or --version
-	parser, err := newParser(env, func(int) { answered = true })
+	verb := ""
+	if len(args) > 0 {
+		verb = args[0]
+	}
+	parser, err := newParser(verb, env, func(int) { answered = true })
 	if err != nil {
 		return err
 	}

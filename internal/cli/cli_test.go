@@ -17,7 +17,7 @@ import (
 )
 
 func TestEveryVerbHasAnExample(t *testing.T) {
-	parser, err := newParser(&Env{}, nil)
+	parser, err := newParser("", &Env{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,10 +15,6 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/report"
 )
 
-type corpusVerbs struct {
-	Corpus corpusCmd `cmd:"" help:"Test a policy, or any sanitizer, against attacks."`
-}
-
 type corpusCmd struct {
 	Run  corpusRunCmd  `cmd:"" help:"Clean every case and judge the output."`
 	Fuzz corpusFuzzCmd `cmd:"" help:"Make new inputs, and shrink those that fail."`

@@ -20,10 +20,6 @@ import (
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 )
 
-type serveVerbs struct {
-	Serve serveCmd `cmd:"" help:"Clean and lint over HTTP, with a playground."`
-}
-
 type serveCmd struct {
 	Listen string   `default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address, or a port on loopback. Default: ${default}."`
 	Policy []string `short:"p" sep:"none" placeholder:"NAME|FILE" help:"A preset, or a policy file to serve under its name less the extension, or NAME=FILE. Repeat it for more; the first is the default. Default: ugc."`
