@@ -26,6 +26,8 @@ var escapes = []string{
 	strings.Repeat(`<div style="position:relative;top:-150px">`, 4) + "X" + strings.Repeat("</div>", 4),
 	`<div style="display:flex;width:0;height:0;justify-content:center;align-items:center"><div style="min-width:900px;height:200px;background:red"></div></div>`,
 	`<math><mpadded voffset="4em"><mi>x</mi></mpadded></math>`,
+	`<ol start="1000000000"><li>a</li></ol>`,
+	`<h1><div><h1><div><h1><ol><li>a</li></ol></h1></div></h1></div></h1>`,
 	`<div style="height:0"><p>a</p><p>b</p><p>c</p></div>`,
 }
 

@@ -1,11 +1,9 @@
 package sanitize
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/htmlsieve/htmlsieve/internal/box"
-	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -25,16 +23,18 @@ type frameState struct {
 }
 
 func (p *pass) readSheets() {
-	// Without a prefix, the page's own classes would apply.
-	prefix := cmp.Or(p.filter.IDPrefix, "user-content-")
 	p.sheet.Start(stylesheet.Config{
-		Doc: &p.doc.Document, Lint: p.lint, IDPrefix: p.filter.IDPrefix, ClassPrefix: prefix,
-		Block: func(dst []byte, s *css.Scanner, at lint.Place) []byte { return p.filter.SheetBlock(dst, s, at, p.lint) },
+		Doc: &p.doc.Document, Lint: p.lint, IDPrefix: p.filter.IDPrefix, Block: p.filter.SheetBlock,
 	})
 	p.sheet.Read(p.dropped)
+	if body := &p.frame.Body; body.Attrs.Start < body.Attrs.End {
+		if rules, needSheet := p.meaning.ColorRules(body); needSheet || p.sheet.HasRules() {
+			p.sheet.Prepend(rules, body)
+		}
+	}
 	p.frame.sheet, p.frame.scope = p.sheet.Text()
 	if p.sheet.HasRules() {
-		p.filter.ClassPrefix = prefix
+		p.filter.ClassPrefix = stylesheet.ClassPrefix
 	}
 }
 

@@ -15,6 +15,7 @@ func TestRemovedStylesKeepTheirMeaning(t *testing.T) {
 		`<span style="text-decoration:line-through">a</span>`, "<span><s>a</s></span>",
 		`10<span style="vertical-align:super">6</span>`, "10<span><sup>6</sup></span>",
 		`<p style="text-align:center">a</p><p style="text-align:left">b</p>`, `<p align="center">a</p><p>b</p>`,
+		`<div style="text-align:center"><p style="text-align:left">a`, `<div align="center"><p align="left">a</p></div>`,
 		"<center>a</center>", `<div align="center">a</div>`,
 		`<ol><li data-list="bullet">a</li></ol>`, `<ol><li type="disc">a</li></ol>`,
 	)
@@ -36,6 +37,7 @@ func TestFormulasShowOnce(t *testing.T) {
 	check(t, Config{},
 		katex, "<span>x</span>",
 		`<span style="display:none"><math><mi>x</mi></math></span><img src="/x" aria-hidden="true" alt="x">`, `<img src="/x" alt="x">`,
+		`<div id=a>b <math><mi>x</mi></math></div><img src="/c" aria-hidden=true>`, `<div id="user-content-a">b x</div><img src="/c">`,
 		"<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "1/2",
 	)
 	check(t, Config{Policy: policy.Rich()}, katex, same)

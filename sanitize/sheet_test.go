@@ -78,6 +78,11 @@ func TestSheetConditions(t *testing.T) {
 	if got, _ := keptRules(t, s, "<!-- @media screen and (max-width:600px){@supports (color:red){p{color:red} -->"); !strings.HasPrefix(got, want[:60]) {
 		t.Errorf("got %s", got)
 	}
+	for condition, want := range map[string]string{"(width<=600px)": "(600px >= width)", "(1px < width <= 2px) and (color)": "(2px >= width > 1px) and (color)", "a<b": ""} {
+		if got, _ := keptRules(t, s, "@media "+condition+"{p{color:red}}"); strings.TrimSuffix(strings.TrimPrefix(got, "@media "), "{p{color: red}}") != want {
+			t.Errorf("%s gives %s", condition, got)
+		}
+	}
 	if out, _ := s.HTML("<style media=print>p{color:red}</style>"); !strings.Contains(ownRules.ReplaceAllString(out, ""), "@media print{p{color: red}}") {
 		t.Errorf("got %s", out)
 	}
@@ -101,6 +106,26 @@ func TestSheetDeclarationsAreJudgedAsInlineOnes(t *testing.T) {
 	}
 	if got, _ := keptRules(t, mustNew(t, Config{Policy: theirs}), "p{color:red;top:0}"); got != "p{color: red}" {
 		t.Errorf("bluemonday's policy keeps %s", got)
+	}
+}
+
+func TestSheetKeepsTextReadable(t *testing.T) {
+	s := mustNew(t, Config{Policy: policy.Email()})
+	for sheet, want := range map[string]string{
+		"body{background:#000}</style><body bgcolor=white>": ":where(hs-body){background-color: white}hs-body{background: #000}",
+		"</style><body bgcolor=navy link=white>":            ":where(hs-body){background-color: navy}:where(a:any-link){color: white}",
+		"p{--c:#000;background:var(--c)}":                   "p{--c: #000; background: var(--c)}",
+	} {
+		if got, _ := keptRules(t, s, sheet); got != want {
+			t.Errorf("%s gives %s", sheet, got)
+		}
+	}
+}
+
+func TestSheetIgnoresAShortIDPrefix(t *testing.T) {
+	s, _ := mustNew(t, Config{Policy: policy.Email()}).With(Options{IDPrefix: "h"})
+	if got, _ := keptRules(t, s, ".head{color:red}"); got != ".u-head{color: red}" {
+		t.Errorf("got %s", got)
 	}
 }
 

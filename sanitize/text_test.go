@@ -55,7 +55,14 @@ func TestTextKeepsTheMeaning(t *testing.T) {
 		"<ruby>学<rp>（</rp><rt>がく</rt><rp>）</rp></ruby>", "学（がく）",
 		"<math><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "1/2",
 		"<math><msup><mn>10</mn><mn>6</mn></msup></math>", "10^6",
-		`<span><math><mi>q</mi></math></span><span aria-hidden="true">q</span>`, "q",
+		`<span class=a><math><mi>q</mi></math></span><span aria-hidden="true">q</span>`, "q",
+		"10<sup>+3</sup> 2<sup>(n+1)</sup> x<sup>2</sup>3 2<sup>a</sup> x<sub>max</sub>", "10^+3 2^(n+1) x^(2)3 2^a x_max",
+		"<math><mn>3</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", "3 1/2",
+		"<math><mfrac><mn>1</mn><mrow><mn>2</mn><mi>a</mi></mrow></mfrac></math>", "1/(2a)",
+		"<math><mroot><mn>8</mn><mn>3</mn></mroot></math>", "8^(1/3)",
+		"<math><mn>2</mn><msup><mi>x</mi><mn>2</mn></msup><mi>y</mi></math>", "2x^2 y",
+		"<math><msup><mfrac><mi>a</mi><mi>b</mi></mfrac><mn>2</mn></msup></math>", "(a/b)^2",
+		"<ol><li data-list=bullet>a</ol>", "- a",
 	)
 }
 
@@ -75,6 +82,15 @@ func TestTextShowsWhatHTMLShows(t *testing.T) {
 	checkText(t, mustNew(t, Config{Policy: policy.Rich()}), src, "c\n\nd")
 	checkText(t, Default(), `<div style="display:none">a</div><p hidden>b</p>`, "a\n\nb")
 	checkText(t, mustNew(t, Config{Policy: policy.UGC().DropElements("aside")}), "<aside>a</aside>b", "b")
+}
+
+func TestTextKeepsWhatASheetMayShow(t *testing.T) {
+	checkText(t, mustNew(t, Config{Policy: policy.Email()}),
+		`<style>span.a{display:none}</style><p class=a>b<span class=a>c`, "b",
+		`<style>.a{display:none}</style><p class=a style="display:block">b`, "b",
+		`<style>.b .a{display:block}.a{display:none}</style><div class=b><p class=a>b`, "b",
+		`<style>@media (width<600px){.a{display:none}}</style><p class=a>b`, "b",
+	)
 }
 
 func TestAnnotate(t *testing.T) {

@@ -27,6 +27,22 @@ func (l *Layout) Leaves(out *serialize.Writer, id tree.ID, n *tree.Node, attrs [
 	if n.NS == names.InMathML && enlarged || n.NS != names.InMathML && out.InMath() {
 		return true
 	}
+	switch n.HTMLName() {
+	case names.Li:
+		if enlarged {
+			return true // Its marker would be wider than the list's indent.
+		}
+	case names.Font:
+		if size, _ := verdict.Find(attrs, "size"); !strings.ContainsAny(size, "+056789") {
+			break
+		}
+		fallthrough
+	case names.Big, names.H1, names.H2, names.H3:
+		if enlarged {
+			return true
+		}
+		l.enlarger, l.enlargedAt, enlarged = id, out.Depth()+1, true
+	}
 	for _, a := range attrs {
 		if a.Name != "style" {
 			if AttrLeaves(n, a.Name, a.Value, l.Styled) {
@@ -73,6 +89,8 @@ func AttrLeaves(n *tree.Node, name, value string, styled bool) bool {
 		}
 	}
 	switch name {
+	case "start", "value":
+		return (n.Name == names.Ol || n.Name == names.Li) && len(value) > len("9999")
 	case "align":
 		// It floats these, and a float hangs over what follows.
 		floats := n.Name == names.Img || n.Name == names.Table || n.Name == names.Iframe || n.Name == names.Input

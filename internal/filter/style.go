@@ -13,6 +13,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
+	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
 )
 
@@ -136,7 +137,7 @@ func (f *Filter) judgeDeclaration(n *tree.Node, d css.Declaration, own bool) *di
 		return problem
 	case f.user != nil:
 		return f.judgeDeclarationByUserPolicy(n, d)
-	case !f.styles[d.Property]:
+	case !f.styles[d.Property] && (!strings.HasPrefix(d.Property, "--") || !f.styles[policy.CustomProperties]):
 		return diag.StyleNotAllowed
 	}
 	return nil

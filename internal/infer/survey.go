@@ -129,7 +129,7 @@ func (s *survey) read(text string) error {
 
 // sheets adds what the style sheets of the text need.
 func (s *survey) sheets() {
-	s.sheet.Start(stylesheet.Config{Doc: &s.doc.Document, Block: func(dst []byte, in *css.Scanner, _ lint.Place) []byte {
+	s.sheet.Start(stylesheet.Config{Doc: &s.doc.Document, Block: func(dst []byte, in *css.Scanner, _ lint.Place, _ *lint.Linter) []byte {
 		if s.declarations(func(url css.URLFunc) iter.Seq[css.Declaration] { return in.List(true, url) }, harmless) {
 			return append(dst, ';') // A rule with an empty block would not count.
 		}

@@ -51,7 +51,11 @@ func (k *Keeper) dropTwins(forText bool) {
 		if n.Name != names.Math || n.NS != names.InMathML || n.Parent <= tree.Root {
 			continue
 		}
+		// What hides the MathML holds nothing else, and has an attribute to do it by.
 		holder := &nodes[n.Parent]
+		if holder.Attrs.Start == holder.Attrs.End || k.neighbour(n, true) != 0 || k.neighbour(n, false) != 0 {
+			continue
+		}
 		twin := cmp.Or(k.twin(holder, true), k.twin(holder, false))
 		switch {
 		case twin == nil || holder.Name.In(names.Special) && holder.Name != names.Div || !forText && k.hidesMath(holder, n):

@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,15 +21,32 @@ type formula struct{ *tree.Document }
 
 // appendRow appends a node and those that follow it.
 func (f formula) appendRow(dst []byte, id tree.ID, depth int) []byte {
-	for ; id != 0; id = f.Nodes[id].Next {
-		dst = f.appendNode(dst, id, depth)
+	for previous := len(dst); id != 0; id = f.Nodes[id].Next {
+		start := len(dst)
+		if dst = f.appendNode(dst, id, depth); len(dst) == start {
+			continue
+		}
+		if wouldJoin(dst[previous:start], dst[start:]) {
+			dst = slices.Insert(dst, start, ' ')
+		}
+		previous = start
 	}
 	return dst
 }
 
+// wouldJoin reports whether two terms would read as another, as 3 and 1/2 do.
+func wouldJoin(left, right []byte) bool {
+	last, _ := utf8.DecodeLastRune(left)
+	first, _ := utf8.DecodeRune(right)
+	return isAlphanumeric(last) && isAlphanumeric(first) &&
+		(unicode.IsDigit(last) && unicode.IsDigit(first) || bytes.ContainsAny(left, "/^_√") || bytes.ContainsRune(right, '/'))
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 // operators stand before the second and the third child.
 var operators = map[names.Name][2]string{
-	names.Msup: {"^"}, names.Msub: {"_"}, names.Msubsup: {"_", "^"}, names.Munder: {"_"}, names.Munderover: {"_", "^"}, names.Mfrac: {"/"}, names.Mroot: {"^1/"},
+	names.Msup: {"^"}, names.Msub: {"_"}, names.Msubsup: {"_", "^"}, names.Munder: {"_"}, names.Munderover: {"_", "^"}, names.Mfrac: {"/"}, names.Mroot: {"^(1/"},
 }
 
 func (f formula) appendNode(dst []byte, id tree.ID, depth int) []byte {
@@ -63,10 +81,13 @@ func (f formula) appendNode(dst []byte, id tree.ID, depth int) []byte {
 		}
 		start := len(dst)
 		dst = f.appendNode(dst, child, depth+1)
-		if count > 0 || n.Name == names.Mfrac || n.Name == names.Mroot {
+		if count > 0 || n.Name == names.Mfrac || bytes.ContainsAny(dst[start:], "+-−/^√") {
 			dst = group(dst, start)
 		}
 		count++
+	}
+	if n.Name == names.Mroot && count > 1 {
+		dst = append(dst, ')')
 	}
 	return dst
 }
@@ -92,8 +113,9 @@ func group(text []byte, start int) []byte {
 	return append(slices.Insert(text, start, '('), ')')
 }
 
-// isOneTerm reports whether text is one number, word or sign.
+// isOneTerm reports whether text is one number or character, or is in brackets.
 func isOneTerm(text string) bool {
-	return utf8.RuneCountInString(text[:min(len(text), 8)]) <= 1 ||
-		!strings.ContainsFunc(strings.TrimLeft(text, "-−"), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '.' })
+	inner, opens := strings.CutPrefix(text, "(")
+	return opens && strings.IndexAny(inner, "()") == len(inner)-1 || utf8.RuneCountInString(text[:min(len(text), 8)]) <= 1 ||
+		strings.Trim(strings.TrimLeft(text, "+-−"), "0123456789.") == ""
 }

@@ -17,7 +17,7 @@ import (
 // maxSteps bounds the search for the text at the edge of an element.
 const maxSteps = 16
 
-var ordinalEndings = strings.Fields("st nd rd th e er re ère ème o a º ª")
+var ordinalEndings = strings.Fields("st nd rd th er re ère ème º ª")
 
 // MarkAll puts marks in the whole tree, for plain text.
 func (k *Keeper) MarkAll() {
@@ -44,6 +44,7 @@ func (k *Keeper) mark(id tree.ID, e Emphasis, always bool) {
 	text := strings.TrimSpace(k.head(first))
 	start, _ := utf8.DecodeRuneInString(text)
 	before := k.lastRune(k.edge(n.Prev, n.Parent, false))
+	after, _ := utf8.DecodeRuneInString(k.head(k.edge(n.Next, n.Parent, true)))
 	joinsNumbers := unicode.IsDigit(before) && unicode.IsDigit(start)
 
 	var open, end string
@@ -53,20 +54,20 @@ func (k *Keeper) mark(id tree.ID, e Emphasis, always bool) {
 			open, end = "(", ")"
 		}
 	case e&Struck != 0:
-		after, _ := utf8.DecodeRuneInString(k.head(k.edge(n.Next, n.Parent, true)))
 		if always || joinsNumbers || unicode.IsDigit(k.lastRune(last)) && unicode.IsDigit(after) {
 			open, end = "~~", "~~"
 		}
 	case n.Name.In(names.Block) || !always && !joinsNumbers:
 	case e&Superscript != 0:
-		isValue := unicode.IsLetter(start) || unicode.IsDigit(start) || start == '-' || start == '−'
+		isValue := isAlphanumeric(start) || strings.ContainsRune("+-−(", start)
 		if isValue && (!unicode.IsDigit(before) || !slices.Contains(ordinalEndings, text)) {
 			open = "^"
 		}
 	case joinsNumbers || unicode.IsLetter(before) && unicode.IsLetter(start):
 		open = "_" // H2O needs none.
 	}
-	if open != "" && end == "" && (first != last || !isOneTerm(text)) {
+	isWord := strings.TrimFunc(text, unicode.IsLetter) == ""
+	if open != "" && end == "" && (first != last || !isOneTerm(text) && !isWord || after < utf8.RuneSelf && isAlphanumeric(after)) {
 		open, end = open+"(", ")"
 	}
 	if open != "" {

@@ -128,10 +128,9 @@ func (k *Keeper) setAttr(n *tree.Node, element, name names.Name, value string) {
 }
 
 func (k *Keeper) translateStyle(n *tree.Node, s Style) {
-	// Left is the default but in a th, and is mostly written by programs that write every property.
+	// Left is mostly the default, and is mostly written by programs that write every property.
 	align := alignments[s.align]
-	aligns := n.Name == names.P || n.Name == names.Div || n.Name.In(names.Heading|names.Cell)
-	if align != "" && aligns && (align != "left" || n.Name == names.Th) && !k.filter.AllowsDeclaration(n, "text-align", align) {
+	if align != "" && takesAlign(n) && (align != "left" || k.inheritsAlign(n)) && !k.filter.AllowsDeclaration(n, "text-align", align) {
 		k.setAttr(n, n.Name, names.Align, align)
 	}
 	// Such as the b that Google Docs puts around all of a paste.
@@ -143,6 +142,23 @@ func (k *Keeper) translateStyle(n *tree.Node, s Style) {
 	if s.Hidden && !k.filter.Drops(n) && !k.hidesItself(n) {
 		k.keepHidden(n)
 	}
+}
+
+func takesAlign(n *tree.Node) bool {
+	return n.Name == names.P || n.Name == names.Div || n.Name.In(names.Heading|names.Cell)
+}
+
+// inheritsAlign reports whether n or a near ancestor would take its text from the left.
+func (k *Keeper) inheritsAlign(n *tree.Node) bool {
+	for range maxSteps {
+		if a := k.doc.Find(n, names.Align); a != nil && takesAlign(n) {
+			return a.Value.End-a.Value.Start > edgeBytes || !strings.EqualFold(k.doc.Value(a), "left")
+		} else if n.Name == names.Th || n.Name == names.Center {
+			return true
+		}
+		n = &k.doc.Nodes[n.Parent]
+	}
+	return false
 }
 
 func (k *Keeper) keepHidden(n *tree.Node) {

@@ -15,7 +15,10 @@ func (k *Keeper) StandIn(tag *tree.Node, forSheet bool) tree.Node {
 	if tag.Attrs.Start == tag.Attrs.End {
 		return div
 	}
-	style := k.legacyColor(tag, names.Bgcolor, "background-color") + k.legacyColor(tag, names.Text, "color")
+	style := ""
+	if !forSheet {
+		style = k.colors(tag)
+	}
 	if a := k.doc.Find(tag, names.Background); a != nil {
 		style += "background-image: url(" + string(css.AppendString(nil, k.doc.Value(a))) + "); "
 	}
@@ -35,6 +38,17 @@ func (k *Keeper) StandIn(tag *tree.Node, forSheet bool) tree.Node {
 		k.doc.AddAttr(&div, names.Style, strings.TrimSuffix(style, "; "))
 	}
 	return div
+}
+
+// ColorRules returns the colour attributes of a fragment's body tag as rules
+// that lose to any other, as those attributes do, and whether only a sheet can say them.
+func (k *Keeper) ColorRules(tag *tree.Node) (rules string, needSheet bool) {
+	link := k.legacyColor(tag, names.Link, "color")
+	return ":where(body){" + k.colors(tag) + "}:where(a:any-link){" + link + "}", link != ""
+}
+
+func (k *Keeper) colors(tag *tree.Node) string {
+	return k.legacyColor(tag, names.Bgcolor, "background-color") + k.legacyColor(tag, names.Text, "color")
 }
 
 // legacyColor returns a colour attribute as a declaration, or "".

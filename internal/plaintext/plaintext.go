@@ -219,7 +219,8 @@ func (w *Writer) beginItem(n *tree.Node) {
 	if len(w.marker) == 0 || len(w.lists) > maxIndent {
 		w.marker = append(w.marker[:0], strings.Repeat("  ", max(0, min(len(w.lists)-1, maxIndent)))...)
 	}
-	if len(w.lists) == 0 || !w.lists[len(w.lists)-1].ordered {
+	// Quill writes every list as an ol.
+	if len(w.lists) == 0 || !w.lists[len(w.lists)-1].ordered || w.Doc.Keyword(n, names.DataList) == "bullet" || w.Doc.Keyword(n, names.Type) == "disc" {
 		w.marker = append(w.marker, "- "...)
 		return
 	}

@@ -125,7 +125,7 @@ func (r *reader) condition() bool {
 				return false
 			}
 		case lex.DelimToken:
-			if !strings.ContainsAny(t.Text, "/>=+-") {
+			if !strings.ContainsAny(t.Text, "/<>=+-") {
 				return false
 			}
 		default:
@@ -137,16 +137,37 @@ func (r *reader) condition() bool {
 		if t.Spaced || len(r.out) == start {
 			r.out = append(r.out, ' ')
 		}
+		if t.Kind == lex.RightParenthesisToken {
+			r.out = reverseRange(r.out, start+bytes.LastIndexAny(r.out[start:], "()")+1)
+		}
 		r.out = append(r.out, t.Text...)
 		r.next()
 	}
-	return len(r.open) == 0
+	return len(r.open) == 0 && bytes.IndexByte(r.out[start:], '<') < 0
+}
+
+// reverseRange writes a range such as "width<=600px", which stands from start, the other way round, since a sheet holds no "<".
+func reverseRange(out []byte, start int) []byte {
+	parts := strings.Split(string(out[start:]), "<")
+	if len(parts) == 1 || out[start-1] != '(' {
+		return out
+	}
+	out = out[:start]
+	for i, part := range slices.Backward(parts) {
+		operand, orEqual := strings.CutPrefix(part, "=")
+		if out = append(out, ascii.Trim(operand)...); orEqual {
+			out = append(out, " >= "...)
+		} else if i > 0 {
+			out = append(out, " > "...)
+		}
+	}
+	return out
 }
 
 // holdsOnWideScreen guesses, for plain text, whether a conditional rule applies.
 func holdsOnWideScreen(prelude []byte) bool {
 	condition := ascii.Lower(string(prelude))
-	return !slices.ContainsFunc([]string{"max-", "print", "prefers-", "not ", "yahoo"}, func(word string) bool { return strings.Contains(condition, word) })
+	return !slices.ContainsFunc([]string{"max-", "print", "prefers-", "not ", "yahoo", "> width", ">= width"}, func(word string) bool { return strings.Contains(condition, word) })
 }
 
 func (r *reader) styleRule(from int, wide, nested bool) {
@@ -165,7 +186,7 @@ func (r *reader) styleRule(from int, wide, nested bool) {
 	}
 	opened := len(r.out) + 1
 	r.in.Next()
-	r.out = r.Block(append(r.out, '{'), &r.in, r.at)
+	r.out = r.Block(append(r.out, '{'), &r.in, r.at, r.Lint)
 	r.in.Next()
 	if len(r.out) > opened {
 		r.selectors += count
@@ -174,21 +195,4 @@ func (r *reader) styleRule(from int, wide, nested bool) {
 		}
 	}
 	r.closeGroup(start, opened)
-}
-
-// noteHidden remembers what a rule says of the display of a lone class or id.
-func (r *reader) noteHidden(selectors, block []byte) {
-	if !bytes.Contains(block, []byte("display")) && !bytes.Contains(block, []byte("hidden")) {
-		return
-	}
-	hides := css.Hides(string(block))
-	for selector := range strings.SplitSeq(string(selectors), ",") {
-		// The element's name, if there is one, is taken to match.
-		if i := strings.IndexAny(selector, ".#"); i > 0 && !strings.ContainsAny(selector, " :[") && (hides || r.hidden[selector[i:]]) {
-			if r.hidden == nil {
-				r.hidden = make(map[string]bool)
-			}
-			r.hidden[selector[i:]] = hides
-		}
-	}
 }

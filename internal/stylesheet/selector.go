@@ -100,7 +100,7 @@ func (p *selectorParser) complex(depth, first int) bool {
 
 // isScope reports whether the compound from start is the class of a box.
 func (p *selectorParser) isScope(start int) bool {
-	class, ok := bytes.CutPrefix(p.out[start:], []byte("."+p.ClassPrefix))
+	class, ok := bytes.CutPrefix(p.out[start:], []byte("."+ClassPrefix))
 	return ok && box.IsScope(string(class))
 }
 
@@ -161,7 +161,7 @@ func (p *selectorParser) class() bool {
 	if !isName(t) || t.Spaced {
 		return false
 	}
-	p.out = css.AppendIdent(append(p.out, '.'), prefixed(p.ClassPrefix, css.Unescape(t.Text)))
+	p.out = css.AppendIdent(append(p.out, '.'), prefixed(ClassPrefix, css.Unescape(t.Text)))
 	p.next()
 	return true
 }
@@ -211,7 +211,7 @@ func (p *selectorParser) attributeValue(name, operator, value string) string {
 	case name == "class":
 		classes := ascii.Fields(value)
 		for i := range classes {
-			classes[i] = prefixed(p.ClassPrefix, classes[i])
+			classes[i] = prefixed(ClassPrefix, classes[i])
 		}
 		return strings.Join(classes, " ")
 	}

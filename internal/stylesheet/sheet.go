@@ -11,7 +11,6 @@ import (
 
 	lex "github.com/tdewolff/parse/v2/css"
 
-	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/css"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
@@ -26,6 +25,10 @@ const (
 	maxSelectorBytes = 1024
 	maxNesting       = 8
 )
+
+// ClassPrefix goes before each class, so that the page's own do not apply. It is
+// not the id prefix, since a short one could be the start of such a class.
+const ClassPrefix = "user-content-"
 
 // scopeMark stands before each selector until the scope is known. No CSS that is written holds a NUL.
 const scopeMark = "\x00"
@@ -43,11 +46,11 @@ type Config struct {
 	Doc *tree.Document
 	// Lint may be nil.
 	Lint *lint.Linter
-	// IDPrefix and ClassPrefix go before the names in selectors, as they do in attributes.
-	IDPrefix, ClassPrefix string
+	// IDPrefix goes before the ids in selectors, as it does in attributes.
+	IDPrefix string
 	// Block appends what is kept of the declarations at which the scanner
 	// stands, in the sheet that is the value of at.
-	Block func(dst []byte, s *css.Scanner, at lint.Place) []byte
+	Block func(dst []byte, s *css.Scanner, at lint.Place, l *lint.Linter) []byte
 }
 
 // A Builder builds one sheet at a time, and keeps its memory for the next.
@@ -58,13 +61,12 @@ type Builder struct {
 	out       []byte
 	selectors int
 	quirks    bool
-	// hidden holds, for ".class" and "#id", whether a rule for that alone hides it on a wide screen.
-	hidden map[string]bool
+	visibility
 }
 
 // Start begins a document's sheet.
 func (b *Builder) Start(c Config) {
-	b.Config, b.out, b.selectors, b.quirks, b.hidden = c, b.out[:0], 0, false, nil
+	b.Config, b.out, b.selectors, b.quirks, b.visibility = c, b.out[:0], 0, false, visibility{}
 }
 
 // Size returns roughly how many bytes b holds on to.
@@ -130,6 +132,17 @@ func (b *Builder) readElement(n *tree.Node) bool {
 	return true
 }
 
+// Prepend puts rules that stand for the attributes of a tag before all others. They have no findings.
+func (b *Builder) Prepend(rules string, tag *tree.Node) {
+	later, l := slices.Clone(b.out), b.Lint
+	b.out, b.Lint = b.out[:0], nil
+	r := reader{Builder: b, at: lint.Place{Element: tag, Attr: &tree.Attr{Name: names.Style, Span: tag.Span}, InSheet: true}}
+	b.in.Start(rules)
+	r.rules(0, true, false)
+	b.in.End()
+	b.out, b.Lint = append(b.out, later...), l
+}
+
 // withoutOwnRules takes off what [Builder.Text] put first in an earlier cleaning.
 func (b *Builder) withoutOwnRules(sheet string) string {
 	scope, _, _ := strings.Cut(sheet[:min(len(sheet), 32)], " ")
@@ -173,20 +186,6 @@ func (b *Builder) Text() (sheet, scope string) {
 	}
 	scope = box.Scope([]byte(rules))
 	return scoped(rootRules+rules, "."+scope), scope
-}
-
-// Hides reports whether a rule that names only a class or the id of n hides it on a wide screen.
-func (b *Builder) Hides(n *tree.Node) bool {
-	if len(b.hidden) == 0 {
-		return false
-	}
-	if a := b.Doc.Find(n, names.ID); a != nil && b.hidden["#"+prefixed(b.IDPrefix, b.Doc.Value(a))] {
-		return true
-	}
-	if a := b.Doc.Find(n, names.Class); a != nil {
-		return slices.ContainsFunc(ascii.Fields(b.Doc.Value(a)), func(class string) bool { return b.hidden["."+prefixed(b.ClassPrefix, class)] })
-	}
-	return false
 }
 
 func prefixed(prefix, name string) string {

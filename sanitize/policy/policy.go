@@ -22,6 +22,9 @@ const (
 	AllMathML   = "math:*"
 )
 
+// CustomProperties in [Policy.Styles] allows every custom property, such as "--brand".
+const CustomProperties = "--*"
+
 // A Policy lists what is allowed. The zero Policy allows only text.
 // Names may be in any letter case.
 type Policy struct {

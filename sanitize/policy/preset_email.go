@@ -11,6 +11,7 @@ var emailPreset = sync.OnceValue(buildEmail)
 func buildEmail() *Policy {
 	p := UGC()
 	p.allowStyles()
+	p.Styles = append(p.Styles, CustomProperties)
 	p.URLs.Media.Schemes = append(p.URLs.Media.Schemes, "cid")
 	p.URLs.Media.Relative = false // A mail has no address of its own, so one would call the webmail.
 	p.StyleSheets = true

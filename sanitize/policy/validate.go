@@ -251,7 +251,7 @@ func (c *checker) attributeName(ns names.Namespace, name string, path ...string)
 func (c *checker) styles(properties []string) {
 	var scanner css.Scanner
 	for _, property := range properties {
-		if !floor.IsName(ascii.Lower(strings.TrimLeft(property, "-"))) || strings.ContainsAny(property, ":.") {
+		if property != CustomProperties && !floor.IsName(ascii.Lower(strings.TrimLeft(property, "-"))) || strings.ContainsAny(property, ":.") {
 			c.fail("is not a CSS property", "styles", property)
 		} else if _, problem := scanner.Value(ascii.Lower(property), "none", nil); problem == css.Script {
 			c.forbid(floor.Script, "styles", property)
