@@ -37,7 +37,7 @@ func FuzzGuarantees(f *testing.F) {
 // FuzzCost looks for the input with the highest cost per byte: a head, a unit
 // that is repeated with "#" numbered, and a tail. Each doubling of the cost is
 // new coverage, so the fuzzer climbs. The clock steers it and fails a fuzzing
-// run; in a plain test run, only the budget's counters are checked.
+// run; [TestCostGrowsLinearly] is the check that needs no clock.
 func FuzzCost(f *testing.F) {
 	const size = 64_000
 	setups := []Config{{}, {Policy: policy.Rich()}, {Escape: true}, {Policy: stylish()}, {Document: true}}

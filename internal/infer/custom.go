@@ -3,6 +3,7 @@ package infer
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/policylint"
@@ -20,19 +21,25 @@ const (
 )
 
 var (
-	patterns = map[string]*regexp.Regexp{
-		plainText: regexp.MustCompile("^" + plainText + "$"),
-		plainData: regexp.MustCompile("^" + plainData + "$"),
-		imageURLs: regexp.MustCompile("^" + imageURLs + "$"),
-	}
+	patterns = sync.OnceValue(func() map[string]*regexp.Regexp {
+		all := map[string]*regexp.Regexp{}
+		for _, pattern := range []string{plainText, plainData, imageURLs} {
+			all[pattern] = regexp.MustCompile("^" + pattern + "$")
+		}
+		return all
+	})
 
 	// steering matches the names with which frameworks act on a plain word: by their prefix, or by what they ask for.
-	steering = regexp.MustCompile(`^(data-)?(js|ng|on|(am|bs|hx|ic|ko|mdb|sse|uk|up|v|wp|ws|x)-)|` +
-		`(^|-)(attr|class|effect|fn|for|form|func|get|if|init|is|load|main|open|post|put|ref|role|run|show|signals|slide|spy|tag|text|view)$|` +
-		`action|ajax|auto|behavio|bind|callback|click|close|command|component|confirm|controller|delete|dismiss|dojo|eval|event|` +
-		`handler|hook|html|include|loader|mage-init|method|modal|model|module|outlet|plugin|react-|remote|require|ride$|route|script$|` +
-		`selector|submit|target|template|toggle|trigger|turbo|widget`)
-	locating = regexp.MustCompile(`href|link$|original$|path|src|ur[il]`)
+	steering = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(data-)?(js|ng|on|(am|bs|hx|ic|ko|mdb|sse|uk|up|v|wp|ws|x)-)|` +
+			`(^|-)(attr|class|effect|fn|for|form|func|get|if|init|is|load|main|open|post|put|ref|role|run|show|signals|slide|spy|tag|text|view)$|` +
+			`action|ajax|auto|behavio|bind|callback|click|close|command|component|confirm|controller|delete|dismiss|dojo|eval|event|` +
+			`handler|hook|html|include|loader|mage-init|method|modal|model|module|outlet|plugin|react-|remote|require|ride$|route|script$|` +
+			`selector|submit|target|template|toggle|trigger|turbo|widget`)
+	})
+	locating = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`href|link$|original$|path|src|ur[il]`)
+	})
 )
 
 // isCustom reports whether browsers ignore an attribute that holds neither an id nor a URL.
@@ -47,15 +54,15 @@ func isCustom(name string) bool {
 // customRule returns the pattern that keeps a custom attribute harmless, or else its risk.
 func customRule(element, name, value string) (pattern string, r risk) {
 	pattern = plainText
-	if locating.MatchString(name) {
+	if locating().MatchString(name) {
 		pattern = imageURLs
-	} else if !patterns[plainText].MatchString(value) {
+	} else if !patterns()[plainText].MatchString(value) {
 		pattern = plainData
 	}
 	switch {
-	case steering.MatchString(name), pattern == imageURLs && element != "img" && element != "source":
+	case steering().MatchString(name), pattern == imageURLs && element != "img" && element != "source":
 		return "", steersScript
-	case !patterns[pattern].MatchString(value):
+	case !patterns()[pattern].MatchString(value):
 		return "", activeValue
 	}
 	return pattern, harmless

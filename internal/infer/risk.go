@@ -138,7 +138,7 @@ func isShared(n need) bool {
 		return false
 	}
 	// A rule for any value on every element would undo a pattern.
-	isData := strings.HasPrefix(n.name, "data-") && n.risk != activeValue && !locating.MatchString(n.name)
+	isData := strings.HasPrefix(n.name, "data-") && n.risk != activeValue && !locating().MatchString(n.name)
 	return isData || globalAttributes[n.name] || ariaAttributes[n.name]
 }
 

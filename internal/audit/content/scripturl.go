@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
@@ -12,10 +13,14 @@ import (
 
 var (
 	ignoredInURL = strings.NewReplacer("\t", "", "\n", "", "\r", "")
-	word         = regexp.MustCompile(`[\pL\pN_$]+`)
+	word         = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[\pL\pN_$]+`)
+	})
 	// onlyWords has no call and no assignment. A title may end in a remark, as in "Basics (2020)".
-	onlyWords = regexp.MustCompile("^(?:[^(`='\"]*|\\s*\\p{Lu}[\\pL\\pN]* \\([\\pL\\pN ]*\\))$")
-	keywords  = strings.Fields(`accessor as async await break case catch class const continue default delete do else export extends finally
+	onlyWords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("^(?:[^(`='\"]*|\\s*\\p{Lu}[\\pL\\pN]* \\([\\pL\\pN ]*\\))$")
+	})
+	keywords = strings.Fields(`accessor as async await break case catch class const continue default delete do else export extends finally
 		for from function get if import in instanceof let new of return set static switch throw typeof using var void while with yield`)
 )
 
@@ -37,7 +42,7 @@ func IsScriptURL(text string) bool {
 	}
 	code = urlcheck.Unescape(code)
 	titled := rest == "" || ascii.IsSpace(rest[0]) || written == "JavaScript"
-	return (!titled || !onlyWords.MatchString(code)) && (scheme != "javascript" && !titled || !isSyntaxError(code))
+	return (!titled || !onlyWords().MatchString(code)) && (scheme != "javascript" && !titled || !isSyntaxError(code))
 }
 
 // isSyntaxError reports code that no engine would run, because two words follow
@@ -54,7 +59,7 @@ func isSyntaxError(code string) bool {
 			code = code[:end] + " s"
 		}
 	}
-	words := word.FindAllStringIndex(code, -1)
+	words := word().FindAllStringIndex(code, -1)
 	isKeyword := func(i int) bool { return slices.Contains(keywords, code[words[i][0]:words[i][1]]) }
 	sawKeyword := false
 	for i := 1; i < len(words); i++ {
