@@ -19,12 +19,13 @@ type frameState struct {
 	layout box.Layout
 	// watching says that no element has needed the box so far, and boxed that one has.
 	watching, boxed bool
-	sheet, scope    string
+	sheet           []byte
+	scope           string
 }
 
-func (p *pass) readSheets() {
+func (p *pass) readSheets(forText bool) {
 	p.sheet.Start(stylesheet.Config{
-		Doc: &p.doc.Document, Lint: p.lint, IDPrefix: p.filter.IDPrefix, Block: p.filter.SheetBlock,
+		Doc: &p.doc.Document, Lint: p.lint, IDPrefix: p.filter.IDPrefix, Block: p.filter.SheetBlock, ForText: forText,
 	})
 	p.sheet.Read(p.dropped)
 	if body := &p.frame.Body; body.Attrs.Start < body.Attrs.End {
@@ -32,10 +33,10 @@ func (p *pass) readSheets() {
 			p.sheet.Prepend(rules, body)
 		}
 	}
-	p.frame.sheet, p.frame.scope = p.sheet.Text()
 	if p.sheet.HasRules() {
 		p.filter.ClassPrefix = stylesheet.ClassPrefix
 	}
+	p.frame.sheet, p.frame.scope = p.sheet.Text()
 }
 
 func (p *pass) openFrame() {

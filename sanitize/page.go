@@ -62,8 +62,8 @@ func (p *pass) enterPagePart(id tree.ID, n *tree.Node) (handled, intoContent boo
 			p.lint.Node(diag.CharsetWritten, n)
 		}
 		p.out.Verbatim(charset, 1)
-		if p.frame.sheet != "" {
-			p.out.Verbatim("<style>"+p.frame.sheet+"</style>", 2)
+		if len(p.frame.sheet) > 0 {
+			p.out.Verbatim("<style>"+string(p.frame.sheet)+"</style>", 2)
 		}
 	}
 	return true, true

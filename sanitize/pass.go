@@ -90,7 +90,7 @@ func (p *pass) prepare(forText bool) bool {
 	p.transform()
 	p.meaning.Start(&p.doc.Document, &p.filter, p.lint, p.renamed)
 	if p.sheets && p.ok() {
-		p.readSheets()
+		p.readSheets(forText || p.excerpt > 0)
 	}
 	p.meaning.Formulas(forText)
 	return p.ok()

@@ -102,9 +102,9 @@ func IsBox(doc *tree.Document, n *tree.Node) bool {
 }
 
 // Tags returns what goes before and after boxed content, and how many nodes that is. sheet may be empty.
-func Tags(scope, sheet string) (start, end string, nodes int) {
-	if sheet == "" {
+func Tags(scope string, sheet []byte) (start, end string, nodes int) {
+	if len(sheet) == 0 {
 		return `<div style="` + Style + `">`, "</div>", 1
 	}
-	return `<div class="` + scope + `" style="` + Style + `"><style>` + sheet + "</style>", "</div>", 3
+	return `<div class="` + scope + `" style="` + Style + `"><style>` + string(sheet) + "</style>", "</div>", 3
 }

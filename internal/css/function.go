@@ -71,10 +71,10 @@ func unprefixed(name string) string {
 // actsOnPage reports whether a declaration could act past a box with paint
 // containment, or pose as one. It takes a property with no vendor prefix.
 func actsOnPage(property, value string) bool {
-	switch family, _, _ := strings.Cut(property, "-"); {
+	switch {
 	case property == "position":
 		return !isKeyword(value, "static", "relative", "absolute", "sticky", "-webkit-sticky")
-	case family == "position", family == "anchor", family == "view", property == "overlay", property == "contain":
+	case strings.HasPrefix(property, "position-"), strings.HasPrefix(property, "anchor-"), strings.HasPrefix(property, "view-"), property == "overlay", property == "contain":
 		return !isKeyword(value, "none", "auto", "normal")
 	}
 	return false

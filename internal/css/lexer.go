@@ -12,6 +12,7 @@ import (
 type lexer struct {
 	src   string
 	buf   []byte
+	input *parse.Input
 	lexer *lex.Lexer
 	name  []byte
 	// inBlock says that a "}" ends the declarations.
@@ -26,19 +27,32 @@ type lexer struct {
 func (l *lexer) reset(src string) {
 	// The spare byte saves the library a copy, as NewInputBytes says.
 	l.src, l.buf, l.end = src, append(append(l.buf[:0], src...), 0)[:len(src)], 0
-	l.lexer, l.inBlock = lex.NewLexer(parse.NewInputBytes(l.buf)), false
+	l.inBlock = false
+	l.read(l.buf)
 	l.next()
+}
+
+func (l *lexer) read(rest []byte) {
+	l.input = parse.NewInputBytes(rest)
+	l.lexer = lex.NewLexer(l.input)
 }
 
 func (l *lexer) next() {
 	l.prevEnd = l.end
 	for {
+		// Nearly half of all tokens would be space.
+		start := l.end
+		for l.end < len(l.src) && ascii.IsSpace(l.src[l.end]) {
+			l.end++
+		}
+		l.input.Move(l.end - start)
+		l.input.Skip()
 		kind, data := l.lexer.Next()
 		l.kind, l.start, l.end = kind, l.end, l.end+len(data)
 		if kind == lex.FunctionToken && hasEscape(l.text()) {
 			l.relexURL()
 		}
-		if kind != lex.WhitespaceToken && kind != lex.CommentToken {
+		if kind != lex.CommentToken {
 			return
 		}
 	}
@@ -55,7 +69,7 @@ func (l *lexer) relexURL() {
 	// The old lexer is done with our copy, and a new one reads the plain spelling.
 	rest := l.buf[l.end-len(plain):]
 	copy(rest, plain)
-	l.lexer = lex.NewLexer(parse.NewInputBytes(rest))
+	l.read(rest)
 	kind, data := l.lexer.Next()
 	l.kind, l.end = kind, l.end-len(plain)+len(data)
 }

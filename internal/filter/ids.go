@@ -123,11 +123,12 @@ func listedOnly(at site, rule *verdict.Attribute) *site {
 // prefixClasses adds each class with the prefix, which is how the document's
 // style sheet names it, and the page's sheets do not.
 func (f *Filter) prefixClasses(at *site) {
-	kept, _ := verdict.Find(f.kept, "class")
+	kept, has := verdict.Find(f.kept, "class")
 	given := ""
-	at.Attr = f.doc.Find(at.Element, names.Class)
-	if at.Attr != nil {
+	if at.Attr = f.doc.Find(at.Element, names.Class); at.Attr != nil {
 		given = f.doc.Value(at.Attr)
+	} else if !has {
+		return
 	}
 	var seen map[string]bool
 	if kept != "" {

@@ -190,7 +190,7 @@ func (r *reader) styleRule(from int, wide, nested bool) {
 	r.in.Next()
 	if len(r.out) > opened {
 		r.selectors += count
-		if wide {
+		if wide && r.ForText {
 			r.noteHidden(r.out[start:opened-1], r.out[opened:])
 		}
 	}

@@ -6,6 +6,7 @@
 package stylesheet
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -48,6 +49,8 @@ type Config struct {
 	Lint *lint.Linter
 	// IDPrefix goes before the ids in selectors, as it does in attributes.
 	IDPrefix string
+	// ForText says that [Builder.Hides] will be called.
+	ForText bool
 	// Block appends what is kept of the declarations at which the scanner
 	// stands, in the sheet that is the value of at.
 	Block func(dst []byte, s *css.Scanner, at lint.Place, l *lint.Linter) []byte
@@ -57,8 +60,8 @@ type Config struct {
 type Builder struct {
 	Config
 	in css.Scanner
-	// out holds the rules so far.
-	out       []byte
+	// out holds the rules so far, and text the finished sheet.
+	out, text []byte
 	selectors int
 	quirks    bool
 	visibility
@@ -70,7 +73,7 @@ func (b *Builder) Start(c Config) {
 }
 
 // Size returns roughly how many bytes b holds on to.
-func (b *Builder) Size() int { return cap(b.out) }
+func (b *Builder) Size() int { return cap(b.out) + cap(b.text) }
 
 // HasRules reports whether any of the author's rules is kept.
 func (b *Builder) HasRules() bool { return len(b.out) > 0 }
@@ -134,32 +137,39 @@ func (b *Builder) readElement(n *tree.Node) bool {
 
 // Prepend puts rules that stand for the attributes of a tag before all others. They have no findings.
 func (b *Builder) Prepend(rules string, tag *tree.Node) {
-	later, l := slices.Clone(b.out), b.Lint
-	b.out, b.Lint = b.out[:0], nil
+	later, l := b.out, b.Lint
+	b.out, b.Lint = b.text[:0], nil
 	r := reader{Builder: b, at: lint.Place{Element: tag, Attr: &tree.Attr{Name: names.Style, Span: tag.Span}, InSheet: true}}
 	b.in.Start(rules)
 	r.rules(0, true, false)
 	b.in.End()
-	b.out, b.Lint = append(b.out, later...), l
+	b.out, b.text, b.Lint = append(b.out, later...), later, l
 }
 
 // withoutOwnRules takes off what [Builder.Text] put first in an earlier cleaning.
 func (b *Builder) withoutOwnRules(sheet string) string {
 	scope, _, _ := strings.Cut(sheet[:min(len(sheet), 32)], " ")
-	if !box.IsScope(strings.TrimPrefix(scope, ".")) {
+	if scope = strings.TrimPrefix(scope, "."); box.IsScope(scope) {
+		sheet = strings.TrimPrefix(sheet, string(appendScoped(nil, []byte(rootRules), scope)))
+	} else {
 		scope = ""
 	}
-	sheet = strings.TrimPrefix(sheet, scoped(rootRules, scope))
-	sheet, quirks := strings.CutPrefix(sheet, scoped(quirkRules, scope))
+	b.text = appendScoped(b.text[:0], []byte(quirkRules), scope)
+	sheet, quirks := strings.CutPrefix(sheet, string(b.text))
 	b.quirks = b.quirks || quirks
 	return sheet
 }
 
-func scoped(rules, selector string) string {
-	if selector != "" {
-		selector += " "
+// appendScoped appends rules with the class of a box, if there is one, in place of each mark.
+func appendScoped(dst, rules []byte, scope string) []byte {
+	for {
+		before, rest, found := bytes.Cut(rules, []byte(scopeMark))
+		if dst, rules = append(dst, before...), rest; !found {
+			return dst
+		} else if scope != "" {
+			dst = append(append(append(dst, '.'), scope...), ' ')
+		}
 	}
-	return strings.ReplaceAll(rules, scopeMark, selector)
 }
 
 // closeGroup ends a conditional rule that begins at start, or takes it out if nothing follows opened.
@@ -171,21 +181,25 @@ func (b *Builder) closeGroup(start, opened int) {
 	}
 }
 
-// Text returns the sheet, which holds no "<", and in a fragment the class that its box must have.
-func (b *Builder) Text() (sheet, scope string) {
-	var own string
+// Text returns the sheet, which holds no "<" and is valid until the next Start,
+// and in a fragment the class that its box must have.
+func (b *Builder) Text() (sheet []byte, scope string) {
 	if b.quirks {
-		own = quirkRules
+		b.out = slices.Insert(b.out, 0, []byte(quirkRules)...)
 	}
-	if own == "" && !b.HasRules() {
-		return "", ""
+	if len(b.out) == 0 {
+		return nil, ""
 	}
-	rules := own + strings.ReplaceAll(string(b.out), "<", `\3c `) // Only a string can hold one.
-	if !b.Doc.Fragment {
-		return scoped(rules, ""), ""
+	if bytes.IndexByte(b.out, '<') >= 0 {
+		b.out = bytes.ReplaceAll(b.out, []byte("<"), []byte(`\3c `)) // Only a string can hold one.
 	}
-	scope = box.Scope([]byte(rules))
-	return scoped(rootRules+rules, "."+scope), scope
+	b.text = b.text[:0]
+	if b.Doc.Fragment {
+		scope = box.Scope(b.out)
+		b.text = appendScoped(b.text, []byte(rootRules), scope)
+	}
+	b.text = appendScoped(b.text, b.out, scope)
+	return b.text, scope
 }
 
 func prefixed(prefix, name string) string {
