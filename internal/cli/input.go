@@ -8,6 +8,7 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/input"
 	"github.com/htmlsieve/htmlsieve/internal/message"
+	"github.com/htmlsieve/htmlsieve/internal/splice"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
 
@@ -55,11 +56,13 @@ type namedDocument struct {
 	input.Document
 	path string
 	err  error
+	// images are the edits by which clean embeds those of a message.
+	images []splice.Edit
 }
 
 // loadAll returns all the HTML in a file, as it is stored.
-func (f *InputFlags) loadAll(env *Env, path string, limit int) (docs []namedDocument) {
-	data, err := f.readOne(env, path, limit)
+func (f *InputFlags) loadAll(env *Env, path string, l limits.Limits) (docs []namedDocument) {
+	data, err := f.readOne(env, path, l.InputBytes)
 	if _, tooLong := errors.AsType[*limits.Error](err); tooLong {
 		// What was read of too long an input is enough for Lint to refuse it.
 		return []namedDocument{{Document: input.Document{Text: data}, path: path}}
@@ -68,7 +71,7 @@ func (f *InputFlags) loadAll(env *Env, path string, limit int) (docs []namedDocu
 	}
 	if !f.isMessage(path) {
 		doc, err := input.Decode(data, string(f.Encoding))
-		docs = []namedDocument{{doc, path, err}}
+		docs = []namedDocument{{Document: doc, path: path, err: err}}
 		// Reading it as mail unasked would let a comment hide its markup in a header.
 		if f.InputFormat == "auto" && !input.IsHTML(path) && message.Starts(data) && strings.Contains(ascii.Lower(data), "content-type") {
 			docs = append(docs, namedDocument{path: path, err: errors.New("looks like mail, whose parts were not read: pass --input-format mail, or html")})
@@ -79,9 +82,14 @@ func (f *InputFlags) loadAll(env *Env, path string, limit int) (docs []namedDocu
 	if err != nil || len(m.HTML()) == 0 {
 		return []namedDocument{{path: path, err: err}}
 	}
+	embedder := m.Embedder(l)
 	for _, part := range m.HTML() {
 		doc, err := part.Decode(string(f.Encoding))
-		docs = append(docs, namedDocument{doc, strings.TrimSuffix(displayName(path)+"#"+part.Name, "#"), err})
+		named := namedDocument{Document: doc, path: strings.TrimSuffix(displayName(path)+"#"+part.Name, "#"), err: err}
+		if part.InBody() {
+			named.images = embedder.Edits(doc.Text)
+		}
+		docs = append(docs, named)
 	}
 	return docs
 }

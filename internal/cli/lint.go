@@ -173,7 +173,7 @@ func (l *linter) lintTarget(t target) (results []linted) {
 	if t.err != nil {
 		return []linted{{err: t.err}}
 	}
-	for _, doc := range l.loadAll(l.env, t.path, l.sanitizer.Limits().InputBytes) {
+	for _, doc := range l.loadAll(l.env, t.path, l.sanitizer.Limits()) {
 		results = append(results, l.lint(doc))
 	}
 	return results
@@ -184,7 +184,7 @@ func (l *linter) lint(doc namedDocument) linted {
 		return linted{err: inFile(doc.path, doc.err)}
 	}
 	record := report.Record{Path: displayName(doc.path)}
-	src, result := l.lintReadings(doc.Document, record)
+	src, result := l.lintReadings(doc, record)
 
 	file := report.File{Path: record.Path, Source: src, Findings: result.Findings, Omitted: result.Omitted}
 	if l.WriteBaseline != "" {
@@ -209,8 +209,8 @@ func (l *linter) lint(doc namedDocument) linted {
 }
 
 // lintReadings lints a document as it was decoded, unless another reading of its bytes shows more script.
-func (l *linter) lintReadings(doc input.Document, record report.Record) (src string, result sanitize.Result) {
-	result, _ = l.sanitizer.Lint(doc.Text) // the only error is a limit's, which is among the findings
+func (l *linter) lintReadings(doc namedDocument, record report.Record) (src string, result sanitize.Result) {
+	result = lintEdited(l.sanitizer, doc.Text, doc.images)
 	other, ok := doc.OtherReading()
 	if !ok || l.Baseline != "" && (sanitize.Result{Findings: l.baseline.Filter(record, doc.Text, result.Findings)}).Worst() == sanitize.Error {
 		return doc.Text, result

@@ -9,6 +9,7 @@ import (
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/input"
+	"github.com/htmlsieve/htmlsieve/internal/splice"
 	"github.com/htmlsieve/htmlsieve/limits"
 )
 
@@ -33,6 +34,8 @@ type Part struct {
 
 	charset     string
 	plain, body bool
+	// flowed and delSp are the parameters of RFC 3676.
+	flowed, delSp bool
 }
 
 // HTML returns the parts that are or may be HTML, with the body first. Those
@@ -50,6 +53,9 @@ func (m *Message) HTML() (parts []*Part) {
 	}
 	return append(parts, others...)
 }
+
+// InBody reports whether [Message.Body] shows the part.
+func (p *Part) InBody() bool { return p.body }
 
 // Encoding returns the standard's name for the part's charset, or "" if only the bytes can tell.
 func (p *Part) Encoding() (string, error) {
@@ -92,14 +98,17 @@ func (m *Message) Body(label string, l limits.Limits) (string, error) {
 		}
 		text := strings.TrimPrefix(doc.Text, "\uFEFF")
 		if p.plain {
+			if p.flowed {
+				text = unflow(text, p.delSp)
+			}
 			text = escapeText(text, l.InputBytes-size)
 		}
 		hasBody = true
+		if size += len(text); size > l.InputBytes {
+			return strings.Join(append(pieces, text), separator), nil // enough for a sanitizer to refuse
+		}
 		if ascii.Trim(text) != "" {
 			pieces = append(pieces, text)
-		}
-		if size += len(text); size > l.InputBytes {
-			break // enough for a sanitizer to refuse
 		}
 	}
 	if !hasBody {
@@ -108,31 +117,9 @@ func (m *Message) Body(label string, l limits.Limits) (string, error) {
 		}
 		return "", errors.New("the message has no HTML or text body, only attachments")
 	}
-	// Cleaning needs room of its own, to close and escape markup.
-	room := min(l.InputBytes-size, l.OutputBytes-3*size, maxGrowth*m.size)
-	return m.embedImages(strings.Join(pieces, "<br>"), room), nil
-}
-
-// escapeText returns HTML with the lines and indents of text. It stops once past limit.
-func escapeText(text string, limit int) string {
-	var out strings.Builder
-	text = strings.TrimRight(text, ascii.Whitespace)
-	for i := 0; i < len(text) && out.Len() <= limit; i++ {
-		switch c := text[i]; {
-		case c == '\r' && text[i+1] == '\n':
-		case c == '\n' || c == '\r':
-			out.WriteString("<br>\n")
-		case c == ' ' && (i == 0 || text[i-1] == '\n' || text[i+1] == ' '):
-			out.WriteString("&nbsp;")
-		case c == '&':
-			out.WriteString("&amp;")
-		case c == '<':
-			out.WriteString("&lt;")
-		case c == '>':
-			out.WriteString("&gt;")
-		default:
-			out.WriteByte(c)
-		}
+	src, err := join(pieces, l)
+	if err != nil {
+		return "", err
 	}
-	return out.String()
+	return splice.Apply(src, m.Embedder(l).Edits(src)), nil
 }

@@ -3,11 +3,13 @@ package message
 import (
 	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/htmlsieve/htmlsieve/limits"
+	"github.com/htmlsieve/htmlsieve/sanitize"
 )
 
 const (
@@ -73,10 +75,15 @@ var bodies = map[string][2]string{
 	"false ASCII":     {entity("text/html; charset=us-ascii", "é"), "é"},
 	"stale meta":      {entity("text/html; charset=koi8-r", "<meta charset=utf-8>\xc1"), "<meta charset=utf-8>а"},
 	"only meta":       {htmlPart("<meta charset=koi8-r>\xc1"), "<meta charset=koi8-r>а"},
+	"flowed":          {entity("text/plain; format=flowed", "a \nb\n From \n >c\n  d \n-- \ne"), "a b<br>\nFrom &gt;c<br>\n&nbsp;d <br>\n-- <br>\ne"},
+	"delsp":           {entity(`text/plain; Format="Flowed"; DelSp=Yes`, "super \ncali  \nb\n\nc"), "supercali b<br>\n<br>\nc"},
+	"flowed quotes":   {entity("text/plain; format=flowed", "> a \n> b \n>>c \n>>d \ne"), "&gt; a b <br>\n&gt;&gt;c d <br>\ne"},
+	"flowed, quoted":  {entity("text/plain; format=flowed; delsp=yes", "=C3=A9=20\nb", inQP), "éb"},
+	"not flowed":      {entity("text/plain; delsp=yes", "a \nb"), "a <br>\nb"},
 	"images": {
 		multi("related", htmlPart(`<img alt="cid:a@b" SRC = 'CID:A%40b'>[cid:a@b]<td background=cid:a@b><p style="background:url(&quot;cid:a@b&quot;)">`+
 			`<img src=cid:none><img src=cid:text>`), image("a@B", gif), image("text", "<script>")),
-		`<img alt="cid:a@b" SRC = '` + gifURL + `'>[cid:a@b]<td background=` + gifURL + `><p style="background:url(&quot;` + gifURL + `&quot;)">` +
+		`<img alt="cid:a@b" SRC = '` + gifURL + `'>[cid:a@b]<td background=` + gifURL + `><p style="background:url(` + gifURL + `)">` +
 			`<img src=cid:none><img src=cid:text>`,
 	},
 }
@@ -97,6 +104,81 @@ func TestBinaryImageKeepsItsLineEnds(t *testing.T) {
 	data := strings.ReplaceAll(multi("related", htmlPart("<img src=cid:a>"), entity("image/gif", "@", "Content-ID: a")), "\n", "\r\n")
 	if got, err := body(strings.Replace(data, "@", gif, 1), limits.Limits{}); got != "<img src="+gifURL+">" {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestOnlyReferencesAreEmbedded(t *testing.T) {
+	// @ marks a reference, and % one that is a CSS token.
+	for _, src := range []string{
+		`Write src="cid:a" or url(cid:a) here<img src=@>`,
+		`<img alt='src="cid:a"' title="url(cid:a)" data-src=cid:a><a href=cid:a>`,
+		`<textarea><img src=cid:a></textarea><!-- <img src=cid:a> --><xmp>url(cid:a)</xmp>`,
+		`<img srcset="@ 1x,@ 2x, é?a&amp;b&#10;3x,&#32;@, cid:none 4x">`,
+		`<body background=@><video poster=" @ "><svg><image href="@"/>`,
+		`<p style="font-family:&quot;url(cid:a)&quot;;/* url(cid:a) */background:%,%">`,
+		`<style>a{content:"cid:a &amp; url(cid:a)";background:%}b{background:image-set(% 1x)}</style>`,
+		`<p><b style="background:%">a<p>b<p>c`,
+	} {
+		want := strings.NewReplacer("@", gifURL, "%", "url("+gifURL+")").Replace(src)
+		for _, spelling := range [][2]string{{"cid:a", "url(cid:a)"}, {"&#99;ID:%41", `URL( 'c\69 d:a' )`}} {
+			in := strings.NewReplacer("@", spelling[0], "%", spelling[1]).Replace(src)
+			if got, err := body(multi("related", htmlPart(in), image("a", gif)), limits.Limits{}); got != want {
+				t.Errorf("%s: got %s, %v", in, got, err)
+			}
+		}
+	}
+	const set = `<p style="background:image-set('cid:a' 1x);content:'cid:a'">`
+	if got, err := body(multi("related", htmlPart(set), image("a", gif)), limits.Limits{}); got != strings.Replace(set, "'cid:a'", "url("+gifURL+")", 1) {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestPartsAreClosed(t *testing.T) {
+	for src, want := range map[string]string{
+		"<p>a</p><br>":                 "<p>a</p><br>",
+		"a<!-- x":                      "a<!-- x-->",
+		`<i>a<b title="-->`:            `<i>a</i><!--<b title="--&gt;-->`,
+		"a<!doctype":                   "a<!--<!doctype-->",
+		"<textarea>a":                  "<textarea>a</textarea>",
+		"<style>a</style ":             "<style>a</style><!--</style -->",
+		"<script><!--<script>":         "<script><!--<script>--></script>",
+		"<title/>a":                    "<title/></title>a",
+		"<plaintext><b>":               "<pre>&lt;b&gt;</pre>",
+		"<svg><![CDATA[a":              "<svg><![CDATA[a]]></svg>",
+		"<frameset>":                   "<!--<frameset&gt;-->",
+		"<form><table></form>":         "<form><table><!--</form&gt;--></table></form>",
+		"<p><b><plaintext>a":           "<p><b><pre>a</b></pre>",
+		"<form><object></form><form>":  "<form><object><!--</form&gt;--><form></object></form>",
+		"<p hidden>a":                  "<p hidden>a</p>",
+		"<template><select>":           "<template><select></select></template>",
+		"<p><a href=b></p><table><td>": "<p><a href=b></p><table><td></td></tr></tbody></table></a>",
+	} {
+		if got, err := body(multi("mixed", htmlPart("first"), htmlPart(src), "\nlast"), limits.Limits{}); got != "first<br>"+want+"<br>last" {
+			t.Errorf("%s: got %s, %v", src, got, err)
+		}
+	}
+}
+
+func TestNoPartReachesIntoTheNext(t *testing.T) {
+	markup := strings.Split(`a| |<|</|>|"|<!--|-->|<!|<?|<![CDATA[|<b x="|<b>|</b>|<i>|<a>|</a>|<nobr>|<p>|</p>|<div>|</div>|<li>|<h1>|<table>|</table>|<td>|<tr>|<col>|<caption>|`+
+		`<select>|<option>|<form>|</form>|<button>|<object>|<template>|</template>|<svg>|<math>|<mi>|<desc>|<title>|<title/>|<script>|<style>|<noscript>|<plaintext>|<plaintext/>|<frameset>|</body>`, "|")
+	s, err := sanitize.New(sanitize.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		first := "a"
+		for range random.IntN(9) {
+			first += markup[random.IntN(len(markup))]
+		}
+		src, err := join([]string{first, "last"}, limits.Default())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if root, err := s.Parse(src); err != nil || root.LastChild.Data != "last" {
+			t.Errorf("%s: got %s, %v", first, src, err)
+		}
 	}
 }
 

@@ -160,6 +160,7 @@ func (p *parser) entity(h textproto.Header, r io.Reader, at place) ([]*Part, err
 			return nil, err
 		}
 		part.plain = c.kind() == plainText
+		part.flowed, part.delSp = ascii.Lower(c.params["format"]) == "flowed", ascii.Lower(c.params["delsp"]) == "yes"
 		part.Data, part.Err = content.decode()
 		if p.parts = append(p.parts, part); shown {
 			return []*Part{part}, nil
