@@ -114,3 +114,11 @@ func openShape(tb testing.TB, shape policytest.Shape, size int) *policy.Policy {
 	}
 	return p
 }
+
+func BenchmarkWith(b *testing.B) {
+	for s := Default(); b.Loop(); {
+		if _, err := s.With(Options{Base: "https://example.com/posts/1", IDPrefix: "c7-", Excerpt: 200}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

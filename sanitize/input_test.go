@@ -45,7 +45,7 @@ func TestEscapedTextSuitsItsContext(t *testing.T) {
 	for want, c := range map[string]Config{
 		text:                             {},
 		"<tr><td>" + text + "</td></tr>": {Context: "tbody"},
-		doctype + "<html><head>" + charset + "</head><body>" + text + "</body></html>": {Document: true},
+		`<!DOCTYPE html><html><head><meta charset="utf-8">` + "</head><body>" + text + "</body></html>": {Document: true},
 	} {
 		c.Limits.Attributes = 1
 		if got := mustNew(t, c).HTMLOrEscaped(src); got != want {

@@ -3,9 +3,9 @@ package sanitize
 import (
 	"sync"
 
-	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/budget"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
+	"github.com/htmlsieve/htmlsieve/internal/frame"
 	"github.com/htmlsieve/htmlsieve/internal/hosts"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/meaning"
@@ -30,8 +30,7 @@ type pass struct {
 	linter  lint.Linter
 	// lint points to linter if findings are wanted, and is otherwise nil.
 	lint  *lint.Linter
-	page  pageState
-	frame frameState
+	frame frame.Frame
 	hosts hosts.Finder
 	// hookErr is the error of a hook, and cut says that an excerpt left something out.
 	hookErr error
@@ -85,12 +84,15 @@ func (p *pass) prepare(forText bool) bool {
 	if !p.ok() {
 		return false
 	}
-	p.frame.Frame = box.Open(&p.doc.Document, p.lint)
+	p.frame.Start(frame.Config{
+		Doc: &p.doc.Document, Filter: &p.filter, Meaning: &p.meaning, Sheets: &p.sheet, Out: &p.out, Lint: p.lint,
+		Uncontained: p.watchesLayout, Inline: p.inline,
+	})
 	p.filter.UseInputBase()
 	p.transform()
 	p.meaning.Start(&p.doc.Document, &p.filter, p.lint, p.renamed)
 	if p.sheets && p.ok() {
-		p.readSheets(forText || p.excerpt > 0)
+		p.frame.ReadSheets(p.dropped, forText || p.excerpt > 0)
 	}
 	p.meaning.Formulas(forText)
 	return p.ok()
@@ -126,9 +128,9 @@ func (p *pass) release() {
 	if p.sheets {
 		p.sheet.Start(stylesheet.Config{})
 	}
-	p.frame = frameState{}
+	p.frame = frame.Frame{}
 	if p.lint != nil {
 		p.lint.Start(nil, 0, nil, nil)
 	}
-	p.Sanitizer, p.budget, p.lint, p.page, p.hookErr, p.cut = nil, budget.Budget{}, nil, pageState{}, nil, false
+	p.Sanitizer, p.budget, p.lint, p.hookErr, p.cut = nil, budget.Budget{}, nil, nil, false
 }

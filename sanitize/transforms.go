@@ -6,10 +6,8 @@ import (
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
 	"github.com/htmlsieve/htmlsieve/internal/edit"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
-	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/tree"
-	"github.com/htmlsieve/htmlsieve/internal/verdict"
 	"github.com/htmlsieve/htmlsieve/sanitize/policy"
 	"github.com/htmlsieve/htmlsieve/sanitize/transform"
 	"github.com/htmlsieve/htmlsieve/urlcheck"
@@ -96,11 +94,4 @@ func (p *pass) body() tree.ID {
 		}
 	}
 	return id
-}
-
-func (p *pass) rewriteURLs(n *tree.Node, answer verdict.Answer, l *lint.Linter) verdict.Answer {
-	if !p.rules.HasURLHooks() {
-		return answer
-	}
-	return p.filter.RewriteURLs(n, answer, l)
 }

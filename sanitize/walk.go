@@ -3,6 +3,7 @@ package sanitize
 import (
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/excerpt"
+	"github.com/htmlsieve/htmlsieve/internal/frame"
 	"github.com/htmlsieve/htmlsieve/internal/lint"
 	"github.com/htmlsieve/htmlsieve/internal/names"
 	"github.com/htmlsieve/htmlsieve/internal/serialize"
@@ -25,7 +26,7 @@ func (p *pass) clean() []byte {
 	}
 	p.filter.AskAhead()
 	p.out.Start(config, names.Lookup(p.context))
-	p.openFrame()
+	p.frame.Open()
 	for id, leave := doc.Step(tree.Root, true); id != tree.Root && p.budget.OK(); {
 		n, intoContent := &doc.Nodes[id], false
 		switch {
@@ -33,7 +34,7 @@ func (p *pass) clean() []byte {
 			intoContent = p.enter(id, n)
 			p.out.Check(n.Start)
 		case !doc.Fragment && n.Parent == tree.Root:
-			p.leavePage(id, n)
+			p.frame.LeavePage(id, n)
 		default:
 			p.meaning.Leave(id)
 			p.out.Leave(id, n)
@@ -43,7 +44,7 @@ func (p *pass) clean() []byte {
 	if p.lint != nil {
 		p.lint.Encoding()
 	}
-	p.closeFrame()
+	p.frame.Close()
 	return p.out.Finish()
 }
 
@@ -67,14 +68,14 @@ func (p *pass) enter(id tree.ID, n *tree.Node) bool {
 	case tree.Comment:
 		p.lint.Node(diag.CommentRemoved, n)
 	case tree.Doctype:
-		p.page.doctype = n.Span
+		p.frame.Doctype = n.Span
 	}
 	return false
 }
 
 func (p *pass) enterElement(id tree.ID, n *tree.Node) bool {
-	if !p.doc.Fragment && isPagePart(p.doc, n) {
-		if handled, intoContent := p.enterPagePart(id, n); handled {
+	if !p.doc.Fragment && frame.IsPagePart(&p.doc.Document, n) {
+		if handled, intoContent := p.frame.EnterPagePart(id, n); handled {
 			return intoContent
 		}
 	}
@@ -122,7 +123,7 @@ func (p *pass) place(id tree.ID, n *tree.Node, answer verdict.Answer) verdict.An
 	if problem := p.out.PrepareInsertion(n); problem != nil {
 		p.lint.Node(problem, n)
 		answer.Fate = verdict.Unwrap
-	} else if answer = p.rewriteURLs(n, answer, p.lint); answer.Fate == verdict.Keep && !p.fits(id, n, answer.Attrs, p.lint) {
+	} else if answer = p.filter.RewriteURLs(n, answer, p.lint); answer.Fate == verdict.Keep && !p.frame.Fits(id, n, answer.Attrs, p.lint) {
 		answer.Fate = verdict.Unwrap
 	}
 	if answer.Fate != verdict.Keep && n.Name == names.Iframe {
@@ -171,6 +172,6 @@ func (p *pass) unseen(n *tree.Node) bool {
 
 // linkTarget returns the URL that the output would have for a link, or "".
 func (p *pass) linkTarget(n *tree.Node) string {
-	href, _ := verdict.Find(p.rewriteURLs(n, p.filter.Element(n, nil), nil).Attrs, "href")
+	href, _ := verdict.Find(p.filter.RewriteURLs(n, p.filter.Element(n, nil), nil).Attrs, "href")
 	return href
 }

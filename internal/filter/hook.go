@@ -20,6 +20,13 @@ func (r *Rules) HasURLHooks() bool { return len(r.hooks.Rewrite) > 0 }
 // RewriteURLs gives the application's hooks each URL of an element that is about
 // to be written. If they remove an attribute, the element is judged again without it.
 func (f *Filter) RewriteURLs(n *tree.Node, answer verdict.Answer, l *lint.Linter) verdict.Answer {
+	if !f.HasURLHooks() {
+		return answer
+	}
+	return f.rewriteURLs(n, answer, l)
+}
+
+func (f *Filter) rewriteURLs(n *tree.Node, answer verdict.Answer, l *lint.Linter) verdict.Answer {
 	var rewritten []verdict.Attr
 	var removed []names.Name
 	for _, a := range answer.Attrs {
