@@ -17,20 +17,23 @@ import (
 
 type cost struct {
 	shape string
-	// times is the time at 1 MB as a multiple of articles, growth the time at
-	// 10 MB as a multiple of that, and mb what is allocated at 1 MB.
-	times, growth, mb float64
+	// small and large are the times at 1 and 10 MB as multiples of as much of
+	// articles, and mb is what is allocated at 1 MB.
+	small, large, mb float64
 }
 
 // costly prints, for each policy, the shapes that are worst by each measure.
 func costly() {
 	withCSS := bluemonday.UGCPolicy()
 	withCSS.AllowStyles("color", "font", "font-family").Globally()
-	header("Policy", "Shapes", "Slowest at 1 MB, ÷ articles", "Most growth from 1 to 10 MB", "Most allocated at 1 MB, MB")
+	header("Policy", "Shapes", "Slowest at 1 MB, ÷ articles", "At 10 MB", "Most allocated at 1 MB, MB")
 	for _, c := range []struct {
 		name, only string
 		policy     *policy.Policy
-	}{{"`ugc`", "", policy.UGC()}, {"`email`", "", policy.Email()}, {"bluemonday with CSS", "css-", policy.FromBluemonday(withCSS)}} {
+	}{
+		{"`ugc`", "", policy.UGC()}, {"`email`", "", policy.Email()}, {"`email`, sheets", "sheet-", policy.Email()},
+		{"bluemonday with CSS", "css-", policy.FromBluemonday(withCSS)},
+	} {
 		config := sanitize.Config{Policy: c.policy}
 		articles := 1 / race(load("articles"), *rounds, ours(config, viaHTML))[0]
 		var costs []cost
@@ -38,7 +41,7 @@ func costly() {
 			if strings.HasPrefix(g.Name, c.only) {
 				small, mb := run(config, g.Make(1_000_000), 9)
 				large, _ := run(config, g.Make(10_000_000), 5)
-				costs = append(costs, cost{g.Name, small / articles, large / small, mb})
+				costs = append(costs, cost{g.Name, small / articles, large / 10 / articles, mb})
 			}
 		}
 		worst := func(by func(cost) float64) string {
@@ -46,7 +49,7 @@ func costly() {
 			return fmt.Sprintf("%.1f (%s)", by(c), c.shape)
 		}
 		fmt.Printf("| %s | %d | %s | %s | %s |\n", c.name, len(costs),
-			worst(func(c cost) float64 { return c.times }), worst(func(c cost) float64 { return c.growth }), worst(func(c cost) float64 { return c.mb }))
+			worst(func(c cost) float64 { return c.small }), worst(func(c cost) float64 { return c.large }), worst(func(c cost) float64 { return c.mb }))
 	}
 }
 
