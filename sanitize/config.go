@@ -77,6 +77,8 @@ type Sanitizer struct {
 	// excerpt is the most characters that are kept, or 0.
 	excerpt  int
 	annotate bool
+	// relinks says that output in which an address has become whole is cleaned again, to link it.
+	relinks bool
 	// renamed holds the elements that a transform renames.
 	renamed *[names.Known]bool
 	// watchesLayout says that nothing is known to contain the output, and sheets that style sheets are kept.

@@ -33,8 +33,9 @@ type pass struct {
 	frame frame.Frame
 	hosts hosts.Finder
 	// hookErr is the error of a hook, and cut says that an excerpt left something out.
-	hookErr error
-	cut     bool
+	hookErr       error
+	cut           bool
+	joinedAddress bool
 	// added is filter.Added, which would otherwise be allocated for each call.
 	added func(names.Name) verdict.Answer
 }
@@ -94,7 +95,7 @@ func (p *pass) prepare(forText bool) bool {
 	if p.sheets && p.ok() {
 		p.frame.ReadSheets(p.dropped, forText || p.excerpt > 0)
 	}
-	p.meaning.Formulas(forText)
+	p.meaning.Formulas(forText, p.noteJoined)
 	return p.ok()
 }
 
@@ -128,7 +129,7 @@ func (p *pass) release() {
 	if p.sheets {
 		p.sheet.Start(stylesheet.Config{})
 	}
-	p.frame = frame.Frame{}
+	p.frame, p.joinedAddress = frame.Frame{}, false
 	if p.lint != nil {
 		p.lint.Start(nil, 0, nil, nil)
 	}

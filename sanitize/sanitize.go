@@ -56,7 +56,7 @@ func (s *Sanitizer) HTMLExcerpt(src string) (out string, cut bool, err error) {
 	p := s.begin(src, false, nil)
 	output := p.clean()
 	cut = p.cut
-	out, err = p.end(output)
+	out, err = p.finish(output)
 	return out, cut, err
 }
 
@@ -73,7 +73,7 @@ func (s *Sanitizer) Lint(src string) (Result, error) {
 	out := p.clean()
 	result := p.result()
 	var err error
-	result.HTML, err = p.end(out)
+	result.HTML, err = p.finish(out)
 	return result, err
 }
 

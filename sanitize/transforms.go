@@ -1,9 +1,11 @@
 package sanitize
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
+	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/edit"
 	"github.com/htmlsieve/htmlsieve/internal/filter"
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -17,8 +19,13 @@ import (
 func (s *Sanitizer) setTransforms(builtIn policy.Transforms, c Config) (urls filter.URLHooks, err error) {
 	all, err := inOrder(builtIn, append([]transform.Transform{{URL: c.URLHook}}, c.Transforms...))
 	s.renamed = new([names.Known]bool)
+	// Neither the application's hooks nor a chain of renames may run twice.
+	s.relinks = builtIn.Linkify && c.URLHook == nil && len(c.Transforms) == 0
 	for from := range builtIn.Rename {
 		s.renamed[names.Lookup(ascii.Lower(from))] = true
+	}
+	for _, to := range builtIn.Rename {
+		s.relinks = s.relinks && !s.renamed[names.Lookup(ascii.Lower(to))]
 	}
 	for _, t := range all {
 		if t.Element != nil || t.Text != nil {
@@ -94,4 +101,23 @@ func (p *pass) body() tree.ID {
 		}
 	}
 	return id
+}
+
+// noteJoined looks for an address that a removed tag had split, so that linkify did not see it.
+func (p *pass) noteJoined(word []byte, second *tree.Node) {
+	if p.relinks && !p.joinedAddress && (bytes.Contains(word, []byte("@")) || bytes.Contains(word, []byte("://")) || bytes.Contains(bytes.ToLower(word), []byte("www."))) {
+		p.lint.Node(diag.AddressJoined, second)
+		p.joinedAddress = true
+	}
+}
+
+// finish is [pass.end] for HTML. It links an address that cleaning has made whole, as a later cleaning would.
+func (p *pass) finish(output []byte) (string, error) {
+	s, again := p.Sanitizer, p.joinedAddress
+	out, err := p.end(output)
+	if !again || err != nil {
+		return out, err
+	}
+	p = s.begin(out, false, nil)
+	return p.end(p.clean())
 }

@@ -21,6 +21,9 @@ func (p *pass) clean() []byte {
 	if p.lint != nil {
 		config.Mended = p.lint.Node
 	}
+	if p.relinks {
+		config.Joined = p.noteJoined
+	}
 	if p.excerpt > 0 {
 		p.shorten()
 	}

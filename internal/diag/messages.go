@@ -150,6 +150,7 @@ var (
 	HookDropped     = &Cause{ruleTransformed, "a transform removes <{e}>", removedWhole}
 	HookInserted    = &Cause{ruleTransformed, "a transform adds content beside <{e}>", did("added it")}
 	HookReplaced    = &Cause{ruleTransformed, "a transform replaces this text", did("wrote its content")}
+	AddressJoined   = &Cause{ruleTransformed, "a removed tag may have split an address here", did("looked for links again")}
 	ExcerptEnds     = &Cause{ruleTransformed, "the excerpt ends in this text", did("left out the rest")}
 
 	MeaningKept = &Cause{ruleRestructured, "what <{e}> means would be lost with its attributes", did("said it in markup that is allowed")}

@@ -14,7 +14,8 @@ import (
 // spans, SVG or an image that is hidden from those. A class or a style hides the MathML.
 
 // Formulas makes each formula show once, and as a line of text where MathML is not kept.
-func (k *Keeper) Formulas(forText bool) {
+// flattened is told of each such line.
+func (k *Keeper) Formulas(forText bool, flattened func(line []byte, math *tree.Node)) {
 	if !k.doc.HasMath {
 		return
 	}
@@ -25,6 +26,7 @@ func (k *Keeper) Formulas(forText bool) {
 		isMath := n.Name == names.Math && n.NS == names.InMathML
 		if isMath && !leave && (forText || !k.filter.Keeps(n)) && !k.holdsHTML(id) {
 			line := formula{doc}.appendRow(nil, n.First, 0)
+			flattened(line, n)
 			n.First, n.Last = 0, 0
 			if len(line) > 0 {
 				doc.Insert(id, 0, doc.NewText(string(line), n.Span))

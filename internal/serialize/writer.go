@@ -63,6 +63,8 @@ type Config struct {
 	Budget *budget.Budget
 	// Mended, if set, is told of each mending.
 	Mended func(*diag.Cause, *tree.Node)
+	// Joined, if set, is told of each word that is made of two texts, since what stood between is gone.
+	Joined func(word []byte, second *tree.Node)
 	// BalanceBidi keeps bidi controls from acting past their text, for output that the page's own text may follow.
 	BalanceBidi bool
 	// Added says whether an element may be added, and with which attributes.
@@ -308,6 +310,9 @@ func (w *Writer) Text(n *tree.Node) {
 	if len(w.buf) == start {
 		return
 	}
+	if w.Joined != nil && start == w.textEnd && w.word {
+		w.Joined(wordAround(w.buf, start), n)
+	}
 	// A parser drops a newline after <pre>, and a byte order mark at the start.
 	if start == w.preEnd && w.buf[start] == '\n' {
 		w.buf = slices.Insert(w.buf, start, '\n')
@@ -326,4 +331,14 @@ func (w *Writer) isSpace(n *tree.Node) bool {
 	}
 	w.scratch = w.Doc.AppendText(w.scratch[:0], n)
 	return len(bytes.Trim(w.scratch, ascii.Whitespace)) == 0
+}
+
+// wordAround returns the word that an offset is in, or as much of it as is near.
+func wordAround(out []byte, at int) []byte {
+	const reach, ends = 256, ascii.Whitespace + ">"
+	start, end := max(0, at-reach), min(len(out), at+reach)
+	if i := bytes.IndexAny(out[at:end], ends); i >= 0 {
+		end = at + i
+	}
+	return out[start+bytes.LastIndexAny(out[start:at], ends)+1 : end]
 }

@@ -58,8 +58,10 @@ func ExternalLinks(ownHosts []string, rel, target string) (Transform, error) {
 	}
 	return Transform{Elements: []string{"a", "area", "svg:a"}, Element: func(e Element) error {
 		u, ok := e.URL("href")
-		if !ok {
+		if _, has := e.Attr("href"); !has {
 			u, ok = e.URL("xlink:href")
+		} else if _, both := e.Attr("xlink:href"); both {
+			e.RemoveAttr("xlink:href") // Browsers ignore it, unless the policy removes the other.
 		}
 		switch {
 		case !ok, u.IsAbsolute() && !u.HasHost(): // Such as mailto:, which leads to no site.

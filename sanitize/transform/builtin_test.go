@@ -179,6 +179,13 @@ func TestTwiceChangesNothingOnRealFiles(t *testing.T) {
 	}
 }
 
+func TestLinkifySeesPastRemovedTags(t *testing.T) {
+	check(t, fromFile(t, "extends: ugc\ntransform: {linkify: true}"),
+		"https<script></script>://a.example", `<a href="https://a.example" rel="nofollow">https://a.example</a>`,
+		"<math><mi>www</mi><mo>.</mo><mi>a.example", `<a href="https://www.a.example" rel="nofollow">www.a.example</a>`,
+		"a@<font>b</font>.example", `<a href="mailto:a@b.example" rel="nofollow">a@b.example</a>`)
+}
+
 func TestAnySchemeAndAnyFrame(t *testing.T) {
 	check(t, fromFile(t, `extends: ugc
 urls: {link: {schemes: ["*"], deny-schemes: [ftp]}}

@@ -198,7 +198,8 @@ func takesWidth(property, family string) bool {
 
 // isEdge reports whether a property may set the width of padding or of a border.
 func isEdge(property, family string) bool {
-	return family == "padding" || family == "border" && !strings.HasSuffix(property, "-radius") && !strings.HasSuffix(property, "-color")
+	return family == "padding" || family == "border" &&
+		!slices.Contains([]string{"radius", "color", "style", "collapse", "spacing"}, property[strings.LastIndexByte(property, '-')+1:])
 }
 
 func isSideways(property string) bool {
