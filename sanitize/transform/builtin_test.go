@@ -137,7 +137,7 @@ func TestLinkify(t *testing.T) {
 }
 
 func FuzzLinkify(f *testing.F) {
-	for _, seed := range []string{"(www.example.com/a_(b)), a@example.com.", "https://例え.jp/日本。http://a.b@c.de", "mailto:a@b.co_x@y.co"} {
+	for _, seed := range []string{"(www.example.com/a_(b)), a@example.com.", "https://例え.jp/日本。http://a.b@c.de", "mailto:a@b.co_x@y.co", "a@b.co:c@d.co"} {
 		f.Add(seed)
 	}
 	plain, s := fromFile(f, "extends: ugc"), fromFile(f, "extends: ugc\ntransform: {linkify: true}")

@@ -47,7 +47,8 @@ func nextLink(s string) (start, end int, href string) {
 		default:
 			continue
 		}
-		if href != "" {
+		// A link that touches what is no link would change how that reads the next time.
+		if href != "" && (done == 0 || start > done+1 || start > 0 && s[start-1] <= ' ') {
 			return start, end, href
 		}
 		// Nothing is read twice, and no part of what is no link becomes one.
