@@ -39,6 +39,7 @@ func TestWhatNeedsTheBox(t *testing.T) {
 	check(t, rich,
 		`<p style="color:red;font-weight:bold;font-family:serif">a</p>`, same,
 		`<b style="font-size:2em">a</b><li style="font-size:2em">`, `<b style="font-size:2em">a</b><ul><li style="font-size:2em"></li></ul>`,
+		`<math><mpadded depth="0"></mpadded></math>`, boxed(`<math><mpadded depth="0"></mpadded></math>`),
 		"<math><mi>a</mi></math><h2>b</h2>", same,
 		"<math><mi><h2>a</h2></mi></math>", boxed("<math><mi><h2>a</h2></mi></math>"),
 		`<p style="position:fixed">a</p>`, "<p>a</p>",
@@ -49,6 +50,7 @@ func TestWhatNeedsTheBox(t *testing.T) {
 	)
 	theirs := bluemonday.NewPolicy().AllowElements("p").AllowStyles("margin-top").Globally()
 	check(t, Config{Policy: policy.FromBluemonday(theirs)}, `<p style="margin-top: -9em">a</p>`, boxed(`<p style="margin-top: -9em">a</p>`))
+	check(t, Config{Policy: policy.Rich(), Context: "ul"}, "<li><math><mi><li>a", "<li><math><mi>a</mi></math></li>")
 	check(t, Config{Policy: policy.Rich(), PaintContained: true}, clickThief, same)
 	check(t, Config{Policy: policy.Rich(), Context: "p"}, `<b style="color: red; margin: -9em">a</b>`, `<b style="color: red">a</b>`)
 }

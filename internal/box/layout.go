@@ -77,7 +77,9 @@ func AttrLeaves(n *tree.Node, name, value string, styled bool) bool {
 	switch n.NS {
 	case names.InMathML:
 		switch name {
-		case "voffset", "lspace", "rspace", "width", "height", "depth", "mathsize", "minsize", "linethickness", "scriptlevel":
+		case "width", "height", "depth":
+			return true
+		case "voffset", "lspace", "rspace", "mathsize", "minsize", "linethickness", "scriptlevel":
 			return value != "0"
 		}
 		return false

@@ -230,7 +230,8 @@ func (w *Writer) giveList(n *tree.Node) *diag.Cause {
 		return nil
 	}
 	for _, list := range lists {
-		if w.room() >= 2 && w.add(list) {
+		// In a formula the item may yet be refused, for want of a box.
+		if w.room() >= 2 && !w.InMath() && w.add(list) {
 			w.note(diag.ListAdded, n)
 			return nil
 		}
