@@ -33,9 +33,10 @@ type pass struct {
 	frame frame.Frame
 	hosts hosts.Finder
 	// hookErr is the error of a hook, and cut says that an excerpt left something out.
-	hookErr       error
-	cut           bool
-	joinedAddress bool
+	hookErr error
+	cut     bool
+	// missedLink says that the output may hold an address that linkify did not see.
+	missedLink bool
 	// added is filter.Added, which would otherwise be allocated for each call.
 	added func(names.Name) verdict.Answer
 }
@@ -129,7 +130,7 @@ func (p *pass) release() {
 	if p.sheets {
 		p.sheet.Start(stylesheet.Config{})
 	}
-	p.frame, p.joinedAddress = frame.Frame{}, false
+	p.frame, p.missedLink = frame.Frame{}, false
 	if p.lint != nil {
 		p.lint.Start(nil, 0, nil, nil)
 	}

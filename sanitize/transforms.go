@@ -105,15 +105,21 @@ func (p *pass) body() tree.ID {
 
 // noteJoined looks for an address that a removed tag had split, so that linkify did not see it.
 func (p *pass) noteJoined(word []byte, second *tree.Node) {
-	if p.relinks && !p.joinedAddress && (bytes.Contains(word, []byte("@")) || bytes.Contains(word, []byte("://")) || bytes.Contains(bytes.ToLower(word), []byte("www."))) {
+	if p.relinks && !p.missedLink && (bytes.Contains(word, []byte("@")) || bytes.Contains(word, []byte("://")) || bytes.Contains(bytes.ToLower(word), []byte("www."))) {
 		p.lint.Node(diag.AddressJoined, second)
-		p.joinedAddress = true
+		p.missedLink = true
 	}
 }
 
-// finish is [pass.end] for HTML. It links an address that cleaning has made whole, as a later cleaning would.
+// noteMended reports a mending, which may have left text outside its link or code.
+func (p *pass) noteMended(c *diag.Cause, n *tree.Node) {
+	p.lint.Node(c, n)
+	p.missedLink = p.relinks
+}
+
+// finish is [pass.end] for HTML. It links an address that cleaning has made whole or bare, as a later cleaning would.
 func (p *pass) finish(output []byte) (string, error) {
-	s, again := p.Sanitizer, p.joinedAddress
+	s, again := p.Sanitizer, p.missedLink
 	out, err := p.end(output)
 	if !again || err != nil {
 		return out, err

@@ -22,7 +22,7 @@ func (p *pass) clean() []byte {
 		config.Mended = p.lint.Node
 	}
 	if p.relinks {
-		config.Joined = p.noteJoined
+		config.Joined, config.Mended = p.noteJoined, p.noteMended
 	}
 	if p.excerpt > 0 {
 		p.shorten()
@@ -124,7 +124,7 @@ func (p *pass) judge(n *tree.Node) (answer verdict.Answer) {
 // place makes room in the output for an element that the filter keeps, and returns the last word on it.
 func (p *pass) place(id tree.ID, n *tree.Node, answer verdict.Answer) verdict.Answer {
 	if problem := p.out.PrepareInsertion(n); problem != nil {
-		p.lint.Node(problem, n)
+		p.noteMended(problem, n)
 		answer.Fate = verdict.Unwrap
 	} else if answer = p.filter.RewriteURLs(n, answer, p.lint); answer.Fate == verdict.Keep && !p.frame.Fits(id, n, answer.Attrs, p.lint) {
 		answer.Fate = verdict.Unwrap

@@ -140,13 +140,13 @@ func FuzzLinkify(f *testing.F) {
 	for _, seed := range []string{"(www.example.com/a_(b)), a@example.com.", "https://例え.jp/日本。http://a.b@c.de", "mailto:a@b.co_x@y.co", "a@b.co:c@d.co"} {
 		f.Add(seed)
 	}
-	plain, s := fromFile(f, "extends: ugc"), fromFile(f, "extends: ugc\ntransform: {linkify: true}")
+	plain, s := fromFile(f, "extends: strict"), fromFile(f, "extends: ugc\ntransform: {linkify: true}")
 	f.Fuzz(func(t *testing.T, text string) {
 		src := strings.ReplaceAll(text, "<", "&lt;")
 		out, _ := s.HTML(src)
-		before, _ := plain.Text(src)
-		after, _ := plain.Text(out)
-		if again, _ := s.HTML(out); again != out || before != after && !strings.Contains(before, "\r") && !strings.Contains(src, "&#") {
+		before, _ := plain.HTML(src)
+		after, _ := plain.HTML(out)
+		if again, _ := s.HTML(out); again != out || before != after {
 			t.Fatalf("%q gives %q, then %q; its text was %q, and is %q", src, out, again, before, after)
 		}
 	})
@@ -183,6 +183,7 @@ func TestLinkifySeesPastRemovedTags(t *testing.T) {
 	check(t, fromFile(t, "extends: ugc\ntransform: {linkify: true}"),
 		"https<script></script>://a.example", `<a href="https://a.example" rel="nofollow">https://a.example</a>`,
 		"<math><mi>www</mi><mo>.</mo><mi>a.example", `<a href="https://www.a.example" rel="nofollow">www.a.example</a>`,
+		`<a href=/a><marquee><a href=/b><a>www.a.example`, `<a href="/a" rel="nofollow"></a><a href="/b" rel="nofollow"></a><a href="https://www.a.example" rel="nofollow">www.a.example</a>`,
 		"a@<font>b</font>.example", `<a href="mailto:a@b.example" rel="nofollow">a@b.example</a>`)
 }
 
