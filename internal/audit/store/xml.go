@@ -45,7 +45,7 @@ func nextXML(data []byte, at int) xmlToken {
 		return xmlToken{start: at, end: len(data)}
 	}
 	switch {
-	case len(rest) == 0 || string(rest) == "<":
+	case len(rest) == 0 || len(rest) == 1 && rest[0] == '<':
 		return xmlToken{start: at, end: len(data)}
 	case rest[0] != '<' || rest[1] < 'A' && !strings.ContainsRune("!?/", rune(rest[1])):
 		end := len(data)
