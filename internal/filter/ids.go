@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/htmlsieve/htmlsieve/internal/ascii"
-	"github.com/htmlsieve/htmlsieve/internal/box"
 	"github.com/htmlsieve/htmlsieve/internal/diag"
 	"github.com/htmlsieve/htmlsieve/internal/floor"
 	"github.com/htmlsieve/htmlsieve/internal/names"
@@ -140,7 +139,7 @@ func (f *Filter) prefixClasses(at *site) {
 	for _, list := range [...]string{kept, given} {
 		for class := range strings.FieldsFuncSeq(list, ascii.IsSpace[rune]) {
 			class = strings.TrimPrefix(class, f.ClassPrefix)
-			if seen[class] || box.IsScope(f.ClassPrefix+class) {
+			if seen[class] {
 				continue
 			} else if seen != nil {
 				seen[class] = true
